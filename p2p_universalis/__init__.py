@@ -1,0 +1,1 @@
+"""An unofficial peer-to-peer terminal client for the storytelling game Universalis."""
