@@ -1,0 +1,105 @@
+"""The `universalis` command: its streams, its global options and its ways of ending."""
+
+import io
+import ipaddress
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from p2p_universalis.words.i18n import LANGUAGES, _, set_language, system_language
+
+_INTERRUPTED = 130  # What shells report for SIGINT,
+_PIPE_CLOSED = 141  # and for SIGPIPE.
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    _speak_utf8()
+    try:
+        try:
+            _run(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_PIPE_CLOSED)
+
+
+def fail(message: str, status: int = 2) -> NoReturn:
+    """End the program with a message on standard error."""
+    print(message, file=sys.stderr)
+    sys.exit(status)
+
+
+def _run(arguments: Sequence[str]) -> None:
+    set_language(system_language())
+    options, rest = _split_global_options(arguments)
+    if "--language" in options:
+        _choose_language(options["--language"])
+    if "--home" in options:
+        os.environ["UNIVERSALIS_HOME"] = str(Path(options["--home"]).expanduser().absolute())
+    if "--interfaces" in options:
+        os.environ["UNIVERSALIS_INTERFACES"] = options["--interfaces"]
+    _check_interfaces(os.environ.get("UNIVERSALIS_INTERFACES", ""))
+    if "--version" in options:
+        from importlib.metadata import version
+
+        print("universalis", version("p2p-universalis"))
+        return
+    # Help texts are translated on import, so this has to wait for the language.
+    from p2p_universalis.cli.app import run
+
+    run(rest)
+
+
+def _speak_utf8() -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def _split_global_options(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """Take the global options out, on whichever side of the subcommand they stand."""
+    options: dict[str, str] = {}
+    rest: list[str] = []
+    words = iter(arguments)
+    for word in words:
+        name, equals, value = word.partition("=")
+        if word == "--":
+            rest += [word, *words]
+        elif word == "--version":
+            options[word] = ""
+        elif name in ("--home", "--interfaces", "--language"):
+            options[name] = value if equals else next(words, "")
+            if not options[name] or options[name].startswith("--"):
+                fail(_("{option} needs a value. See: universalis --help").format(option=name))
+        else:
+            rest.append(word)
+    return options, rest
+
+
+def _choose_language(asked: str) -> None:
+    code = asked.lower()
+    if code not in LANGUAGES:
+        message = _("There is no translation into {asked!r}. Choose one of: {languages}.")
+        fail(message.format(asked=asked, languages=", ".join(LANGUAGES)))
+    os.environ["UNIVERSALIS_LANGUAGE"] = code
+    set_language(code)
+
+
+def _check_interfaces(listed: str) -> None:
+    for address in filter(None, map(str.strip, listed.split(","))):
+        try:
+            ipaddress.ip_address(address)
+        except ValueError:
+            message = _(
+                "{address!r} is not an IP address. --interfaces and UNIVERSALIS_INTERFACES take "
+                "addresses of this computer, separated by commas, such as 192.168.1.5."
+            )
+            fail(message.format(address=address))

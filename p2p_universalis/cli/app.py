@@ -1,0 +1,55 @@
+"""The subcommands: one line each, naming a function in a module of its own.
+
+Every start imports all of those modules, so they import what is heavy inside their functions.
+"""
+
+from typing import Annotated
+
+import typer
+
+from p2p_universalis.words.i18n import _
+
+app = typer.Typer(
+    add_completion=False,
+    # Plain help loads faster and suits screen readers; a rich traceback could show a key.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+# Subcommands, in the order of the help.
+
+
+@app.callback(
+    invoke_without_command=True,
+    help=_("Play Universalis with no server. Without a command, opens the lobby."),
+)
+def lobby(
+    context: typer.Context,
+    plain: Annotated[
+        bool, typer.Option("--plain", help=_("Play line by line, for screen readers."))
+    ] = False,
+    # `main` has already taken these four; they stand here for the help.
+    home: Annotated[
+        str | None, typer.Option(metavar=_("FOLDER"), help=_("Keep games and keys here."))
+    ] = None,
+    interfaces: Annotated[
+        str | None,
+        typer.Option(
+            metavar=_("ADDRESSES"),
+            help=_("Use only these addresses of this computer, separated by commas."),
+        ),
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="en|ru", help=_("The language of the program."))
+    ] = None,
+    version: Annotated[bool, typer.Option("--version", help=_("Show the version."))] = False,
+) -> None:
+    if context.invoked_subcommand is None:
+        from p2p_universalis.cli.play import open_lobby
+
+        open_lobby(plain)
+
+
+def run(arguments: list[str]) -> None:
+    app(arguments, prog_name="universalis")

@@ -1,0 +1,37 @@
+"""Every test runs in English, on loopback, with a data folder of its own."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from p2p_universalis.words.i18n import set_language
+
+CONFINED = {"UNIVERSALIS_INTERFACES": "127.0.0.1", "UNIVERSALIS_LANGUAGE": "en"}
+
+# Set at once too, for fixtures of a wider scope than the one below.
+os.environ.update(CONFINED)
+
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_real_home(tmp_path_factory):
+    os.environ["UNIVERSALIS_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(autouse=True)
+def _scratch_surroundings(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("UNIVERSALIS_HOME", str(tmp_path_factory.mktemp("home")))
+    for name, value in CONFINED.items():
+        monkeypatch.setenv(name, value)
+    set_language("en")
+    yield
+    set_language("en")
