@@ -1,0 +1,60 @@
+"""What a replica asks of the table that owns it."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import Protocol, TypeVar
+
+Peer_contra = TypeVar("Peer_contra", contravariant=True)
+
+
+class Verdict(Enum):
+    ACCEPTED = "accepted"  # stored now, or held before
+    WAITING = "waiting"  # depends on an entry that is not here yet
+    BAD = "bad"
+
+
+class Fault(Enum):
+    """Something that no honest peer does."""
+
+    MALFORMED = "malformed"
+    INFLATED = "inflated"
+    TAMPERED = "tampered"  # deleted or overwrote keys
+    REUSED_ACTOR = "reused-actor"
+    BAD_ENTRY = "bad-entry"
+    ORPHANS = "orphans"
+    FLOOD = "flood"
+    OVERSIZED = "oversized"
+    ENDLESS_SYNC = "endless-sync"
+
+
+class Misconduct(Exception):
+    """Raised within this package by whatever finds a fault in a peer's bytes."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.value)
+        self.fault = fault
+
+
+class Host(Protocol[Peer_contra]):
+    """A peer is any hashable name. The host may call back into the replica from any method."""
+
+    def send(self, peer: Peer_contra, frame: bytes, /) -> None:
+        """Deliver `frame` in order, or else end the link."""
+
+    def judge(self, peer: Peer_contra, chapter: int, raws: Sequence[bytes], /) -> Sequence[Verdict]:
+        """Verify and store entries, calling `Replica.add` for the new ones. May raise StoreFull."""
+
+    def fault(self, peer: Peer_contra, fault: Fault, /) -> None:
+        """The replica has stopped listening to `peer` until it is linked again."""
+
+    def may_write(self, peer: Peer_contra, /) -> bool:
+        """Whether `peer` may edit the notebook."""
+
+    def notebook_changed(self) -> None:
+        """The notebook's text has changed, other than by typing here."""
+
+    def progressed(self) -> None:
+        """`Replica.progress` or `Replica.synced` may have changed."""
+
+    def store_damaged(self, error: Exception, /) -> None:
+        """The store raised StoreDamaged. The replica has closed itself."""
