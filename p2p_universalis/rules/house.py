@@ -1,0 +1,72 @@
+"""What a table is created with: its title, coins and house rules (T1, H1)."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class RuleKey(StrEnum):
+    """A house rule that the program enforces (H1)."""
+
+    REFRESH = "refresh"
+    SCENES = "scenes"
+    TAKEOVER = "takeover"
+    INTERRUPT = "interrupt"
+    OWN_CHARACTERS = "own-characters"
+    HARMFUL_TRAITS = "harmful-traits"
+    SKIP_FINE = "skip-fine"
+    REPLY_WITHIN = "reply-within"
+    DICE = "dice"
+
+
+class Option(StrEnum):
+    """The word in a house rule's value."""
+
+    ON = "on"
+    OFF = "off"
+    COUNT = "count"
+    IGNORE = "ignore"
+    SUBTRACT = "subtract"
+    EACH = "each"
+    SEALED = "sealed"
+    TABLE = "table"
+
+
+class HouseRules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The values in force. The defaults are the digest's rules."""
+
+    refresh: int = 5
+    scenes: int | None = None
+    takeover: int = 1
+    interrupt: int | None = 1  # None: off
+    own_characters: bool = False
+    harmful_traits: Option = Option.COUNT  # or IGNORE, SUBTRACT
+    skip_fine: int = 0
+    skip_fine_each: bool = False
+    reply_within: int | None = None  # seconds; only front ends look at it
+    dice: Option = Option.SEALED  # or TABLE
+
+
+class Preset(StrEnum):
+    """A ready set of house rules; `PRESETS` holds the values."""
+
+    DIGEST = "digest"
+    PLAYTEST = "playtest"
+    SLOW = "slow"
+
+
+PRESETS = {
+    Preset.DIGEST: HouseRules(),
+    Preset.PLAYTEST: HouseRules(refresh=10),
+    Preset.SLOW: HouseRules(interrupt=None, reply_within=24 * 3600),
+}
+
+
+class Setup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The host's choices. It is signed, so it is a permanent wire format."""
+
+    title: str
+    pitch: str = ""
+    language: str = ""
+    coins: int = 25
+    rules: HouseRules = HouseRules()

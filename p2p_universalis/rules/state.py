@@ -1,0 +1,263 @@
+"""The whole state of a game. It is immutable, and successive states share their structure.
+
+The maps iterate in a random order: sort their keys, which rise in order of play.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum, auto
+
+from msgspec import Struct
+from rpds import HashTrieMap, HashTrieSet
+
+from p2p_universalis.rules.actions import (
+    AdjustControl,
+    Ballot,
+    CallFine,
+    CallOff,
+    JoinSide,
+    Motion,
+    Party,
+    Remove,
+    Telling,
+)
+from p2p_universalis.rules.house import HouseRules, Setup
+from p2p_universalis.rules.world import Complication, Component, Fact, Record, Scene
+
+
+class Phase(StrEnum):
+    LOBBY = auto()
+    TENETS = auto()
+    BIDDING = auto()
+    FRAMING = auto()
+    SCENE = auto()
+    CHALLENGE = auto()
+    VOTE = auto()
+    COMPLICATION = auto()
+    ROLLING = auto()
+    OUTCOME = auto()
+    ENDED = auto()
+
+
+class Player(Record):
+    """Someone who has or had a seat. The seat is their index in `State.players`."""
+
+    name: str
+    key: bytes
+    coins: int = 0  # budget and winnings not included
+    winnings: int = 0  # only during an outcome
+    excused: bool = False
+    left: bool = False
+
+
+class Purse(StrEnum):
+    COINS = auto()
+    BUDGET = auto()
+    WINNINGS = auto()
+
+
+class Transfer(Record):
+    """Coins that moved. A seat of None is the bank."""
+
+    payer: int | None
+    source: Purse
+    payee: int | None
+    target: Purse
+    amount: int
+
+
+class Debt(Record):
+    """A withheld bid. Until it is disclosed or forgiven, the seat cannot spend."""
+
+    seat: int
+    scene: int
+    token: bytes
+    winning_bid: int  # the least bid that would have won
+
+
+class RoundKind(StrEnum):
+    BID = auto()
+    DICE = auto()  # sealed
+    VOTE = auto()
+    TABLE_DICE = auto()
+
+
+class Round(Record):
+    """Something that waits for ballots."""
+
+    kind: RoundKind
+    opened: int  # the move that opened it
+    scene: int  # BID: the scene auctioned; otherwise the latest scene, or 0
+    out: tuple[int, ...] = ()  # who sits a sealed round out, in order of excusing
+    leads: tuple[int | None, ...] = ()  # DICE: of the initiators, then of the targets
+    proposer: int | None = None  # VOTE
+    motion: Motion | CallFine | None = None  # VOTE
+    unanimous: bool = False  # VOTE: one no defeats it
+    ballots: tuple[tuple[int, Ballot], ...] = ()  # (seat, ballot). Never show a bid
+
+
+class Before(Record):
+    """The story as it was before a statement: enough to take the statement back."""
+
+    rules: HouseRules
+    tenets: tuple[int, ...]
+    claims: tuple[tuple[int, int], ...]
+    scene: Scene | None
+    complication: Complication | None
+    components: tuple[tuple[int, Component | None], ...]
+    facts: tuple[tuple[int, Fact | None], ...]
+
+
+Upkeep = AdjustControl | Remove | CallOff
+"""What the table itself does to the story. `CallOff` stands for any end of a complication."""
+
+
+class Statement(Record):
+    """A recent change to the story. `challengeable` lists those open to a challenge."""
+
+    move: int
+    seat: int | None  # None for upkeep
+    action: Telling | Upkeep
+    text: str  # its prose, or else the label of what it concerns
+    cost: int  # paid to the bank
+    paid: tuple[Transfer, ...]
+    before: Before
+
+    @property
+    def open_to_challenge(self) -> bool:
+        return self.seat is not None and not isinstance(self.action, JoinSide)
+
+
+class Backing(Record):
+    """A stake in a challenge (D3)."""
+
+    seat: int
+    party: Party
+    amount: int
+    fact: int | None = None
+
+
+class Dispute(Record):
+    """A challenge (D1 to D4)."""
+
+    challenger: int
+    author: int
+    move: int
+    reason: str
+    escalated: bool = False
+    waiting: tuple[int, ...] = ()  # who is still to stake, in order
+    stakes: tuple[Backing, ...] = ()
+    disallowed: tuple[int, ...] = ()
+
+    def staked(self, party: Party) -> int:
+        return sum(stake.amount for stake in self.stakes if stake.party is party)
+
+    def cited(self, party: Party) -> tuple[int, ...]:
+        """The facts that arm a side."""
+        facts = (stake.fact for stake in self.stakes if stake.party is party)
+        return tuple(fact for fact in facts if fact is not None and fact not in self.disallowed)
+
+    def weight(self, party: Party) -> int:
+        """The coins of a side, doubled if it is armed with a fact."""
+        return self.staked(party) * (2 if self.cited(party) else 1)
+
+    @property
+    def leader(self) -> Party:
+        ahead = self.weight(Party.CHALLENGER) > self.weight(Party.AUTHOR)
+        return Party.CHALLENGER if ahead else Party.AUTHOR
+
+
+class Ruling(Record):
+    """A challenge just decided, kept while a fact cited in it can be disallowed (D4)."""
+
+    dispute: Dispute
+    statements: tuple[Statement, ...] = ()  # if it struck a move: that one and all after it
+    refunds: tuple[Transfer, ...] = ()
+
+
+class State(Struct, frozen=True, kw_only=True):
+    setup: Setup
+    rules: HouseRules  # in force now
+    host: int = 0
+    moves: int = 0
+    era: Phase = Phase.LOBBY  # LOBBY, TENETS, SCENE (from the first bid on) or ENDED
+
+    players: tuple[Player, ...]
+    order: tuple[int, ...]  # the seated players, in turn order
+    seating: tuple[int, ...]  # the same, with those who left still in their places
+    narrator: int | None = None  # whose turn it is once nothing else is pending
+    interrupted: int | None = None  # who may still finish a sentence (U3)
+    passed: tuple[int, ...] = ()  # since the last tenet (T2) or change to a pool (X8)
+    stirred: bool = False  # a pool has changed in this turn
+    budget: int = 0
+    debts: tuple[Debt, ...] = ()
+
+    rounds: tuple[Round, ...] = ()  # a suspended bid included: see `open_rounds`
+    challenge: Dispute | None = None
+    ruling: Ruling | None = None
+    fines: tuple[tuple[int, CallFine], ...] = ()  # (accuser, call), not heard yet
+    outcome: tuple[int, ...] = ()  # who is still to narrate it, in order
+
+    tenets: tuple[int, ...] = ()  # ids of the facts in force, house rules included
+    claims: tuple[tuple[int, int], ...] = ()  # (seat, character)
+    scene: Scene | None = None  # the latest, open or ended
+    complication: Complication | None = None
+    statements: tuple[Statement, ...] = ()  # since the last roll or bid, oldest first
+    undo_floor: int = 0  # moves up to this one can no longer be taken back
+
+    earlier_scenes: HashTrieMap[int, Scene] = HashTrieMap()
+    components: HashTrieMap[int, Component] = HashTrieMap()
+    facts: HashTrieMap[int, Fact] = HashTrieMap()  # removed ones too, struck ones not
+    struck: HashTrieSet[int] = HashTrieSet()  # move numbers, undone ones included
+
+    # Indexes of `components`. They decide nothing, and no snapshot holds them.
+    roles: HashTrieMap[str, tuple[int, ...]] = HashTrieMap()  # by `fold`ed text
+    names: HashTrieMap[str, tuple[int, ...]] = HashTrieMap()
+    eliminated: HashTrieSet[int] = HashTrieSet()
+    templates: HashTrieSet[int] = HashTrieSet()
+
+    @property
+    def phase(self) -> Phase:
+        if self.era is Phase.LOBBY or self.era is Phase.ENDED:
+            return self.era
+        if self.rounds and self.rounds[-1].kind is RoundKind.VOTE:
+            return Phase.VOTE
+        if self.challenge:
+            return Phase.CHALLENGE
+        if self.rounds:
+            return Phase.BIDDING if self.rounds[-1].kind is RoundKind.BID else Phase.ROLLING
+        if self.complication:
+            return Phase.OUTCOME if self.complication.winner else Phase.COMPLICATION
+        if self.scene is None:
+            return Phase.TENETS
+        return Phase.SCENE if self.scene.framed else Phase.FRAMING
+
+    @property
+    def turn(self) -> int | None:
+        """The one seat that must act: the narrator, or the next to stake."""
+        if self.era is Phase.LOBBY or self.era is Phase.ENDED:
+            return None
+        if self.challenge and self.phase is Phase.CHALLENGE:
+            return self.challenge.waiting[0] if self.challenge.waiting else None
+        if self.rounds:
+            return None
+        return self.outcome[0] if self.outcome else self.narrator
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        """The seated players who are not excused, in turn order."""
+        return tuple([seat for seat in self.order if not self.players[seat].excused])
+
+    @property
+    def majority(self) -> int:
+        """How many votes carry a motion (T6)."""
+        return len(self.order) // 2 + 1
+
+    @property
+    def scene_number(self) -> int:
+        return self.scene.number if self.scene else 0
+
+    @property
+    def stage(self) -> tuple[int, ...]:
+        """The components on stage: the place, then the cast."""
+        return self.scene.stage if self.scene and not self.scene.ended else ()

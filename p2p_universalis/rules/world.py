@@ -1,0 +1,174 @@
+"""The things of the story: facts, components, scenes and the complication."""
+
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from p2p_universalis.rules.actions import Kind, SetRule, Side, Throw, When
+from p2p_universalis.rules.limits import IDS_PER_MOVE
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    """A part of the state. Records never form cycles, so the collector need not visit them."""
+
+
+class FactKind(StrEnum):
+    TENET = auto()
+    RULE = auto()  # a tenet that the program enforces
+    WORLD = auto()
+    EVENT = auto()
+    TIME = auto()
+    DEPARTURE = auto()  # stated with an elimination
+    ROLE = auto()
+    NAME = auto()
+    TRAIT = auto()
+    FLAW = auto()  # a harmful trait
+
+
+TRAIT_KINDS = (FactKind.ROLE, FactKind.NAME, FactKind.TRAIT, FactKind.FLAW)
+
+
+class Fact(Record):
+    """Anything that was paid for (T4). Traits and tenets are facts too."""
+
+    id: int  # derived from the move number, so ids rise in order of play
+    kind: FactKind
+    text: str  # of a house rule: its key and value, such as "dice table"
+    author: int
+    scene: int  # 0 in the tenet round
+    about: tuple[int, ...] = ()  # components; a trait has exactly one
+    removed: int | None = None  # the move that removed or repealed it
+    rule: SetRule | None = None
+
+    @property
+    def move(self) -> int:
+        return self.id // IDS_PER_MOVE
+
+
+class Component(Record):
+    """A character, place or prop, or a template for them."""
+
+    id: int  # also the id of its role
+    kind: Kind
+    traits: tuple[Fact, ...]  # those it has now, oldest first: the role leads
+    controller: int | None = None  # None off stage
+    eliminated: bool = False
+    is_template: bool = False
+    template: int | None = None  # of an instance
+    appearances: tuple[int, ...] = ()  # scene numbers
+
+    @property
+    def role(self) -> str:
+        return self.traits[0].text
+
+    @property
+    def name(self) -> str | None:
+        for trait in self.traits:
+            if trait.kind is FactKind.NAME:
+                return trait.text
+        return None
+
+    @property
+    def author(self) -> int:
+        return self.traits[0].author
+
+    @property
+    def scene(self) -> int:
+        """The scene in which it was created."""
+        return self.traits[0].scene
+
+
+class Scene(Record):
+    """An open or finished scene. A finished one keeps its closing place and cast."""
+
+    number: int
+    framer: int  # who won the bid; `acting_framer` tells who has the powers
+    bid: int
+    opened: int  # move number
+    place: int | None = None
+    cast: tuple[int, ...] = ()  # characters and props on stage
+    when: When | None = None
+    time: str = ""
+    follows: int | None = None  # the scene that it continues or resumes
+    resumed: bool = False
+    framed: bool = False  # S3 has been met
+    ended: bool = False
+    faded: bool = False
+
+    @property
+    def stage(self) -> tuple[int, ...]:
+        """The place, then the cast."""
+        return self.cast if self.place is None else (self.place, *self.cast)
+
+
+class Origin(StrEnum):
+    """Where dice came from, or what took them away."""
+
+    TRAIT = auto()
+    FACT = auto()
+    BOUGHT = auto()
+    OBSTACLE = auto()
+    TIE = auto()
+
+
+class DiceSource(Record):
+    """One change to a pool."""
+
+    origin: Origin
+    count: int  # negative: dice were taken away
+    by: int | None  # None for a tie die
+    move: int
+    text: str = ""  # the trait or fact
+    why: str = ""
+    component: int | None = None
+
+
+class Pool(Record):
+    """A player's dice (X2). `size` is the sum of the counts of its sources."""
+
+    seat: int
+    side: Side
+    size: int = 0
+    sources: tuple[DiceSource, ...] = ()
+
+
+class Deed(StrEnum):
+    """What a later narrator of an outcome may not reverse (X12)."""
+
+    ADDED = auto()
+    REMOVED = auto()
+    EXITED = auto()
+    ELIMINATED = auto()
+
+
+class Settled(Record):
+    """One such deed. `fact` is the trait added or removed."""
+
+    seat: int
+    deed: Deed
+    component: int
+    fact: int | None = None
+
+
+class Complication(Record):
+    """The open complication, from its start to the end of its outcome."""
+
+    starter: int
+    opened: int  # move number
+    source: int | None
+    targets: tuple[int, ...]
+    pools: tuple[Pool, ...]  # in seat order from the starter
+    committed: tuple[int, ...]
+    drawn: tuple[tuple[int, int], ...] = ()  # (component, trait), or (0, fact)
+    throws: tuple[Throw, ...] = ()  # so far: all but a decisive one were ties
+    winner: Side | None = None  # set once rolled
+    settled: tuple[Settled, ...] = ()
+
+    def pool(self, seat: int) -> Pool | None:
+        for pool in self.pools:
+            if pool.seat == seat:
+                return pool
+        return None
+
+    def dice(self, side: Side) -> int:
+        return sum(pool.size for pool in self.pools if pool.side is side)
