@@ -51,9 +51,10 @@ def _run(arguments: Sequence[str]) -> None:
         print("universalis", version("p2p-universalis"))
         return
     # Help texts are translated on import, so this has to wait for the language.
-    from p2p_universalis.cli.app import run
+    from p2p_universalis.cli.app import app
+    from p2p_universalis.cli.usage import run
 
-    run(rest)
+    run(app, rest)
 
 
 def _speak_utf8() -> None:

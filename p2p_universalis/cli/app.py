@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from p2p_universalis.cli import kit
 from p2p_universalis.words.i18n import _
 
 app = typer.Typer(
@@ -18,6 +19,8 @@ app = typer.Typer(
 )
 
 # Subcommands, in the order of the help.
+app.command(help=_("Gather a kit that installs the game with no internet."))(kit.kit)
+app.command(help=_("Offer a kit to the computers on this network."))(kit.share)
 
 
 @app.callback(
@@ -49,7 +52,3 @@ def lobby(
         from p2p_universalis.cli.play import open_lobby
 
         open_lobby(plain)
-
-
-def run(arguments: list[str]) -> None:
-    app(arguments, prog_name="universalis")

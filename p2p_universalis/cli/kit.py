@@ -1,0 +1,121 @@
+"""`universalis kit` and `universalis share`."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from p2p_universalis.cli import fail
+from p2p_universalis.words.i18n import _
+
+if TYPE_CHECKING:
+    from p2p_universalis.kit.wheels import Unavailable
+
+DEFAULT_FOLDER = Path("universalis-kit")
+DEFAULT_PORT = 8642
+
+Folder = Annotated[Path, typer.Argument(metavar=_("FOLDER"), help=_("The kit's folder."))]
+
+
+def kit(
+    folder: Folder = DEFAULT_FOLDER,
+    offline: Annotated[
+        bool,
+        typer.Option(
+            "--offline",
+            help=_("Download nothing: pack what is installed, for computers like this."),
+        ),
+    ] = False,
+) -> None:
+    from p2p_universalis.kit.gather import gather
+    from p2p_universalis.kit.installer import INSTALLER, WHEELS
+    from p2p_universalis.kit.manifest import NotAKit
+    from p2p_universalis.kit.targets import Target
+    from p2p_universalis.kit.wheels import Why
+
+    lacking: list[Target] = []
+
+    def report(target: Target, lack: "Unavailable | None") -> None:
+        if lack is None:
+            print(_("{target}: ready").format(target=target), flush=True)
+        elif not (offline and lack.why is Why.OFFLINE):
+            lacking.append(target)
+            message = _("{target}: LEFT OUT, {reason}")
+            print(message.format(target=target, reason=_reason(lack)), flush=True)
+
+    folder = folder.absolute()
+    print(_("Gathering the kit in {folder} ...").format(folder=folder), flush=True)
+    try:
+        manifest = gather(folder, online=not offline, report=report)
+    except NotAKit:
+        message = _("{folder} holds other files and is not a kit. Name a new or empty folder.")
+        fail(message.format(folder=folder))
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        message = _("Could not write the kit in {folder}: {error}. Free some room or name another.")
+        fail(message.format(folder=folder, error=error.strerror or error))
+    if not manifest.targets:
+        fail(_("The kit serves no computer. Connect to the internet and try again."), 1)
+    size = sum((folder / WHEELS / name).stat().st_size for name in manifest.sha256)
+    message = _(
+        "The kit is ready: {megabytes} MB. Offer it on the network with `universalis share`, "
+        "or copy the folder to a USB stick and run {installer} from it."
+    )
+    print(message.format(megabytes=round(size / 1e6), installer=INSTALLER))
+    if lacking:
+        fail(_("Some systems were left out, as listed above. Run this again to retry them."), 1)
+
+
+def _reason(lack: "Unavailable") -> str:
+    from p2p_universalis.kit.wheels import Why
+
+    return {
+        Why.OFFLINE: _("there is no internet"),
+        Why.NO_WHEEL: _("{detail} is not published for it"),
+        Why.CLASH: _("no matching set of libraries was found ({detail})"),
+        Why.PIP_FAILED: _("the download failed: {detail}"),
+    }[lack.why].format(detail=lack.detail)
+
+
+def share(
+    folder: Folder = DEFAULT_FOLDER,
+    port: Annotated[
+        int,
+        typer.Option(min=0, max=65535, help=_("The port to try first; if it is taken, any other.")),
+    ] = DEFAULT_PORT,
+) -> None:
+    from p2p_universalis.kit.manifest import NotAKit
+    from p2p_universalis.kit.share import Kit, sharing
+    from p2p_universalis.network.addresses import is_loopback
+
+    def on_download(visitor: str) -> None:
+        print(_("{address} took the installer.").format(address=visitor), file=sys.stderr)
+
+    try:
+        offered = Kit(folder)
+    except (NotAKit, OSError):
+        message = _(
+            "{folder} is not a complete kit, so it is not shared. Name the kit's folder, or make "
+            "one with `universalis kit` (add --offline if there is no internet)."
+        )
+        fail(message.format(folder=folder.absolute()))
+    confined_to = os.environ.get("UNIVERSALIS_INTERFACES", "").replace(",", " ").split()
+    try:
+        with sharing(offered, confined_to, port, on_download) as addresses:
+            print(_("On the newcomer's computer, open this in a browser:"))
+            for address in addresses:
+                print(f"    http://{address}/")
+            if all(is_loopback(address.host) for address in addresses):
+                print(_("Only this computer can reach that. Check the network and --interfaces."))
+            print(_("Press Ctrl-C to stop sharing."), flush=True)
+            while True:
+                time.sleep(3600)  # Unlike a wait on a lock, Ctrl-C ends this on Windows too.
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        message = _("Could not share: {error}. --interfaces must name addresses of this computer.")
+        fail(message.format(error=error.strerror or error))

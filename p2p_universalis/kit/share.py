@@ -1,0 +1,152 @@
+"""Serve the files that a kit's manifest lists over HTTP, and nothing else."""
+
+import contextlib
+import errno
+import ipaddress
+import os
+import re
+import shutil
+import socket
+import socketserver
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from io import BytesIO
+from pathlib import Path
+from typing import Any, BinaryIO
+from urllib.parse import unquote
+
+import ifaddr
+
+from p2p_universalis.kit.installer import INSTALLER, WHEELS, fill_in
+from p2p_universalis.kit.manifest import PAGE, Manifest, NotAKit
+from p2p_universalis.network.addresses import Address
+
+MAX_CONNECTIONS = 200
+IDLE_SECONDS = 20
+
+_HOST_HEADER = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
+_VIRTUAL = ("docker", "br-", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt")
+
+
+class Kit:
+    """Maps the paths of requests to files. No path is ever built from a request."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder.resolve()
+        manifest = Manifest.read(self._folder)
+        names = [PAGE, INSTALLER, *(f"{WHEELS}/{wheel}" for wheel in manifest.sha256)]
+        self._files = {f"/{name}": self._folder / name for name in names}
+        self._files["/"] = self._folder / PAGE
+        if not manifest.targets or not all(map(self.file, self._files)):
+            raise NotAKit
+
+    def file(self, asked: str) -> Path | None:
+        path = self._files.get(asked)
+        # Checked on each request: a link may have taken a file's place since the start.
+        return path if path and path.is_file() and path.resolve() == path else None
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: "_Server"
+    timeout = IDLE_SECONDS
+    server_version = "universalis"
+    sys_version = ""
+
+    def do_GET(self) -> None:
+        path = self.server.kit.file(unquote(self.path.partition("?")[0]))
+        if path is None:
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return
+        with self._open(path) as body:
+            self.send_response(HTTPStatus.OK)
+            kind = "text/html; charset=utf-8" if path.name == PAGE else "application/octet-stream"
+            self.send_header("Content-Type", kind)
+            self.send_header("Content-Length", str(body.seek(0, os.SEEK_END)))
+            self.send_header("Cache-Control", "no-store")
+            self.end_headers()
+            if self.command == "GET":
+                body.seek(0)
+                shutil.copyfileobj(body, self.wfile)
+
+    do_HEAD = do_GET
+
+    def _open(self, path: Path) -> BinaryIO:
+        if path.name != INSTALLER:
+            return path.open("rb")
+        # The address that reached us this time will reach us for the wheels too.
+        host = self.headers.get("Host", "")
+        if not _HOST_HEADER.fullmatch(host):
+            host = str(Address(*self.connection.getsockname()[:2]))
+        self.server.on_download(self.client_address[0].removeprefix("::ffff:"))
+        return BytesIO(fill_in(path.read_bytes(), "SHARE", f"http://{host}/"))
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Requests are strangers' text, and stay out of the terminal."""
+
+
+# Not HTTPServer, which starts with a DNS look-up that hangs where there is no internet.
+class _Server(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+    request_queue_size = 64
+    allow_reuse_address = os.name != "nt"  # On Windows it would take over a port in use.
+
+    def __init__(self, host: str, port: int, kit: Kit, on_download: Callable[[str], None]) -> None:
+        self.kit = kit
+        self.on_download = on_download
+        self._places = threading.Semaphore(MAX_CONNECTIONS)
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
+        self.address_family = found[0][0]
+        super().__init__(found[0][4], _Handler)  # type: ignore[arg-type]
+
+    def server_bind(self) -> None:
+        if self.server_address[0] == "::":
+            self.socket.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+        super().server_bind()
+
+    def verify_request(self, request: Any, client_address: Any) -> bool:
+        return self._places.acquire(blocking=False)
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        try:
+            with contextlib.suppress(OSError):  # A visitor who leaves is no error.
+                super().finish_request(request, client_address)
+        finally:
+            self._places.release()
+
+
+@contextlib.contextmanager
+def sharing(
+    kit: Kit, confined_to: Sequence[str], port: int, on_download: Callable[[str], None]
+) -> Iterator[list[Address]]:
+    """Serve on the given addresses, or on all if there are none. Yields where to find us."""
+    everywhere = "::" if socket.has_dualstack_ipv6() else "0.0.0.0"
+    addresses: list[Address] = []
+    with contextlib.ExitStack() as stack:
+        for host in confined_to or [everywhere]:
+            try:
+                server = _Server(host, port, kit, on_download)
+            except OSError as error:
+                if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                    raise
+                server = _Server(host, 0, kit, on_download)
+            stack.enter_context(server)
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            stack.callback(server.shutdown)
+            hosts = _own_hosts(host == "::") if host in ("::", "0.0.0.0") else [host]
+            addresses += [Address(own, server.socket.getsockname()[1]) for own in hosts]
+        yield addresses
+
+
+def _own_hosts(with_ipv6: bool) -> list[str]:
+    """Those that a browser on another computer can use, the likeliest first."""
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        virtual = adapter.nice_name.startswith(_VIRTUAL)
+        for own in adapter.ips:
+            ip = ipaddress.ip_address(own.ip if isinstance(own.ip, str) else own.ip[0])
+            # Browsers take no zone, and so no link-local IPv6 address.
+            if not ip.is_loopback and (ip.version == 4 or (with_ipv6 and not ip.is_link_local)):
+                ranked.append((virtual, ip.version, ip.is_link_local, str(ip)))
+    return [host for *_rank, host in sorted(ranked)] or ["127.0.0.1"]
