@@ -1,0 +1,75 @@
+"""The tables nearby. An advert is only a hint: nothing but pairing or a link proves anything."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from p2p_universalis.network.adverts import Advert, Advertiser, Discovery, Sighting
+from p2p_universalis.network.interfaces import scan
+from p2p_universalis.network.station import Station
+from p2p_universalis.network.tasks import Tasks
+
+__all__ = ["Advert", "Advertiser", "Browser", "Discovery", "Sighting"]
+
+_TICK = 0.5
+_SETTLE = 0.05  # A hall's answers come in a burst, and make one change.
+
+
+class Browser:
+    """Calls `on_change` when `tables` or `status` may have changed."""
+
+    def __init__(
+        self, interfaces: Sequence[str] | None, on_change: Callable[[], None] | None = None
+    ) -> None:
+        self.on_change = on_change
+        self._interfaces = interfaces
+        self._station = Station(None, self._changed)
+        self._tasks = Tasks()
+        self._notice: asyncio.TimerHandle | None = None
+
+    @property
+    def status(self) -> Discovery:
+        return self._station.status
+
+    @property
+    def tables(self) -> list[Sighting]:
+        """One for each table id, in the order found."""
+        return self._station.directory.sightings()
+
+    @property
+    def advertisers(self) -> list[Advertiser]:
+        return self._station.directory.advertisers()
+
+    @property
+    def hearing(self) -> set[str]:
+        """The interfaces on which multicast arrives, if only our own."""
+        return {channel.local.name for channel in self._station.multicast if channel.echoed}
+
+    async def start(self) -> None:
+        """Returns at once; `status` is STARTING until the sockets are open."""
+        self._station.multicast.status = Discovery.STARTING
+        self._tasks.spawn(self._browse())
+
+    def refresh(self) -> None:
+        """Ask every table to answer now."""
+        self._station.ask(urgent=True)
+
+    async def close(self) -> None:
+        await self._tasks.cancel()
+        self._station.close()
+        if self._notice:
+            self._notice.cancel()
+            self._notice = None
+
+    async def _browse(self) -> None:
+        while True:
+            await self._station.tick(await asyncio.to_thread(scan, self._interfaces), curious=True)
+            await asyncio.sleep(_TICK)
+
+    def _changed(self) -> None:
+        if self._notice is None:
+            self._notice = asyncio.get_running_loop().call_later(_SETTLE, self._notify)
+
+    def _notify(self) -> None:
+        self._notice = None
+        if self.on_change:
+            self.on_change()

@@ -1,0 +1,101 @@
+"""This machine's addresses, and which of them we may use."""
+
+import ipaddress
+import re
+import socket
+import struct
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from p2p_universalis.network.addresses import IP, ip_of, needs_zone
+
+_VPN = re.compile(r"^(u?tun|tap|wg|zt|ppp|ipsec)|vpn|tailscale|wireguard|zerotier|nordlynx", re.I)
+_VIRTUAL = re.compile(r"^(docker|br-|veth|virbr|vmnet|vbox|cni|podman|lx[cd])|virtual|vmware", re.I)
+
+
+class Kind(IntEnum):
+    """In order of how likely a friend in the same room is to reach it."""
+
+    LAN = 0
+    LINK_LOCAL = 1
+    VPN = 2
+    VIRTUAL = 3
+    LOOPBACK = 4
+
+
+@dataclass(frozen=True)
+class Local:
+    """One address of one interface."""
+
+    ip: IP
+    prefix: int
+    name: str
+    index: int
+
+    @property
+    def kind(self) -> Kind:
+        if self.ip.is_loopback:
+            return Kind.LOOPBACK
+        if _VPN.search(self.name):
+            return Kind.VPN
+        if _VIRTUAL.search(self.name):
+            return Kind.VIRTUAL
+        return Kind.LINK_LOCAL if self.ip.is_link_local else Kind.LAN
+
+    @property
+    def family(self) -> socket.AddressFamily:
+        return socket.AF_INET if self.ip.version == 4 else socket.AF_INET6
+
+    def sockaddr(self, port: int) -> tuple[str, int] | tuple[str, int, int, int]:
+        if self.ip.version == 4:
+            return str(self.ip), port
+        return str(self.ip), port, 0, self.index if needs_zone(self.ip) else 0
+
+    def is_neighbour(self, ip: IP) -> bool:
+        return ip in ipaddress.ip_network(f"{self.ip}/{self.prefix}", strict=False)
+
+
+def scan(interfaces: Sequence[str] | None) -> list[Local]:
+    """The working addresses, best first. `interfaces` confines them, by address or by name."""
+    import ifaddr
+
+    try:
+        adapters = list(ifaddr.get_adapters())
+    except (OSError, ValueError):
+        return []
+    found = [
+        Local(ip, address.network_prefix, adapter.nice_name, adapter.index or 0)
+        for adapter in adapters
+        if _is_up(adapter.name)
+        for address in adapter.ips
+        if (ip := ip_of(address.ip if isinstance(address.ip, str) else address.ip[0]))
+    ]
+    if interfaces is not None:
+        found = [local for wanted in interfaces for local in _matching(wanted.strip(), found)]
+    return sorted(dict.fromkeys(found), key=lambda local: (local.kind, local.ip.version))
+
+
+def _matching(wanted: str, found: list[Local]) -> list[Local]:
+    ip = ip_of(wanted)
+    if ip is not None and ip.is_loopback and ip.version == 4:
+        # All of 127/8 is ours, though only 127.0.0.1 is listed.
+        loopbacks = [local for local in found if local.ip.is_loopback]
+        return [Local(ip, 8, local.name, local.index) for local in loopbacks[:1]]
+    return [local for local in found if local.ip == ip or local.name == wanted]
+
+
+def _is_up(name: str) -> bool:
+    """Linux goes on listing the addresses of an interface that is down or unplugged."""
+    if sys.platform != "linux":
+        return True
+    import fcntl
+
+    get_flags, running = 0x8913, 0x40  # SIOCGIFFLAGS, IFF_RUNNING
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            reply = fcntl.ioctl(probe, get_flags, struct.pack("16s24x", name.encode()))
+    except OSError:
+        return True
+    return bool(struct.unpack_from("H", reply, 16)[0] & running)

@@ -1,0 +1,363 @@
+"""One seat's links to every other seat of its table, kept up without being asked."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from p2p_universalis.network import adverts, handshake, sockets, tls
+from p2p_universalis.network.addresses import Address
+from p2p_universalis.network.adverts import WIRE_VERSION, Advert, Discovery
+from p2p_universalis.network.book import MAX_ADDRESSES, Book
+from p2p_universalis.network.codes import nameplate, password
+from p2p_universalis.network.directory import addresses_of
+from p2p_universalis.network.errors import OtherVersion
+from p2p_universalis.network.handler import Handler
+from p2p_universalis.network.handshake import FAILURES, HANDSHAKE_TIME, refuse
+from p2p_universalis.network.interfaces import Local, scan
+from p2p_universalis.network.links import Links
+from p2p_universalis.network.messages import (
+    Gossip,
+    Hello,
+    Refusal,
+    Refused,
+    Welcome,
+    Whereabouts,
+    expect,
+    tell,
+)
+from p2p_universalis.network.porch import Porch
+from p2p_universalis.network.redial import Redial
+from p2p_universalis.network.secret import MAX_KNOCK, Doorkeeper
+from p2p_universalis.network.station import Beacon, Station
+from p2p_universalis.network.tasks import Tasks
+from p2p_universalis.network.wire import MAX_FRAME, Broken, Kind, Wire
+
+__all__ = ["MAX_FRAME", "Address", "Handler", "Mesh"]
+
+TICK = 1.0
+MAX_TYPED = 16
+
+
+class Mesh:
+    """`on_change` is called when `discovery`, `addresses`, `seen` or `other_version` changes."""
+
+    def __init__(
+        self,
+        key: Ed25519PrivateKey,
+        table: bytes,
+        handler: Handler,
+        interfaces: Sequence[str] | None,
+        port: int = 0,
+        known: Mapping[bytes, Sequence[Address]] | None = None,
+        on_change: Callable[[], None] | None = None,
+    ) -> None:
+        self.on_change = on_change
+        self._key = key
+        self._me = handshake.public(key)
+        self._table = table
+        self._handler = handler
+        self._interfaces = interfaces
+        self._locals: list[Local] = []
+        self._running = False
+        self._tasks = Tasks()
+        self._listener = sockets.Listener(port, interfaces is not None, self._accept)
+        self._station = Station(table, self._stir)
+        self._links = Links(handler, self._gossiped, self._stir)
+        self._redial = Redial(self._tasks, self._dial)
+        self._porch = Porch()
+        self._doorkeeper = Doorkeeper()
+        self._book = Book(known or {})
+        self._stored = {peer: set(self._book.addresses(peer)) for peer in known or {}}
+        self._typed: list[Address] = []
+        self._dropped: dict[bytes, float] = {}
+        self._waiting_at: dict[bytes, Address] = {}  # Where each peer last turned us away.
+        self._versions: dict[Address, int] = {}
+        self._advert: Advert | None = None
+        self._stirred = False
+        self._shown: object = None
+
+    @property
+    def port(self) -> int:
+        return self._listener.port
+
+    @property
+    def addresses(self) -> list[Address]:
+        """Where others can reach us, best first. Loopback only if there is nothing else."""
+        ips = [local.ip for local in self._locals if self._listener.covers(local)]
+        usable = [ip for ip in ips if not ip.is_loopback] or ips
+        return [Address(str(ip), self.port) for ip in dict.fromkeys(usable)]
+
+    @property
+    def discovery(self) -> Discovery:
+        return self._station.status
+
+    @property
+    def links(self) -> set[bytes]:
+        return set(self._links.wires)
+
+    @property
+    def seen(self) -> set[bytes]:
+        """Admitted peers that advertise the table but are not linked."""
+        return self._missing() & {each.peer for each in self._station.directory.advertisers()}
+
+    @property
+    def other_version(self) -> OtherVersion | None:
+        """Set while a missing peer's address answers in another version of the protocol."""
+        theirs = max(self._versions.values(), default=None)
+        return None if theirs is None else OtherVersion(theirs, WIRE_VERSION)
+
+    async def start(self) -> None:
+        """Listen and dial. Discovery starts behind this and is not waited for."""
+        self._tls = tls.new_server()
+        self._running = True
+        self._station.multicast.status = Discovery.STARTING
+        await self._follow(scan(self._interfaces))
+        self._tasks.spawn(self._keep_links())
+        self._tasks.spawn(self._keep_interfaces())
+        self._dial_missing()
+
+    async def close(self) -> None:
+        """Say goodbye, and give frames already sent up to two seconds to arrive."""
+        self._running = False
+        await self._tasks.cancel()
+        self._listener.close()
+        self._porch.clear()
+        self._station.close()
+        await self._links.close()
+
+    def advertise(self, advert: Advert) -> None:
+        self._advert = advert
+        if self._running and self.port:
+            txt = adverts.encode(advert, self._key, self.port)
+            self._station.advertise(Beacon(self._table, self._me, txt, self.port))
+
+    def send(self, peer: bytes, frame: bytes) -> None:
+        """Queue a frame, or drop it if `peer` is not linked."""
+        if len(frame) > MAX_FRAME:
+            raise ValueError(f"a frame holds at most {MAX_FRAME} bytes, not {len(frame)}")
+        if wire := self._links.wires.get(peer):
+            wire.send(Kind.DATA, frame)
+
+    def drop(self, peer: bytes, seconds: float) -> None:
+        """Close the link, and make no other with `peer` for a while."""
+        self._dropped[peer] = asyncio.get_running_loop().time() + seconds
+        self._links.end(peer, flush=True)
+        self._stir()
+
+    def review(self) -> None:
+        """The roster changed: dial newcomers, and flush then close the links of those gone."""
+        for peer in self.links - set(self._handler.peers()):
+            self._links.end(peer, flush=True)
+        self._stir()
+
+    def add_address(self, address: Address) -> None:
+        """Dial `address` until somebody at this table answers there."""
+
+        async def add() -> None:
+            found = await sockets.resolve(address, self._interfaces is not None)
+            self._typed = list(dict.fromkeys(found + self._typed))[:MAX_TYPED]
+            self._stir()
+
+        self._tasks.spawn(add())
+
+    # Keeping up
+
+    async def _keep_links(self) -> None:
+        while True:
+            await asyncio.sleep(TICK)
+            self._links.beat()
+            self._stir()
+
+    async def _keep_interfaces(self) -> None:
+        while True:
+            await self._station.tick(self._locals, curious=bool(self._missing()))
+            await asyncio.sleep(TICK / 2 if self._missing() else TICK)
+            await self._follow(await asyncio.to_thread(scan, self._interfaces))
+
+    async def _follow(self, locals_: list[Local]) -> None:
+        before = self.addresses
+        self._links.abandon({old.ip for old in self._locals} - {new.ip for new in locals_})
+        self._locals = locals_
+        await self._listener.follow(locals_)
+        if self.addresses != before:
+            if self._advert:
+                self.advertise(self._advert)
+            self._gossip()
+            self._stir()
+
+    def _stir(self) -> None:
+        """Something changed. Act on it once, and outside the caller's stack."""
+        if self._running and not self._stirred:
+            self._stirred = True
+            asyncio.get_running_loop().call_soon(self._settle)
+
+    def _settle(self) -> None:
+        self._stirred = False
+        if not self._running:
+            return
+        self._dial_missing()
+        peers = set(self._handler.peers()) - {self._me}
+        self._book.trim(peers)
+        known = self._book.known(peers)
+        if (stored := {peer: set(found) for peer, found in known.items()}) != self._stored:
+            self._stored = stored
+            self._handler.learned(known)
+        shown = (self.discovery, self.addresses, self.seen, set(self._versions.values()))
+        if shown != self._shown:
+            self._shown = shown
+            if self.on_change:
+                self.on_change()
+
+    def _gossip(self) -> None:
+        own = Whereabouts(self._me, list(self.addresses[: MAX_ADDRESSES - 1]))
+        gossip = Gossip(self.port, [own, *self._book.whereabouts(self._links.wires)][:48])
+        for wire in self._links.wires.values():
+            tell(wire, gossip)
+
+    def _gossiped(self, peer: bytes, wire: Wire, gossip: Gossip) -> None:
+        if self._book.take(gossip, peer, wire.remote):
+            self._gossip()
+        self._stir()
+
+    # Dialling
+
+    def _missing(self) -> set[bytes]:
+        return set(self._handler.peers()) - self._links.wires.keys() - {self._me}
+
+    def _is_dropped(self, peer: bytes) -> bool:
+        return peer in self._dropped and asyncio.get_running_loop().time() < self._dropped[peer]
+
+    def _dial_missing(self) -> None:
+        targets = list(self._typed)
+        for peer in self._missing():
+            if self._is_dropped(peer):
+                continue
+            if peer in self._waiting_at:
+                targets.append(self._waiting_at[peer])
+            else:
+                heard = [one for one in self._station.directory.advertisers() if one.peer == peer]
+                targets += [*addresses_of(heard), *self._book.addresses(peer)]
+        routes = [route for target in targets for route in sockets.routes(target, self._locals)]
+        self._versions = {at: version for at, version in self._versions.items() if at in routes}
+        self._redial.want(routes)
+
+    async def _dial(self, address: Address) -> None:
+        wire = peer = refusal = None
+        try:
+            wire = await sockets.connect(
+                address, None if self._interfaces is None else self._locals
+            )
+            async with asyncio.timeout(HANDSHAKE_TIME):
+                session = await handshake.greet(wire, self._key, table=self._table)
+                peer = session.peer
+                self._answered(peer, address)
+                if peer in self._links.wires or self._objection(peer, wire):
+                    return
+                handshake.prove(wire, self._key, session)
+                await expect(wire, Welcome)
+            if self._objection(peer, wire):
+                return
+            if self._me < peer:
+                tell(wire, Welcome())
+            link, wire = wire, None
+            self._adopt(peer, link)
+        except Refused as refused:
+            refusal = refused.refusal
+        except FAILURES:
+            pass
+        finally:
+            if wire:
+                wire.abort()
+            self._dialled(address, peer, refusal)
+
+    def _answered(self, peer: bytes, address: Address) -> None:
+        plain = address.without_zone()
+        self._typed = [typed for typed in self._typed if typed.without_zone() != plain]
+        self._book.proved(peer, address)
+
+    def _dialled(self, address: Address, peer: bytes | None, refusal: Refusal | None) -> None:
+        self._waiting_at = {who: at for who, at in self._waiting_at.items() if at != address}
+        self._versions.pop(address, None)
+        if refusal is None:
+            return
+        if refusal.reason == "version" and refusal.wire != WIRE_VERSION:
+            self._versions[address] = refusal.wire
+        elif refusal.reason == "unseated" and peer and peer not in self._links.wires:
+            self._waiting_at[peer] = address
+            self._handler.turned_away(peer)
+
+    # Answering
+
+    def _accept(self) -> Wire:
+        return Wire(self._tls, self._accepted)
+
+    def _accepted(self, wire: Wire) -> None:
+        if self._running:
+            self._porch.enter(wire)
+            self._tasks.spawn(self._answer(wire))
+        else:
+            wire.abort()
+
+    async def _answer(self, wire: Wire) -> None:
+        peer = None
+        try:
+            with suppress(Refused):
+                async with asyncio.timeout(HANDSHAKE_TIME) as deadline:
+                    hello, raw = await handshake.hear_hello(wire)
+                    if hello.nameplate is None:
+                        peer = await self._answer_link(wire, hello, raw)
+                    else:
+                        deadline.reschedule(wire.born + 3 * HANDSHAKE_TIME)
+                        await self._answer_knock(wire, hello, raw)
+            if peer is None:
+                wire.close()
+                await wire.ended.wait()
+        except FAILURES:
+            pass
+        finally:
+            self._porch.leave(wire)
+            if peer is None:
+                wire.abort()
+        if peer is not None:
+            self._adopt(peer, wire)
+
+    async def _answer_link(self, wire: Wire, hello: Hello, raw: bytes) -> bytes:
+        if hello.table != self._table:
+            raise refuse(wire, Refusal("table"))
+        peer = (await handshake.challenge(wire, self._key, self._table, hello, raw)).peer
+        if objection := self._objection(peer, wire):
+            raise refuse(wire, objection)
+        tell(wire, Welcome())
+        if peer < self._me:
+            await expect(wire, Welcome)
+            if self._objection(peer, wire):
+                raise Broken("unseated meanwhile")
+        return peer
+
+    async def _answer_knock(self, wire: Wire, hello: Hello, raw: bytes) -> None:
+        codes = self._handler.codes().items()
+        fitting = [(role, code) for role, code in codes if nameplate(code) == hello.nameplate]
+        if not fitting:
+            raise refuse(wire, Refusal("nameplate"))
+        role, code = fitting[0]
+        session = await handshake.challenge(wire, self._key, self._table, hello, raw)
+        await self._doorkeeper.check(wire, session, password(code))
+        kind, payload = await wire.read(MAX_KNOCK)
+        if kind != Kind.DATA or self._handler.codes().get(role) != code:
+            raise Broken("no knock, or the code was withdrawn meanwhile")
+        wire.send(Kind.DATA, self._handler.knock(session.peer, role, payload))
+
+    def _objection(self, peer: bytes, wire: Wire) -> Refusal | None:
+        if peer not in self._handler.peers():
+            return Refusal("unseated")
+        # Of links made at the same time, the lower key picks one and the other follows.
+        outrun = self._me < peer and self._links.outran(peer, wire)
+        return Refusal("busy") if outrun or peer == self._me or self._is_dropped(peer) else None
+
+    def _adopt(self, peer: bytes, wire: Wire) -> None:
+        self._waiting_at.pop(peer, None)
+        self._links.adopt(peer, wire)
+        self._gossip()
+        self._stir()

@@ -1,0 +1,78 @@
+"""Both sides of proving a code, by SPAKE2 bound to one connection and its two keys.
+
+The joiner confirms first, so the table knows of every guess and can count it.
+"""
+
+import asyncio
+import hmac
+from typing import Any
+
+from p2p_universalis.network.guesses import Allowance, Rate
+from p2p_universalis.network.handshake import Session, refuse
+from p2p_universalis.network.messages import Confirm, Refusal, Spake, expect, tell
+from p2p_universalis.network.wire import Broken, Wire
+
+MAX_KNOCK = 64 << 10
+
+WRONG_EACH, WRONG_TOGETHER = Rate(6, 10.0), Rate(40, 3.0)
+# An exchange costs tens of milliseconds, whether or not it ends in a guess.
+TRIES_EACH, TRIES_TOGETHER = Rate(32, 1.0), Rate(96, 0.25)
+
+_JOINER = b"universalis/joiner/1\0"
+_TABLE = b"universalis/table/1\0"
+
+
+async def offer(wire: Wire, session: Session, password: bytes) -> None:
+    """Returns only if the other end knows the code too."""
+    spake, element = await asyncio.to_thread(_start, True, password, session.transcript)
+    tell(wire, Spake(element))
+    shared = await asyncio.to_thread(_finish, spake, (await expect(wire, Spake)).element)
+    tell(wire, Confirm(_mac(shared, _JOINER)))
+    if not hmac.compare_digest((await expect(wire, Confirm)).mac, _mac(shared, _TABLE)):
+        raise Broken("pretends to know the code")
+
+
+class Doorkeeper:
+    """Checks codes for one table, no faster than guessing is hopeless."""
+
+    def __init__(self) -> None:
+        self._wrong = Allowance(WRONG_EACH, WRONG_TOGETHER)
+        self._tries = Allowance(TRIES_EACH, TRIES_TOGETHER)
+
+    async def check(self, wire: Wire, session: Session, password: bytes) -> None:
+        """Returns only if the other end knows the code."""
+        now = asyncio.get_running_loop().time
+        theirs = (await expect(wire, Spake)).element
+        if wait := max(limit.wait(wire.remote, now()) for limit in (self._wrong, self._tries)):
+            raise refuse(wire, Refusal("wait", wait=wait))
+        self._tries.spend(wire.remote, now())
+        spake, element = await asyncio.to_thread(_start, False, password, session.transcript)
+        tell(wire, Spake(element))
+        shared = await asyncio.to_thread(_finish, spake, theirs)
+        mac = (await expect(wire, Confirm)).mac
+        # Asked again, or many connections opened at once would each get a guess.
+        if wait := self._wrong.wait(wire.remote, now()):
+            raise refuse(wire, Refusal("wait", wait=wait))
+        if not hmac.compare_digest(mac, _mac(shared, _JOINER)):
+            self._wrong.spend(wire.remote, now())
+            raise refuse(wire, Refusal("code"))
+        tell(wire, Confirm(_mac(shared, _TABLE)))
+
+
+def _start(joining: bool, password: bytes, transcript: bytes) -> tuple[Any, bytes]:
+    from spake2 import SPAKE2_A, SPAKE2_B  # type: ignore[import-untyped]
+
+    side = SPAKE2_A if joining else SPAKE2_B
+    spake = side(password, idA=_JOINER + transcript, idB=_TABLE + transcript)
+    return spake, spake.start()
+
+
+def _finish(spake: Any, element: bytes) -> bytes:
+    try:
+        return bytes(spake.finish(element))
+    except Exception as error:  # spake2 rejects a bad point with several unrelated types.
+        raise Broken("bad SPAKE2 element") from error
+
+
+def _mac(shared: bytes, side: bytes) -> bytes:
+    return hmac.digest(shared, side, "sha256")
