@@ -99,6 +99,10 @@ def _check_interfaces(listed: str) -> None:
         try:
             ipaddress.ip_address(address)
         except ValueError:
+            from p2p_universalis.network.interfaces import scan
+
+            if scan([address]):  # The name of an interface will do.
+                continue
             message = _(
                 "{address!r} is not an IP address. --interfaces and UNIVERSALIS_INTERFACES take "
                 "addresses of this computer, separated by commas, such as 192.168.1.5."

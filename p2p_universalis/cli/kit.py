@@ -103,9 +103,13 @@ def share(
             "one with `universalis kit` (add --offline if there is no internet)."
         )
         fail(message.format(folder=folder.absolute()))
-    confined_to = os.environ.get("UNIVERSALIS_INTERFACES", "").replace(",", " ").split()
+    listed = os.environ.get("UNIVERSALIS_INTERFACES", "")
+    confined_to = [name for name in listed.split(",") if name.strip()]
     try:
         with sharing(offered, confined_to, port, on_download) as addresses:
+            if not addresses:
+                message = _("This computer has no working address among {listed} (--interfaces).")
+                fail(message.format(listed=listed))
             print(_("On the newcomer's computer, open this in a browser:"))
             for address in addresses:
                 print(f"    http://{address}/")
@@ -117,5 +121,5 @@ def share(
     except BrokenPipeError:
         raise
     except OSError as error:
-        message = _("Could not share: {error}. --interfaces must name addresses of this computer.")
+        message = _("Could not share: {error}. Check the network and try again.")
         fail(message.format(error=error.strerror or error))

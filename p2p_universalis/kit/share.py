@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import ipaddress
 import os
 import re
 import shutil
@@ -17,17 +16,15 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import unquote
 
-import ifaddr
-
 from p2p_universalis.kit.installer import INSTALLER, WHEELS, fill_in
 from p2p_universalis.kit.manifest import PAGE, Manifest, NotAKit
-from p2p_universalis.network.addresses import Address
+from p2p_universalis.network.addresses import Address, needs_zone
+from p2p_universalis.network.interfaces import Local, scan
 
 MAX_CONNECTIONS = 200
 IDLE_SECONDS = 20
 
 _HOST_HEADER = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
-_VIRTUAL = ("docker", "br-", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt")
 
 
 class Kit:
@@ -122,9 +119,10 @@ def sharing(
 ) -> Iterator[list[Address]]:
     """Serve on the given addresses, or on all if there are none. Yields where to find us."""
     everywhere = "::" if socket.has_dualstack_ipv6() else "0.0.0.0"
+    hosts = list(map(_host, scan(confined_to))) if confined_to else [everywhere]
     addresses: list[Address] = []
     with contextlib.ExitStack() as stack:
-        for host in confined_to or [everywhere]:
+        for host in hosts:
             try:
                 server = _Server(host, port, kit, on_download)
             except OSError as error:
@@ -134,19 +132,21 @@ def sharing(
             stack.enter_context(server)
             threading.Thread(target=server.serve_forever, daemon=True).start()
             stack.callback(server.shutdown)
-            hosts = _own_hosts(host == "::") if host in ("::", "0.0.0.0") else [host]
-            addresses += [Address(own, server.socket.getsockname()[1]) for own in hosts]
+            shown = [host] if confined_to else _for_browsers(with_ipv6=host == "::")
+            addresses += [Address(own, server.socket.getsockname()[1]) for own in shown]
         yield addresses
 
 
-def _own_hosts(with_ipv6: bool) -> list[str]:
-    """Those that a browser on another computer can use, the likeliest first."""
-    ranked = []
-    for adapter in ifaddr.get_adapters():
-        virtual = adapter.nice_name.startswith(_VIRTUAL)
-        for own in adapter.ips:
-            ip = ipaddress.ip_address(own.ip if isinstance(own.ip, str) else own.ip[0])
-            # Browsers take no zone, and so no link-local IPv6 address.
-            if not ip.is_loopback and (ip.version == 4 or (with_ipv6 and not ip.is_link_local)):
-                ranked.append((virtual, ip.version, ip.is_link_local, str(ip)))
-    return [host for *_rank, host in sorted(ranked)] or ["127.0.0.1"]
+def _host(local: Local) -> str:
+    return f"{local.ip}%{local.index}" if needs_zone(local.ip) else str(local.ip)
+
+
+def _for_browsers(with_ipv6: bool) -> list[str]:
+    """This computer's addresses, best first. Browsers take none that needs a zone."""
+    usable = [
+        str(local.ip)
+        for local in scan(None)
+        if not (local.ip.is_loopback or needs_zone(local.ip))
+        and (with_ipv6 or local.ip.version == 4)
+    ]
+    return usable or ["127.0.0.1"]

@@ -41,7 +41,7 @@ def test_version(capsys):
         ("--home", "--home needs a value"),
         ("--home --plain", "--home needs a value"),
         ("--language fr", "Choose one of: en, ru"),
-        ("--interfaces eth0", "'eth0' is not an IP address"),
+        ("--interfaces 192.168.1", "'192.168.1' is not an IP address"),
         ("share -- --version", "--version is not a complete kit"),
         ("shrae", "Did you mean 'share'"),
         ("shrae --language ru", "Ошибка: Нет команды 'shrae'. Может быть, 'share'"),
