@@ -1,0 +1,265 @@
+"""What a table, its ledger and its files have to tell a player: the cause, then the next step."""
+
+from collections.abc import Iterable
+
+from p2p_universalis import rules
+from p2p_universalis.ledger.flaws import Flaw
+from p2p_universalis.ledger.story import Rewind
+from p2p_universalis.network.errors import NetworkError
+from p2p_universalis.replica.host import Fault
+from p2p_universalis.table import troubles
+from p2p_universalis.table.session import Standing
+from p2p_universalis.table.troubles import Denial, Trouble
+from p2p_universalis.table.views import BranchOffer, Hindrance, News, Notice, Sealing
+from p2p_universalis.words import network, refusals
+from p2p_universalis.words.i18n import N_, _, ngettext
+
+_HINDRANCES = {
+    Hindrance.NO_SEAT: N_(
+        "You have no seat at this table, so you can read but not play. To get one, join with the "
+        "players' code and wait for their vote."
+    ),
+    Hindrance.REWIND: N_(
+        "The table's story has left yours. First accept its version, or branch and keep your own."
+    ),
+    Hindrance.DISK_FULL: N_(
+        "That was not played: the disk is full or cannot be written. Free some room and try again."
+    ),
+    Hindrance.DAMAGED: N_("The saved game is being repaired. Try again in a moment."),
+    Hindrance.TOO_LONG: N_("That is too long for one remark. Send it in shorter parts."),
+    Hindrance.BIDS_REVEALED: N_(
+        "Bids for the next scene are already revealed, so the last scene can no longer be "
+        "challenged (D1). Change its facts at their usual price."
+    ),
+    Hindrance.BID_STANDS: N_(
+        "Your sealed bid for the next scene still stands, and this would leave you too few coins "
+        "to pay it. Choose something cheaper."
+    ),
+    Hindrance.NOT_BY_HAND: N_(
+        "The program does this by itself. To seat someone, give them the table's code."
+    ),
+}
+
+_DENIALS = {
+    Denial.NAME_TAKEN: N_(
+        "This table already has a player called {name}, and the two names would be confused. "
+        "Choose another name."
+    ),
+    Denial.BAD_NAME: N_("The table cannot take that name. Use 1 to 40 ordinary characters."),
+    Denial.FULL: N_("All 12 seats at this table are taken. Ask a player for a spectator's code."),
+    Denial.DISMISSED: N_(
+        "You no longer have a seat at this table. Talk to the players before you ask again."
+    ),
+    Denial.ENDED: N_("This game has ended. To read it, ask a player for a spectator's code."),
+    Denial.BUSY: N_(
+        "The table cannot do that just now. Try again in a moment; before the game starts, only "
+        "the host seats people."
+    ),
+    Denial.GARBLED: N_(
+        "The two programs do not understand each other. Install the same version on both computers."
+    ),
+}
+
+_NEWS = {
+    News.MISCONDUCT: N_(
+        "The program of {name} {fault}. It was ignored, and your game is intact. If this goes on, "
+        "ask them to reinstall it, or vote to remove them."
+    ),
+    News.DISK_FULL: N_(
+        "The disk is full or cannot be written, so the game is paused here. Free some room and it "
+        "goes on by itself. Nothing accepted is lost."
+    ),
+    News.STORE_SET_ASIDE: N_(
+        "The saved game was damaged and is kept as {detail}. What could be read is back, and the "
+        "rest comes from the other players when you connect or import their file."
+    ),
+    News.REPLAYED: N_("Someone moved at the same moment, so your narration now follows theirs."),
+    News.RETURNED: N_(
+        "Someone moved at the same moment, and your move came second. It cost nothing and is "
+        "handed back: play it again if it still fits."
+    ),
+    News.KNOCK: N_("{name} asks for a seat. The table votes on it as soon as the rules allow."),
+    News.SPECTATOR: N_("{name} is now watching."),
+}
+
+# Each completes "The program of NAME ...".
+_FAULTS = {
+    Fault.MALFORMED: N_("sent data that cannot be read"),
+    Fault.INFLATED: N_("sent data that would swell to fill the memory"),
+    Fault.TAMPERED: N_("tried to erase or overwrite the record"),
+    Fault.REUSED_ACTOR: N_("sent two different histories under one label"),
+    Fault.BAD_ENTRY: N_("sent a forged or illegal move"),
+    Fault.ORPHANS: N_("sent many moves that follow from nothing in this game"),
+    Fault.FLOOD: N_("sent far more than any game needs"),
+    Fault.OVERSIZED: N_("sent a message that is too large"),
+    Fault.ENDLESS_SYNC: N_("kept synchronising without ever finishing"),
+}
+
+_STANDINGS = {
+    Standing.SEATED: N_("You have a seat at this table."),
+    Standing.WATCHING: N_("You are watching: you can read everything, but not move or vote."),
+    Standing.JOINING: N_(
+        "The table has heard you. Wait for the game to arrive; if it has begun, the players first "
+        "vote on your seat."
+    ),
+    Standing.GONE: N_(
+        "You no longer have a seat here: you left, were turned away, or the seat moved to another "
+        "computer. You can still read and export the story so far."
+    ),
+}
+
+_FLAWS = {
+    Flaw.TOO_LARGE: N_("It is larger than an entry may be."),
+    Flaw.MALFORMED: N_("It is not a well-formed entry."),
+    Flaw.OTHER_VERSION: N_("It was made by another version of the program. Update yours."),
+    Flaw.FORGED: N_("Its signature does not match: it was changed after signing, or forged."),
+    Flaw.OTHER_GAME: N_("It belongs to another game."),
+    Flaw.NO_SEAT: N_("Its author had no seat at the table at that point."),
+    Flaw.AGAINST_RULES: N_("The rules did not allow it at that point."),
+    Flaw.NO_SUCH_ROUND: N_("It takes part in a bid, roll or vote that was not open."),
+    Flaw.EARLY_REVEAL: N_("It reveals a bid or dice before everyone had sealed theirs."),
+    Flaw.FALSE_REVEAL: N_("What it reveals is not what its author had sealed."),
+    Flaw.FALSE_CLOSE: N_("It claims a result that the bids, dice or votes do not give."),
+    Flaw.ORPHAN: N_("It follows an entry that is missing."),
+}
+
+
+def explain(what: object) -> str:
+    """Words for anything that is refused, goes wrong or is worth a notice, from any layer."""
+    match what:
+        case rules.Refusal():
+            return refusals.explain(what)
+        case NetworkError():
+            return network.explain(what)
+        case Hindrance():
+            return _(_HINDRANCES[what])
+        case Denial():
+            return _trouble(troubles.Denied(what, "?"))
+        case Trouble():
+            return _trouble(what)
+        case Notice():
+            fault = _(_FAULTS[Fault(what.detail)]) if what.news is News.MISCONDUCT else ""
+            return _(_NEWS[what.news]).format(name=what.name, detail=what.detail, fault=fault)
+        case Standing():
+            return _(_STANDINGS[what])
+        case Flaw():
+            return _(_FLAWS[what])
+        case Rewind():
+            return _rewind(what)
+        case BranchOffer():
+            return _(
+                "{name} has branched the game at move {number} and kept a seat for you. You can "
+                "follow them; this game stays saved as it is."
+            ).format(name=what.name, number=what.number)
+    return _mistake(what)
+
+
+def sealing(round: Sealing, state: rules.State) -> str:
+    """Who has sealed and who is awaited, in one line."""
+    parts = []
+    if round.mine is not None:
+        parts.append(_("Your sealed bid: {amount}.").format(amount=round.mine))
+    unsealed = [seat for seat in round.awaited if seat not in round.withholding]
+    for text, seats in (
+        (_("Sealed: {names}."), round.sealed),
+        (_("Still to seal: {names}."), unsealed),
+        (_("Still to reveal: {names}."), [s for s in round.withholding if s not in round.doubled]),
+        (_("Sealed twice, which counts as withholding: {names}."), round.doubled),
+        (_("Excused from this round: {names}."), round.out),
+    ):
+        if seats:
+            parts.append(text.format(names=_names(state, seats)))
+    return " ".join(parts)
+
+
+def withholding(round: Sealing, state: rules.State) -> str:
+    """How to go on without those awaited, and what it costs them. Empty if nobody is awaited."""
+    if not round.awaited:
+        return ""
+    way_on = _("The table waits, unless a majority votes to excuse: {names}.")
+    parts = [way_on.format(names=_names(state, round.awaited))]
+    if round.kind is rules.RoundKind.BID:
+        if set(round.awaited) - set(round.withholding):
+            parts.append(_("A player excused before sealing bids 0."))
+        if round.withholding:
+            parts.append(
+                _(
+                    "A player excused after sealing cannot win, cannot spend until the bid is "
+                    "revealed, and pays it if it would have won. The table may forgive that."
+                )
+            )
+    elif set(round.withholding) & set(round.leads):
+        parts.append(
+            _(
+                "A side's lead player who withholds the dice loses the complication for that side "
+                "and earns nothing."
+            )
+        )
+    else:
+        parts.append(_("The dice are then rolled without them, just as fairly."))
+    return " ".join(parts)
+
+
+def progress(done: int, total: int) -> str:
+    return _("Catching up: {done} of {total}.").format(done=done, total=total)
+
+
+def _names(state: rules.State, seats: Iterable[int]) -> str:
+    return ", ".join(state.players[seat].name for seat in seats)
+
+
+def _rewind(rewind: Rewind) -> str:
+    lost = ngettext(
+        "The others have agreed on a story that leaves out the last {count} move of yours.",
+        "The others have agreed on a story that leaves out the last {count} moves of yours.",
+        rewind.moves,
+    ).format(count=rewind.moves)
+    reveals = [_("That takes back a finished bid or roll.")] if rewind.reveals else []
+    choice = _(
+        "Accept their story, and yours stays readable as a cut scene; or branch, and go on from "
+        "yours as a separate game."
+    )
+    return " ".join([lost, *reveals, choice])
+
+
+def _mistake(what: object) -> str:
+    from p2p_universalis.commands import Mistake
+    from p2p_universalis.words import mistakes
+
+    assert isinstance(what, Mistake), what
+    return mistakes.explain(what)
+
+
+def _trouble(trouble: Trouble) -> str:
+    match trouble:
+        case troubles.NoSavedGame(None, None):
+            return _("There is no saved game on this computer. Host or join one first.")
+        case troubles.NoSavedGame(table, name):
+            return _(
+                "No saved game matches “{wanted}”. `universalis tables` lists those that are here."
+            ).format(wanted=", ".join(filter(None, (table, name))))
+        case troubles.SeatInUse(name, title):
+            return _(
+                "The seat of {name} at “{title}” is already open in another window. Use that "
+                "window, or close it and try again."
+            ).format(name=name, title=title)
+        case troubles.SeatDamaged(path):
+            return _(
+                "{path} is damaged or cannot be read, and was left as it is. Restore it from a "
+                "backup, or join again under the same name and the table can vote your seat back."
+            ).format(path=path)
+        case troubles.TooNew(path, version):
+            return _(
+                "{path} comes from a newer version of the program (format {version}) and was left "
+                "as it is. Update the program to open it."
+            ).format(path=path, version=version)
+        case troubles.CannotWrite(path, why):
+            return _(
+                "Could not write {path}: {why}. Check that the folder exists, that you may write "
+                "there and that the disk has room."
+            ).format(path=path, why=why)
+        case troubles.NotAllowed(refusal):
+            return explain(refusal)
+        case troubles.Denied(denial, name):
+            return _(_DENIALS[denial]).format(name=name)
+    return str(trouble)
