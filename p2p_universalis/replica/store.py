@@ -92,8 +92,9 @@ class Store:
 
     @classmethod
     def open(cls, path: Path, *, read_only: bool = False) -> Self:
-        """Open a store, creating it if need be. A read-only one may sit beside a running player.
+        """Open a store, creating it if need be.
 
+        A read-only one may sit beside a running player, and sees the store as it was on opening.
         Raises StoreTooNew, StoreDamaged, StoreFull, or, if read-only, FileNotFoundError.
         """
         if path.exists():
@@ -208,11 +209,24 @@ class Store:
                     raise StoreDamaged(f"entry {seq} is missing")
                 yield seq, _intact(blob)
 
-    def chapter(self, number: int, start: int = 0, limit: int = -1) -> list[Record]:
-        """A chapter's entries in the order they were stored, or `limit` of them from `start`."""
-        query = "SELECT id, author, raw FROM entries WHERE chapter = ? ORDER BY seq LIMIT ?, ?"
-        rows = self._read(query, number, start, limit)
+    def chapter(self, number: int) -> list[Record]:
+        """A chapter's entries in the order they were stored."""
+        rows = self._read(
+            "SELECT id, author, raw FROM entries WHERE chapter = ? ORDER BY seq", number
+        )
         return [Record(id, number, author, _intact(blob)) for id, author, blob in rows]
+
+    def page(self, chapter: int, start: int, entries: int, size: int) -> list[bytes]:
+        """Up to `entries` of a chapter from position `start`, ending after `size` bytes."""
+        query = "SELECT length(raw) FROM entries WHERE chapter = ? ORDER BY seq LIMIT ?, ?"
+        count = 0
+        for (length,) in self._read(query, chapter, start, entries):
+            count += 1
+            size -= length or 0
+            if size <= 0:
+                break
+        query = "SELECT raw FROM entries WHERE chapter = ? ORDER BY seq LIMIT ?, ?"
+        return [_intact(blob) for (blob,) in self._read(query, chapter, start, count)]
 
     def tallies(self, first: int = 0, last: int = 2**32) -> dict[int, Tally]:
         """The tally of each chapter from `first` to `last` that has any entries."""
@@ -282,6 +296,8 @@ class Store:
 
 
 def _prepare(db: sqlite3.Connection, read_only: bool) -> None:
+    if read_only:
+        db.execute("BEGIN")
     (application,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     blank = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None

@@ -1,0 +1,191 @@
+"""Reads Automerge's binary format far enough to screen it before Automerge does.
+
+Automerge trusts its input: a hundred bytes can expand to gigabytes, or ruin a document. So only
+changes of the few shapes that we write ourselves ever reach it.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from p2p_universalis.replica import limits
+from p2p_universalis.replica.host import Fault, Misconduct
+
+MAGIC = b"\x85\x6f\x4a\x83"
+_CHANGE, _DEFLATED_CHANGE = 1, 2
+_DEFLATED_COLUMN = 8
+
+# Column ids
+OBJECT_ACTOR, OBJECT_COUNTER = 0x01, 0x02
+KEY_ACTOR, KEY_COUNTER, KEY_STRING = 0x11, 0x13, 0x15
+INSERT, ACTION, VALUE_META, VALUE = 0x34, 0x42, 0x56, 0x57
+PRED_COUNT, PRED_ACTOR, PRED_COUNTER = 0x70, 0x71, 0x73
+
+
+def require(condition: object, fault: Fault = Fault.MALFORMED) -> None:
+    if not condition:
+        raise Misconduct(fault)
+
+
+def uleb(number: int) -> bytes:
+    out = bytearray()
+    while number > 127:
+        out.append(number & 127 | 128)
+        number >>= 7
+    out.append(number)
+    return bytes(out)
+
+
+class Reader:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._at = 0
+
+    @property
+    def left(self) -> int:
+        return len(self._data) - self._at
+
+    def take(self, size: int) -> bytes:
+        start = self._at
+        self._at += size
+        if self._at > len(self._data):
+            raise Misconduct(Fault.MALFORMED)
+        return self._data[start : self._at]
+
+    def number(self, *, signed: bool = False) -> int:
+        """A LEB128 number of at most nine bytes, in its shortest form."""
+        value = previous = 0
+        for shift in range(0, 63, 7):
+            if self._at >= len(self._data):
+                break
+            byte = self._data[self._at]
+            self._at += 1
+            value |= (byte & 127) << shift
+            if byte < 128:
+                if shift and byte == (127 if signed and previous & 64 else 0):
+                    break
+                return value - (128 << shift) if signed and byte & 64 else value
+            previous = byte
+        raise Misconduct(Fault.MALFORMED)
+
+    def count(self, most: int) -> int:
+        number = self.number()
+        require(number <= most, Fault.OVERSIZED)
+        return number
+
+    def blob(self) -> bytes:
+        return self.take(self.number())
+
+    def hashes(self, most: int) -> list[bytes]:
+        return [self.take(32) for _ in range(self.count(most))]
+
+
+def write_message(changes: Sequence[bytes]) -> bytes:
+    """A sync message that only carries changes."""
+    return b"\x42\0\0\0" + uleb(len(changes)) + b"".join(uleb(len(c)) + c for c in changes)
+
+
+def read_message(data: bytes, most: int) -> tuple[list[bytes], list[bytes]]:
+    """The heads and the changes of a sync message, at most `most` of each."""
+    reader = Reader(data)
+    require(reader.take(1) in (b"\x42", b"\x43"))
+    heads = reader.hashes(most)
+    reader.hashes(most)  # needs
+    for _ in range(reader.count(16)):  # Bloom filters: our heads are exact without them
+        reader.hashes(most)
+        reader.blob()
+    return heads, [reader.blob() for _ in range(reader.count(most))]
+
+
+class Change(NamedTuple):
+    data: bytes
+    hash: bytes
+    deps: list[bytes]
+    actors: list[bytes]  # its author first
+    seq: int
+    start_op: int
+    columns: dict[int, bytes]
+
+
+def read_change(data: bytes) -> Change:
+    """One uncompressed change chunk, with no time, message or extra bytes."""
+    reader = Reader(data)
+    start = reader.take(9)
+    require(start[:4] == MAGIC)
+    require(start[8] != _DEFLATED_CHANGE, Fault.INFLATED)
+    digest = hashlib.sha256(data[8:]).digest()
+    require(start[8] == _CHANGE and start[4:8] == digest[:4] and reader.number() == reader.left)
+    deps = reader.hashes(limits.NOTE_ACTORS)
+    actors = [reader.blob()]
+    seq, start_op = reader.number(), reader.number()
+    require(reader.take(2) == b"\0\0")
+    actors += [reader.blob() for _ in range(reader.count(limits.NOTE_ACTORS))]
+    layout = [(reader.number(), reader.number()) for _ in range(reader.count(16))]
+    columns: dict[int, bytes] = {}
+    for column, size in layout:
+        require(not column & _DEFLATED_COLUMN, Fault.INFLATED)
+        require(size)
+        columns[column] = reader.take(size)
+    require(not reader.left and sorted(columns) == [column for column, _ in layout])
+    return Change(data, digest, deps, actors, seq, start_op, columns)
+
+
+def read_runs(column: bytes, most: int, *, signed: bool = False) -> list[int | None]:
+    """Expand a run-length encoded column of at most `most` numbers."""
+    reader = Reader(column)
+    values: list[int | None] = []
+    while reader.left:
+        run = reader.number(signed=True)
+        length = abs(run) or reader.number()
+        require(len(values) + length <= most, Fault.INFLATED)
+        require(length)
+        if run > 0:
+            values += [reader.number(signed=signed)] * run
+        elif run < 0:
+            values += [reader.number(signed=signed) for _ in range(length)]
+        else:
+            values += [None] * length
+    return values
+
+
+def read_deltas(column: bytes, most: int) -> list[int | None]:
+    total = 0
+    steps = read_runs(column, most, signed=True)
+    return [None if step is None else (total := total + step) for step in steps]
+
+
+def read_flags(column: bytes, most: int) -> list[bool]:
+    reader = Reader(column)
+    values: list[bool] = []
+    flag = False
+    while reader.left:
+        length = reader.number()
+        require(len(values) + length <= most, Fault.INFLATED)
+        require(length or not (values or flag))
+        values += [flag] * length
+        flag = not flag
+    return values
+
+
+def screen_entry_change(data: bytes) -> str:
+    """Check that `data` is the one change that stands for some entry, and return its key."""
+    change = read_change(data)
+    columns = change.columns
+    if columns.get(PRED_COUNT) != b"\x7f\0" or columns.get(ACTION) != b"\x7f\x01":
+        read_runs(columns.get(ACTION, b""), limits.PAGE_ENTRIES)
+        require(not any(read_runs(columns.get(PRED_COUNT, b""), 1024)), Fault.TAMPERED)
+        raise Misconduct(Fault.MALFORMED)
+    raw = columns.get(VALUE, b"")
+    require(len(raw) <= limits.ENTRY_BYTES, Fault.OVERSIZED)
+    id = hashlib.sha256(raw[:-64]).digest()
+    key = id.hex()
+    require(columns.get(KEY_STRING) == b"\x7f\x40" + key.encode(), Fault.TAMPERED)
+    require(change.actors[0] == id and change.seq == 1, Fault.REUSED_ACTOR)
+    require(
+        len(columns) == 6
+        and columns.get(INSERT) == b"\x01"
+        and columns.get(VALUE_META) == b"\x7f" + uleb(len(raw) << 4 | 7)
+        and (change.deps, len(change.actors), change.start_op) == ([], 1, 1)
+        and len(raw) > 64
+    )
+    return key

@@ -1,0 +1,110 @@
+"""Takes pushes and pages to the host for judging, a slice at a time and each link in turn."""
+
+from collections import deque
+from collections.abc import Callable
+
+from p2p_universalis.replica import limits
+from p2p_universalis.replica.host import Fault, Misconduct, Verdict
+from p2p_universalis.replica.jobs import Failed, Unpack
+from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, Link, Links, Origin
+from p2p_universalis.replica.store import StoreFull, entry_id
+
+SLICE = 48  # about 12 ms of judging, short enough not to delay a keystroke
+
+
+class Intake:
+    def __init__(self, links: Links, judged: Callable[[Link, Delivery, int], None]) -> None:
+        """`judged` hears how many new entries each slice brought."""
+        self._links = links
+        self._judged = judged
+        self._origins: dict[bytes, Origin] = {}  # of the slice last shown to the host
+        self._turns: deque[Link] = deque()
+        self._disk_full = False
+
+    def has_room(self, link: Link, size: int) -> bool:
+        return (
+            len(link.deliveries) < limits.BACKLOG_PUSHES
+            and size + sum(delivery.size for delivery in link.deliveries) <= limits.BACKLOG_BYTES
+        )
+
+    def accept(self, link: Link, delivery: Delivery, message: bytes) -> None:
+        def unpacked(answer: list[bytes] | Failed) -> None:
+            if isinstance(answer, Failed):
+                raise Misconduct(answer.fault)
+            delivery.raws = deque(answer)
+            self._line_up(link)
+            if not self._links.waiting("judge"):
+                self._step()
+
+        link.deliveries.append(delivery)
+        self._links.run(Unpack(message), unpacked, link, urgent=delivery.serial is None)
+
+    def claim(self, id: bytes) -> Origin | None:
+        """Where a newly stored entry came from, or None if not from a peer."""
+        origin = self._origins.pop(id, None)
+        for link in self._links.by_peer.values():
+            if link.orphans and (orphan := link.orphans.pop(id, None)):
+                link.orphan_rounds = 0
+                origin = origin or orphan
+        return origin
+
+    def unfinished(self) -> set[int]:
+        """The chapters of which a page is being judged right now."""
+        if self._disk_full:
+            return set()
+        firsts = (link.deliveries[0] for link in self._turns if link.live)
+        return {first.chapter for first in firsts if first.serial is not None}
+
+    def _line_up(self, link: Link) -> None:
+        if link.deliveries and link.deliveries[0].raws is not None and link not in self._turns:
+            self._turns.append(link)
+
+    def _step(self) -> None:
+        if not self._turns:
+            return
+        link = self._turns.popleft()
+        self._disk_full = False
+        try:
+            self._links.guard(link, lambda: self._judge(link))
+        except StoreFull:
+            self._disk_full = True
+        finally:
+            if link.live:
+                self._line_up(link)
+            if self._turns:
+                self._links.later("judge", RETRY_SECONDS if self._disk_full else 0, self._step)
+
+    def _judge(self, link: Link) -> None:
+        delivery, store = link.deliveries[0], self._links.store
+        assert delivery.raws is not None
+        fresh: dict[bytes, bytes] = {}
+        taken = 0
+        for raw in delivery.raws:
+            taken += 1
+            if not store.has(id := entry_id(raw)):
+                fresh[id] = raw
+                if len(fresh) == SLICE:
+                    break
+        accepted = self._ask_host(link, delivery, fresh) if fresh else 0
+        for _ in range(taken):
+            delivery.raws.popleft()
+        if not delivery.raws:
+            link.deliveries.popleft()
+        if link.live:
+            self._judged(link, delivery, accepted)
+
+    def _ask_host(self, link: Link, delivery: Delivery, fresh: dict[bytes, bytes]) -> int:
+        origin = Origin(link, delivery.chapter, delivery.reached)
+        self._origins = dict.fromkeys(fresh, origin)
+        verdicts = self._links.host.judge(link.peer, delivery.chapter, list(fresh.values()))
+        if not link.live:
+            return 0
+        if Verdict.BAD in verdicts:
+            raise Misconduct(Fault.BAD_ENTRY)
+        for id, verdict in zip(fresh, verdicts, strict=True):
+            # A later entry of the same slice may have let it in already.
+            if verdict is Verdict.WAITING and not self._links.store.has(id):
+                link.orphans[id] = origin
+        if len(link.orphans) > limits.ORPHANS:
+            raise Misconduct(Fault.ORPHANS)
+        return verdicts.count(Verdict.ACCEPTED)

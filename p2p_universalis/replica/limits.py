@@ -1,0 +1,38 @@
+"""Every bound on what replicas exchange. protocol/replica.md lists the same numbers."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+FRAME_BYTES = 4 * MIB
+ENTRY_BYTES = 64 * KIB
+
+# One push or page. A sender stops after the entry that takes it past PAGE_BYTES.
+PAGE_ENTRIES = 1024
+PAGE_BYTES = MIB
+
+# For each link
+OPEN_PULLS = 64
+ORPHANS = 4096
+ORPHAN_ROUNDS = 4
+REPEATS = 50  # pulls of one chapter while no entry is stored, beyond a quarter of its entries
+WANTED_CHAPTERS = 100_000
+BACKLOG_BYTES = 8 * MIB
+BACKLOG_PUSHES = 256
+CREDIT = 5000  # a frame costs 1, and 1 more for each CREDIT_BYTES
+CREDIT_BYTES = 16 * KIB
+CREDIT_PER_SECOND = 500
+CREDIT_PER_ENTRY = 2
+
+# The notebook. Typing stops well short of the history's bounds, so that offline edits still merge.
+NOTE_CHARACTERS = 65_536
+NOTE_TYPING_BYTES = 2 * MIB
+NOTE_TYPING_OPS = 200_000
+NOTE_BYTES = 3 * MIB
+NOTE_OPS = 300_000
+NOTE_CHANGES = 65_536
+NOTE_ACTORS = 4096
+NOTE_DISPUTES = 20  # whole histories sent over one link
+
+# The child process
+JOB_SECONDS = 20
+CHILD_BYTES = 512 * MIB

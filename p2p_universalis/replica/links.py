@@ -1,0 +1,160 @@
+"""What a replica knows of each link, and the services that all its parts share."""
+
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from p2p_universalis.clock import Clock, Timer
+from p2p_universalis.replica import limits, wire
+from p2p_universalis.replica.host import Fault, Host, Misconduct
+from p2p_universalis.replica.jobs import Job
+from p2p_universalis.replica.store import Store, StoreDamaged, Tally
+from p2p_universalis.replica.worker import Done, Worker
+
+RETRY_SECONDS = 1.0
+
+
+@dataclass
+class Request:
+    """One of our pulls, from when we decide on it until its page is judged."""
+
+    chapter: int
+    start: int
+    promised: int  # how many entries the peer said that it has there
+    next: int | None = None  # known once the page is here
+
+
+@dataclass
+class Delivery:
+    """A push or a page on its way to the host."""
+
+    chapter: int
+    size: int
+    reached: list[bytes] | None  # None for a page, which is never relayed by a push
+    serial: int | None = None
+    raws: deque[bytes] | None = None  # once the worker has unpacked it
+
+
+class Origin(NamedTuple):
+    link: "Link"
+    chapter: int
+    reached: list[bytes] | None
+
+
+@dataclass(eq=False)
+class Link:
+    peer: Any
+    credited_at: float
+    credit: float = limits.CREDIT
+    live: bool = True
+    tag: bytes | None = None  # known once it has said hello
+    # What it has yet to hear of: ids by chapter, or None for too many to list.
+    news: dict[int, list[bytes] | None] = field(default_factory=dict)
+    # Chapters to pull, with its tally where that tells whether we still need to.
+    wanted: dict[int, Tally | None] = field(default_factory=dict)
+    goal: int = 0  # roughly how many entries we will hold when we have all of its
+    requests: dict[int, Request] = field(default_factory=dict)
+    deliveries: deque[Delivery] = field(default_factory=deque)
+    orphans: dict[bytes, Origin] = field(default_factory=dict)
+    orphan_rounds: int = 0
+    refetched: set[int] = field(default_factory=set)  # chapters, for their orphans' sake
+    pulls: deque[wire.Pull] = field(default_factory=deque)  # of its, yet to be answered
+    repeats: Counter[tuple[str, int]] = field(default_factory=Counter)
+    disputes: int = 0
+
+    @property
+    def fetching(self) -> bool:
+        return bool(self.wanted or self.requests)
+
+    def spend(self, size: int, now: float) -> None:
+        earned = (now - self.credited_at) * limits.CREDIT_PER_SECOND
+        self.credit = min(self.credit + earned, limits.CREDIT) - 1 - size // limits.CREDIT_BYTES
+        self.credited_at = now
+        if self.credit < 0:
+            raise Misconduct(Fault.FLOOD)
+
+    def want(self, chapter: int, tally: Tally | None = None) -> None:
+        self.wanted[chapter] = tally
+        if len(self.wanted) > limits.WANTED_CHAPTERS:
+            raise Misconduct(Fault.FLOOD)
+
+
+class Links:
+    """The live links, with timers and jobs that fall silent once the replica is closed."""
+
+    def __init__(self, store: Store, host: Host[Any], clock: Clock, worker: Worker) -> None:
+        self.store = store
+        self.host = host
+        self.clock = clock
+        self.worker = worker
+        self.by_peer: dict[Any, Link] = {}
+        self.closed = False
+        self.jobs = 0
+        self.on_drop: Callable[[], object] = lambda: None
+        self._timers: dict[object, Timer] = {}
+
+    def all(self) -> list[Link]:
+        return list(self.by_peer.values())
+
+    def send(self, link: Link, frame: wire.Frame) -> None:
+        if link.live:
+            self.host.send(link.peer, wire.encode(frame))
+
+    def drop(self, link: Link, fault: Fault | None = None) -> None:
+        """Forget all that came by `link` unjudged. That is the whole repair."""
+        if link.live:
+            link.live = False
+            del self.by_peer[link.peer]
+            if fault:
+                self.host.fault(link.peer, fault)
+            self.guard(None, self.on_drop)
+
+    def guard(self, link: Link | None, work: Callable[[], object]) -> None:
+        """Do `work` if it still matters, and put any misconduct down to `link`."""
+        if self.closed or (link and not link.live):
+            return
+        try:
+            work()
+        except Misconduct as misconduct:
+            assert link
+            self.drop(link, misconduct.fault)
+        except StoreDamaged as error:
+            if not self.closed:
+                self.close()
+                self.host.store_damaged(error)
+
+    def later(
+        self, name: object, delay: float, work: Callable[[], object], link: Link | None = None
+    ) -> None:
+        """Do `work` after `delay`, unless a timer called `name` is already running."""
+
+        def ring() -> None:
+            self._timers.pop(name, None)
+            self.guard(link, work)
+
+        if name not in self._timers and not self.closed:
+            self._timers[name] = self.clock.call_later(delay, ring)
+
+    def waiting(self, name: object) -> bool:
+        return name in self._timers
+
+    def run(self, job: Job, done: Done, link: Link | None = None, *, urgent: bool = False) -> None:
+        def answered(answer: object) -> None:
+            self.jobs -= 1
+            self.guard(link, lambda: done(answer))
+
+        if not self.closed:
+            self.jobs += 1
+            self.worker.submit(job, answered, urgent=urgent)
+
+    def close(self) -> None:
+        self.closed = True
+        self.jobs = 0
+        for link in self.by_peer.values():
+            link.live = False
+        self.by_peer.clear()
+        for timer in self._timers.values():
+            timer.cancel()
+        self._timers.clear()
+        self.worker.close()

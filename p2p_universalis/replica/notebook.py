@@ -1,0 +1,285 @@
+"""The shared notebook: one Automerge text, outside the rules.
+
+Typing changes `text` at once and reaches the worker a moment later. Edits from elsewhere come back
+from the worker and are moved past whatever was typed meanwhile, so no keystroke is lost.
+"""
+
+import struct
+import weakref
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from p2p_universalis.replica import limits, wire
+from p2p_universalis.replica.changes import write_message
+from p2p_universalis.replica.edits import Splice, apply, diff, transform
+from p2p_universalis.replica.jobs import Failed, Revise, Revised, Stale
+from p2p_universalis.replica.links import RETRY_SECONDS, Link, Links
+from p2p_universalis.replica.store import StoreError, StoreFull
+from p2p_universalis.replica.wire import Purpose
+
+TYPING_SECONDS = 0.5  # keystrokes are saved and sent together
+_TEXT, _DRAFT, _SEEN, _USED = (f"notebook.{name}" for name in ("text", "draft", "seen", "used"))
+_USAGE = struct.Struct(">II")  # the history's bytes and operations
+
+
+class NotebookFull(Exception):
+    """The edit would take the text or its history past the limit. Nothing has changed."""
+
+
+@dataclass
+class _Errand:
+    """Something from a peer or a file for the worker to look at."""
+
+    link: Link | None = None
+    message: bytes | None = None
+    purpose: Purpose = Purpose.ANSWER
+    seen: bytes | None = None
+    done: Callable[[bool], object] | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.message or self.seen or b"")
+
+
+class Editor:
+    """Keeps one text widget in step with the notebook, however late it reports its edits.
+
+    Fill the widget with `editor.text`. Then, whenever the widget or the notebook has changed::
+
+        for start, deleted, inserted in editor.exchange(widget.text):
+            ...  # replace that range in the widget, before awaiting anything
+
+    Positions count code points from the start of the text. `carry(cursor, splices)` gives the
+    cursor's new place. Calling `exchange` when nothing has changed is harmless.
+    """
+
+    def __init__(self, notebook: "Notebook") -> None:
+        self._notebook = notebook
+        self.text = notebook.text
+        self.unseen: list[Splice] = []
+
+    def exchange(self, text: str) -> list[Splice]:
+        """Take the widget's text and return what it lacks. May raise NotebookFull."""
+        typed, unseen = transform(diff(self.text, text), self.unseen)
+        self._notebook.edit(typed, self)
+        self.text, self.unseen = apply(text, unseen), []
+        return unseen
+
+
+class Notebook:
+    def __init__(self, links: Links, random: Callable[[int], bytes]) -> None:
+        self._links = links
+        self._store = store = links.store
+        self._random = random
+        self._actor = random(16)
+        self._seen = store.setting(_SEEN) or b""
+        self._size, self._ops = _USAGE.unpack(store.setting(_USED) or bytes(_USAGE.size))
+        # `_saved` is the stored history's text. `_sent`, then `_typed`, turn it into `text`.
+        self._saved = (store.setting(_TEXT) or b"").decode()
+        draft = store.setting(_DRAFT)
+        self.text = self._saved if draft is None else draft.decode()
+        self._sent: list[Splice] | None = None
+        self._typed = diff(self._saved, self.text)
+        self._errands: deque[_Errand] = deque()
+        self._editors: weakref.WeakSet[Editor] = weakref.WeakSet()
+        if self._typed:
+            links.later("typing", 0, self._advance)
+
+    @property
+    def settled(self) -> bool:
+        """Whether all typing and merging is in the history, and so in `export`."""
+        return not (self._errands or self._sent is not None or (self._typed and self._has_room()))
+
+    # Editing
+
+    def editor(self) -> Editor:
+        editor = Editor(self)
+        self._editors.add(editor)
+        return editor
+
+    def splice(self, start: int, deleted: int, inserted: str) -> None:
+        """Replace part of `text` as it is now. May raise NotebookFull."""
+        if not 0 <= start <= start + deleted <= len(self.text):
+            raise IndexError("the splice lies outside the text")
+        self.edit([Splice(start, deleted, inserted)])
+
+    def edit(self, splices: list[Splice], source: Editor | None = None) -> None:
+        splices = [
+            Splice(start, deleted, inserted.encode(errors="replace").decode())  # lone surrogates
+            for start, deleted, inserted in splices
+            if deleted or inserted
+        ]
+        if not splices:
+            return
+        text = apply(self.text, splices)
+        unsaved = sum(s.deleted + len(s.inserted) for s in (*self._typed, *splices))
+        if (
+            len(text) > max(limits.NOTE_CHARACTERS, len(self.text))
+            or self._size > limits.NOTE_TYPING_BYTES
+            or self._ops + unsaved > limits.NOTE_TYPING_OPS
+        ):
+            raise NotebookFull
+        self._typed += splices
+        self._show(splices, source)
+        self._links.later("typing", TYPING_SECONDS, self._pause)
+
+    def _show(self, splices: list[Splice], source: Editor | None = None) -> None:
+        self.text = apply(self.text, splices)
+        for editor in self._editors:
+            if editor is not source:
+                editor.unseen += splices
+
+    def _pause(self) -> None:
+        self.save_draft()  # the worker may be slow, or not running at all
+        self._advance()
+
+    def save_draft(self) -> None:
+        if self._typed or self._sent:
+            with suppress(StoreError):
+                self._store.set_setting(_DRAFT, self.text.encode())
+
+    # Files
+
+    def export(self) -> bytes:
+        """The history, for `merge` elsewhere. It lacks the latest typing until `settled`."""
+        return write_message(self._store.notes())
+
+    def merge(self, data: bytes, done: Callable[[bool], object] | None = None) -> None:
+        """Merge another copy's `export`. `done` hears whether it was a notebook at all."""
+        if len(data) > limits.FRAME_BYTES:
+            data = b""  # fails like any other rubbish
+        self._errands.append(_Errand(message=data, purpose=Purpose.REBUTTAL, done=done))
+        self._links.guard(None, self._advance)
+
+    # Peers
+
+    def greet(self, link: Link, *, first: bool = False) -> None:
+        self._links.send(link, wire.Seen(first, self._seen))
+
+    def received(self, link: Link, frame: wire.Seen | wire.Notes) -> None:
+        if isinstance(frame, wire.Notes):
+            if not self._links.host.may_write(link.peer):
+                return
+            errand = _Errand(link, frame.message, frame.purpose)
+        else:
+            if frame.first:
+                self.greet(link)
+            if frame.seen == self._seen or not self._seen:
+                return
+            errand = _Errand(link, seen=frame.seen)
+        backlog = [other.size for other in self._errands if other.link is link]
+        if len(backlog) >= limits.BACKLOG_PUSHES or sum(backlog) > limits.BACKLOG_BYTES:
+            # Perhaps only our disk is full. Start afresh with this peer in a while.
+            self._errands = deque(other for other in self._errands if other.link is not link)
+            self._links.later(
+                ("notes", link), RETRY_SECONDS, lambda: self.greet(link, first=True), link
+            )
+            return
+        self._errands.append(errand)
+        self._advance()
+
+    # The worker
+
+    def _has_room(self) -> bool:
+        """Whether the history can take what is typed. If not, it stays here as a draft."""
+        ops = sum(splice.deleted + len(splice.inserted) for splice in self._typed)
+        return (
+            self._ops + ops <= limits.NOTE_OPS
+            and self._size + 8 * ops + 64 * limits.KIB <= limits.NOTE_BYTES
+            and (len(self._seen) // 52 < limits.NOTE_ACTORS or self._actor in self._seen)
+        )
+
+    def _advance(self) -> None:
+        if self._sent is not None or self._links.waiting("notebook") or self.settled:
+            return
+        self._sent = []
+        if self._has_room():
+            self._sent, self._typed = self._typed, []
+        self._submit(self._errands.popleft() if self._errands else _Errand(), None)
+
+    def _submit(self, errand: _Errand, history: list[bytes] | None) -> None:
+        whole = errand.purpose >= Purpose.DISPUTE
+        splices = self._sent or []
+        job = Revise(self._seen, history, self._actor, splices, errand.message, whole, errand.seen)
+        self._links.run(job, lambda answer: self._answered(errand, answer))
+
+    def _answered(self, errand: _Errand, answer: Revised | Stale | Failed) -> None:
+        if isinstance(answer, Stale):
+            self._submit(errand, self._store.notes())
+            return
+        sent, self._sent = self._sent or [], None
+        if isinstance(answer, Failed):
+            self._typed = sent + self._typed
+            if errand.link:
+                self._links.drop(errand.link, answer.fault)
+            elif errand.done:
+                errand.done(False)
+            elif errand.message is None:
+                self._links.later("notebook", RETRY_SECONDS, self._advance)
+        else:
+            try:
+                shown = self._keep(answer)
+            except StoreFull:
+                self._typed = sent + self._typed
+                self._errands.appendleft(errand)
+                self._links.later("notebook", RETRY_SECONDS, self._advance)
+                return
+            if shown:
+                self._links.host.notebook_changed()
+            self._pass_on(errand, answer)
+            if errand.done:
+                errand.done(True)
+        if self._errands or not self._links.waiting("typing"):
+            self._advance()
+
+    def _keep(self, revised: Revised) -> bool:
+        """Store the worker's result, then show it. Returns whether the text changed."""
+        typed, incoming = transform(self._typed, revised.splices)
+        text = apply(self.text, incoming)
+        if revised.rewritten is not None:
+            # Changes that lost a dispute are gone, so type their lines again.
+            kept = set(text.splitlines())
+            if lost := [line for line in self.text.splitlines() if line and line not in kept]:
+                rescue = Splice(len(text), 0, "\n" + "\n".join(lost))
+                typed, incoming = [*typed, rescue], [*incoming, rescue]
+                text += rescue.inserted
+        if revised.seen != self._seen:
+            settings = {
+                _TEXT: revised.text.encode(),
+                _DRAFT: text.encode() if typed else None,
+                _SEEN: revised.seen,
+                _USED: _USAGE.pack(revised.size, revised.ops),
+            }
+            changes = revised.rewritten or revised.own + revised.merged
+            self._store.write_notes(changes, settings, replace=revised.rewritten is not None)
+        if revised.rewritten is not None:
+            self._actor = self._random(16)
+        self._seen, self._size, self._ops = revised.seen, revised.size, revised.ops
+        self._saved, self._typed = revised.text, typed
+        self._show(incoming)
+        return bool(incoming)
+
+    def _pass_on(self, errand: _Errand, revised: Revised) -> None:
+        source = errand.link
+        for link in self._links.all():
+            if revised.rewritten is not None:
+                self.greet(link, first=True)
+            elif fresh := revised.own + (revised.merged if link is not source else []):
+                self._links.send(link, wire.Notes(Purpose.FRESH, write_message(fresh)))
+        if source is None or not source.live:
+            return
+        if revised.disputed:
+            self._dispute(source, errand.purpose)
+        elif revised.answer:
+            self._links.send(source, wire.Notes(Purpose.ANSWER, write_message(revised.answer)))
+        elif revised.skipped and errand.purpose is Purpose.FRESH:
+            self.greet(source)
+
+    def _dispute(self, link: Link, after: Purpose) -> None:
+        """Somebody reused an actor. It need not be this peer, so settle it without blame."""
+        if after is not Purpose.REBUTTAL and link.disputes < limits.NOTE_DISPUTES:
+            link.disputes += 1
+            purpose = Purpose.REBUTTAL if after is Purpose.DISPUTE else Purpose.DISPUTE
+            self._links.send(link, wire.Notes(purpose, self.export()))

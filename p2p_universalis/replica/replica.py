@@ -1,0 +1,120 @@
+"""One player's replica. It does no I/O of its own beyond the store that it is given."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Generic, TypeVar, assert_never
+
+from p2p_universalis.clock import Clock
+from p2p_universalis.replica import limits, wire
+from p2p_universalis.replica.catchup import CatchUp
+from p2p_universalis.replica.gossip import Gossip
+from p2p_universalis.replica.host import Host
+from p2p_universalis.replica.links import Link, Links
+from p2p_universalis.replica.notebook import Notebook
+from p2p_universalis.replica.store import Record, Store
+from p2p_universalis.replica.worker import Worker
+
+Peer = TypeVar("Peer", bound=Hashable)
+
+
+class Replica(Generic[Peer]):
+    def __init__(
+        self,
+        store: Store,
+        host: Host[Peer],
+        clock: Clock,
+        random: Callable[[int], bytes],
+        worker: Worker,
+    ) -> None:
+        self._tag = random(wire.TAG_BYTES)
+        self._links = Links(store, host, clock, worker)
+        self._catch_up = CatchUp(self._links)
+        self._links.on_drop = self._catch_up.advance
+        self._gossip = Gossip(self._links, self._catch_up.intake, self._tag)
+        self.notebook = Notebook(self._links, random)
+
+    @property
+    def progress(self) -> tuple[int, int] | None:
+        """Entries fetched and expected, roughly, while catching up."""
+        return self._catch_up.progress
+
+    @property
+    def idle(self) -> bool:
+        """Whether everything begun has finished, so that closing now would cut nothing short."""
+        links = self._links
+        busy = any(link.fetching or link.deliveries or link.news for link in links.all())
+        return links.closed or not (busy or links.jobs or not self.notebook.settled)
+
+    def synced(self, peer: Peer) -> bool:
+        """Whether we have fetched every entry that `peer` has mentioned."""
+        link = self._links.by_peer.get(peer)
+        return bool(link and link.tag and not link.fetching)
+
+    def add(self, records: Iterable[Record]) -> None:
+        """Spread entries that have just been stored, wherever they came from."""
+        if links := self._links.all():
+            batch = list(records)
+            for link in links:
+                link.credit += limits.CREDIT_PER_ENTRY * len(batch)
+                link.repeats.clear()
+            self._links.guard(None, lambda: self._gossip.spread(batch))
+
+    def linked(self, peer: Peer) -> None:
+        self.unlinked(peer)
+        if not self._links.closed:
+            link = self._links.by_peer[peer] = Link(peer, self._links.clock.time())
+            self._links.worker.start()
+            self._links.guard(link, lambda: self._greet(link, first=True))
+
+    def unlinked(self, peer: Peer) -> None:
+        if link := self._links.by_peer.get(peer):
+            self._links.drop(link)
+
+    def received(self, peer: Peer, frame: bytes) -> None:
+        if link := self._links.by_peer.get(peer):
+            self._links.guard(link, lambda: self._receive(link, frame))
+
+    def close(self) -> None:
+        """Stop the worker and all timers. Call this before closing the store."""
+        if not self._links.closed:
+            self._links.close()
+            self.notebook.save_draft()
+
+    def _greet(self, link: Link, *, first: bool) -> None:
+        self._links.send(link, wire.Hello(first, self._tag, self._links.store.tallies()))
+
+    def _receive(self, link: Link, data: bytes) -> None:
+        frame = wire.decode(data)
+        if isinstance(frame, wire.Page) and self._catch_up.paged(link, frame):
+            return  # we asked for it, so it is free
+        # Frames that make us look up many things cost more than their size suggests.
+        weight = 8 if isinstance(frame, wire.Hello | wire.Tallies | wire.Offer) else 1
+        link.spend(weight * len(data), self._links.clock.time())
+        match frame:
+            case wire.Push():
+                self._catch_up.pushed(link, frame)
+            case wire.Offer():
+                self._catch_up.offered(link, frame)
+            case wire.Hello():
+                self._hello(link, frame)
+            case wire.Tallies():
+                self._catch_up.compare(link, frame.tallies)
+            case wire.Pull():
+                self._catch_up.pulled(link, frame)
+            case wire.Seen() | wire.Notes():
+                self.notebook.received(link, frame)
+            case wire.Page() | None:
+                pass
+            case _:
+                assert_never(frame)
+
+    def _hello(self, link: Link, hello: wire.Hello) -> None:
+        if hello.first:
+            # Our own may have come before the peer was listening.
+            link.spend(limits.MIB, self._links.clock.time())
+            self._greet(link, first=False)
+            self._catch_up.restart(link)
+        elif link.tag:
+            return
+        link.tag = hello.tag
+        self._catch_up.compare(link, hello.tallies)
+        self.notebook.greet(link)

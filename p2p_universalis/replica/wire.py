@@ -1,0 +1,134 @@
+"""The frames that replicas exchange: a kind byte, then fixed big-endian fields."""
+
+import struct
+from enum import IntEnum
+from typing import Any, NamedTuple, assert_never
+
+from p2p_universalis.replica import limits
+from p2p_universalis.replica.host import Fault, Misconduct
+from p2p_universalis.replica.store import Tally
+
+VERSION = 1
+TAG_BYTES = 8
+_LINE = struct.Struct(">II32s")
+_OFFER = struct.Struct(">I32s")
+
+
+class Hello(NamedTuple):
+    first: bool  # asks for a Hello in return
+    tag: bytes
+    tallies: dict[int, Tally]
+
+
+class Tallies(NamedTuple):
+    tallies: dict[int, Tally]
+
+
+class Offer(NamedTuple):
+    entries: list[tuple[int, bytes]]  # chapter and id
+
+
+class Push(NamedTuple):
+    chapter: int
+    reached: list[bytes]  # the tags of replicas that need no relay
+    message: bytes
+
+
+class Pull(NamedTuple):
+    serial: int
+    chapter: int
+    start: int
+    message: bytes
+
+
+class Page(NamedTuple):
+    serial: int
+    next: int  # where to pull from next, or 0 at the end of the chapter
+    message: bytes
+
+
+class Seen(NamedTuple):
+    first: bool  # asks for a Seen in return
+    seen: bytes
+
+
+class Purpose(IntEnum):
+    FRESH = 0
+    ANSWER = 1
+    DISPUTE = 2
+    REBUTTAL = 3
+
+
+class Notes(NamedTuple):
+    purpose: Purpose
+    message: bytes
+
+
+Frame = Hello | Tallies | Offer | Push | Pull | Page | Seen | Notes
+
+
+def encode(frame: Frame) -> bytes:
+    match frame:
+        case Hello(first, tag, tallies):
+            return bytes([1, VERSION, first]) + tag + _lines(tallies)
+        case Tallies(tallies):
+            return b"\2" + _lines(tallies)
+        case Offer(entries):
+            return b"\3" + b"".join(_OFFER.pack(*entry) for entry in entries)
+        case Push(chapter, reached, message):
+            return struct.pack(">BIB", 4, chapter, len(reached)) + b"".join(reached) + message
+        case Pull(serial, chapter, start, message):
+            return struct.pack(">BIII", 5, serial, chapter, start) + message
+        case Page(serial, next, message):
+            return struct.pack(">BII", 6, serial, next) + message
+        case Seen(first, seen):
+            return bytes([7, first]) + seen
+        case Notes(purpose, message):
+            return bytes([8, purpose]) + message
+    assert_never(frame)
+
+
+def decode(data: bytes) -> Frame | None:
+    """Returns None for a kind of frame from a later version. Raises Misconduct."""
+    if len(data) > limits.FRAME_BYTES:
+        raise Misconduct(Fault.OVERSIZED)
+    try:
+        return _decode(data[0], data[1:])
+    except (struct.error, IndexError, ValueError):
+        raise Misconduct(Fault.MALFORMED) from None
+
+
+def _decode(kind: int, body: bytes) -> Frame | None:
+    match kind:
+        case 1:
+            _version, first, tag, rest = _split(">B?8s", body)
+            return Hello(first, tag, _tallies(rest))
+        case 2:
+            return Tallies(_tallies(body))
+        case 3:
+            return Offer(list(_OFFER.iter_unpack(body)))
+        case 4:
+            chapter, count, rest = _split(">IB", body)
+            *reached, message = _split(">" + "8s" * count, rest)
+            return Push(chapter, reached, message)
+        case 5:
+            return Pull(*_split(">III", body))
+        case 6:
+            return Page(*_split(">II", body))
+        case 7:
+            return Seen(*_split(">?", body))
+        case 8:
+            return Notes(Purpose(body[0]), body[1:])
+    return None
+
+
+def _split(layout: str, body: bytes) -> tuple[Any, ...]:
+    return (*struct.unpack_from(layout, body), body[struct.calcsize(layout) :])
+
+
+def _lines(tallies: dict[int, Tally]) -> bytes:
+    return b"".join(_LINE.pack(chapter, *tally) for chapter, tally in tallies.items())
+
+
+def _tallies(body: bytes) -> dict[int, Tally]:
+    return {chapter: Tally(entries, digest) for chapter, entries, digest in _LINE.iter_unpack(body)}
