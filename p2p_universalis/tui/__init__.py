@@ -1,0 +1,1 @@
+"""The terminal interface: `app.run` opens the lobby or a table."""

@@ -1,0 +1,239 @@
+"""The application: which screen is up, who owns the session, and the player's preferences."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widget import Widget
+
+from p2p_universalis.network.errors import NetworkError
+from p2p_universalis.table.troubles import Trouble
+from p2p_universalis.tui import layout, themes
+from p2p_universalis.tui.common import Curtain, inert
+from p2p_universalis.tui.settings import Settings
+from p2p_universalis.words import i18n
+from p2p_universalis.words.i18n import LANGUAGES, N_, _
+
+if TYPE_CHECKING:
+    from p2p_universalis.table.home import SavedSeat
+    from p2p_universalis.table.session import Session
+
+Opening = Callable[[], Awaitable["Session"]]
+
+
+class UniversalisApp(App[None]):
+    """Shows the lobby, or goes straight to the table that `opening` opens.
+
+    `typed` holds the "code", "name" and "address" of an `opening` that joins, for a second try.
+    """
+
+    TITLE = "Universalis"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+q", "quit", N_("Quit"), show=False, priority=True),
+        Binding("ctrl+p", "command_palette", N_("Menu"), show=False, priority=True),
+    ]
+
+    def __init__(
+        self, opening: Opening | None = None, typed: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__()
+        self.settings = Settings.load()
+        self.session: Session | None = None
+        self.failed = False
+        """The latest table that was asked for could not be opened."""
+        self._opening, self._typed = opening, typed
+        self._make_screen: Callable[[], Screen[Any]] | None = None
+        self._moving = asyncio.Lock()
+        self._closing_session: asyncio.Future[None] | None = None
+        if self.settings.language and not os.environ.get("UNIVERSALIS_LANGUAGE"):
+            i18n.set_language(self.settings.language)
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        self.theme = self.settings.theme
+
+    def get_default_screen(self) -> Screen[None]:
+        return Curtain(id="_default")
+
+    def on_mount(self) -> None:
+        self._move(self._opening, typed=self._typed)
+
+    async def on_unmount(self) -> None:
+        await self._close_session()
+
+    # Going from screen to screen. These return at once, so any handler may call them.
+
+    def open_table(self, opening: Opening, coach: Callable[[], Widget] | None = None) -> None:
+        """Close the present table, if any, and sit down at another."""
+        self._move(opening, coach)
+
+    def open_seat(self, seat: "SavedSeat") -> None:
+        from p2p_universalis.table.session import Session
+
+        self._move(partial(Session.resume, seat))
+
+    def leave_table(self) -> None:
+        self._move(None)
+
+    def _move(
+        self,
+        opening: Opening | None,
+        coach: Callable[[], Widget] | None = None,
+        typed: Mapping[str, str] | None = None,
+    ) -> None:
+        async def move() -> None:
+            async with self._moving:
+                await self._clear()
+                await self._close_session()
+                if opening is None:
+                    await self._show(_lobby)
+                    return
+                try:
+                    self.session = await opening()
+                except (Trouble, NetworkError) as trouble:
+                    from p2p_universalis.tui.lobby.failure import offer_retry
+
+                    self.failed = True
+                    await self._show(_lobby)
+                    offer_retry(self, trouble, opening, typed)
+                else:
+                    self.failed = False
+                    await self._show(partial(_table, self.session, coach))
+
+        self.run_worker(move, group="moving", description="moving")
+
+    async def _clear(self) -> None:
+        self._make_screen = None
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+
+    async def _show(self, make_screen: Callable[[], Screen[Any]]) -> None:
+        self._make_screen = make_screen
+        await self.push_screen(make_screen())
+
+    async def _close_session(self) -> None:
+        # Shielded: quitting in the middle of leaving must still let the session finish closing.
+        if self.session:
+            self._closing_session = asyncio.ensure_future(self.session.close())
+            self.session = None
+        if self._closing_session:
+            await asyncio.shield(self._closing_session)
+
+    # Preferences
+
+    def remember_name(self, name: str) -> None:
+        self.settings.name = name
+        self.settings.save()
+
+    def set_language(self, code: str) -> None:
+        """Switch at once: the screen is built anew, around the same session."""
+
+        async def rebuild() -> None:
+            async with self._moving:
+                if make_screen := self._make_screen:
+                    await self._clear()
+                    await self._show(make_screen)
+
+        i18n.set_language(code)
+        self.settings.language = i18n.language()
+        self.settings.save()
+        self.run_worker(rebuild, group="moving", description="moving")
+
+    def action_next_language(self) -> None:
+        codes = list(LANGUAGES)
+        self.set_language(codes[(codes.index(i18n.language()) + 1) % len(codes)])
+
+    def action_toggle_dark(self) -> None:
+        self.theme = self.settings.theme = "light" if self.current_theme.dark else "dark"
+        self.settings.save()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for code, name in LANGUAGES.items():
+            if code != i18n.language():
+                yield SystemCommand(
+                    name, _("Change the language"), partial(self.set_language, code)
+                )
+        other = _("Light theme") if self.current_theme.dark else _("Dark theme")
+        yield SystemCommand(other, _("Change the colours"), self.action_toggle_dark)
+        yield SystemCommand(_("Quit"), _("Close the program"), self.action_quit)
+
+    # Textual's own behaviour, in the player's language and layout
+
+    def action_command_palette(self) -> None:
+        from p2p_universalis.tui.palette import Palette
+
+        if not Palette.is_open(self):
+            self.push_screen(Palette())
+
+    def action_help_quit(self) -> None:
+        self.notify(_("To quit, press Ctrl+Q."))
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """A toast may quote a player, so `markup` is ignored."""
+        super().notify(
+            inert(message), title=inert(title), severity=severity, timeout=timeout, markup=False
+        )
+
+    async def on_event(self, event: events.Event) -> None:
+        if (
+            isinstance(event, events.Key)
+            and not event.is_forwarded
+            and layout.may_differ(event.key)
+        ):
+            field, key = self.focused, event.key
+            chord = "+" in key.removeprefix("shift+")
+            if chord or not (field and field.check_consume_key(key, event.character)):
+                event.key = layout.latin_key(key, self.active_bindings)
+        await super().on_event(event)
+
+    def _fatal_error(self) -> None:
+        # Textual's own report prints local variables, which may hold a key or a sealed bid.
+        from rich.traceback import Traceback
+
+        self.panic(Traceback(show_locals=False))
+
+
+def _lobby() -> Screen[Any]:
+    from p2p_universalis.tui.lobby.screen import LobbyScreen
+
+    return LobbyScreen()
+
+
+def _table(session: "Session", coach: Callable[[], Widget] | None) -> Screen[Any]:
+    if session.papers.spectator:
+        from p2p_universalis.tui.reading.projector import ProjectorScreen
+
+        return ProjectorScreen(session)
+    from p2p_universalis.tui.table.screen import TableScreen
+
+    return TableScreen(session, coach() if coach else None)
+
+
+def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) -> int:
+    """Run until the player quits. The exit status is 1 if the table asked for never opened."""
+    app = UniversalisApp(opening, typed)
+
+    async def main() -> None:
+        if sys.platform != "win32":
+            for ending in (signal.SIGTERM, signal.SIGHUP):
+                asyncio.get_running_loop().add_signal_handler(ending, app.exit)
+        await app.run_async()
+
+    asyncio.run(main())
+    return app.return_code or int(app.failed)

@@ -1,0 +1,254 @@
+"""What every screen shares: inert text, the footer, and the basic dialogs."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from textual import on, widgets
+from textual.app import ComposeResult, RenderResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets._footer import FooterKey
+from textual.widgets.button import ButtonVariant
+from textual.widgets.option_list import Option
+
+from p2p_universalis.rules.text import fold
+from p2p_universalis.words.i18n import _
+
+T = TypeVar("T")
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def inert(text: str) -> str:
+    """The text with nothing left in it that a terminal would obey. Line feeds stay."""
+    return _CONTROLS.sub(" ", text)
+
+
+def plain(text: str, style: str = "") -> Content:
+    """Text for any widget, title or tooltip, never parsed as markup."""
+    return Content.styled(inert(text), style) if style else Content(inert(text))
+
+
+def button(label: str, id: str, variant: ButtonVariant = "default") -> Button:
+    """A button one line high."""
+    return Button(plain(label), variant, id=id, compact=True)
+
+
+def matches(wanted: str, text: str) -> bool:
+    """Whether each word of a search occurs in the text."""
+    folded = fold(text)
+    return all(word in folded for word in fold(wanted).split())
+
+
+class Footer(widgets.Footer):
+    """Translates the descriptions of bindings as it shows them: mark those with `N_`."""
+
+    def compose(self) -> ComposeResult:
+        for key in super().compose():
+            if isinstance(key, FooterKey) and key.description:
+                key.description, key.tooltip = _(key.description), None
+            yield key
+
+
+class Curtain(Screen[None]):
+    """What shows while a table opens or closes."""
+
+    DEFAULT_CSS = "Curtain { content-align: center middle; color: $text-muted; }"
+
+    def render(self) -> RenderResult:
+        return plain(_("One moment…"))
+
+
+class Dialog(ModalScreen[T | None]):
+    """A titled box with a body that scrolls, a line for complaints, and buttons.
+
+    Override `body`, `buttons` and `accept`. Esc and the button "cancel" dismiss with None;
+    the button "ok" and Enter in a field call `accept`.
+    """
+
+    DEFAULT_CSS = """
+    Dialog {
+        align: center middle;
+        background: $background 70%;
+        #box {
+            width: 76; max-width: 100%; height: auto; max-height: 100%;
+            padding: 0 1;
+            background: $surface;
+            border: round $primary;
+            border-title-style: bold;
+        }
+        #body { height: auto; max-height: 100vh; padding-top: 1; scrollbar-size-vertical: 1; }
+        #foot { dock: bottom; height: auto; }
+        #complaint { display: none; margin-top: 1; color: $text-error; }
+        #complaint.-busy { color: $text-muted; }
+        #buttons { margin-top: 1; align-horizontal: right; }
+        #buttons Button { margin-left: 1; min-width: 8; padding: 0 1; }
+        Button.-style-default { background: $panel; }
+        Button.-style-default.-primary { background: $primary; }
+        Button.-style-default.-error { background: $error; }
+        Input.-textual-compact { background: $panel; padding: 0 1; }
+        Input.-textual-compact:focus { background: $primary 25%; }
+        OptionList, OptionList:focus { border: none; padding: 0; background: transparent; }
+        OptionList { scrollbar-size-vertical: 1; }
+        .hint { color: $text-muted; }
+        .gap { margin-top: 1; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "cancel", show=False),
+        Binding("up", "app.focus_previous", show=False),
+        Binding("down", "app.focus_next", show=False),
+        Binding("left", "app.focus_previous", show=False),
+        Binding("right", "app.focus_next", show=False),
+    ]
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.heading = title
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="box") as box:
+            box.border_title = plain(self.heading)
+            with _Body(id="body"):
+                yield from self.body()
+            with Vertical(id="foot"):
+                yield Static(id="complaint")
+                yield HorizontalGroup(*self.buttons(), id="buttons")
+
+    def body(self) -> ComposeResult:
+        return ()
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(_("Close"), "cancel")]
+
+    def accept(self) -> None:
+        self.close(None)
+
+    def close(self, result: T | None) -> None:
+        """Dismiss, once: a second Enter may already be on its way."""
+        if self.is_attached and self.app.screen is self:
+            self.dismiss(result)
+
+    def complain(self, message: str, *, busy: bool = False) -> None:
+        """Say under the body what is wrong, or with `busy` what is going on. "" clears it."""
+        line = self.query_one("#complaint", Static)
+        line.update(plain(message if busy or not message else f"✗ {message}"))
+        line.set_class(busy, "-busy")
+        line.display = bool(message)
+
+    @on(Button.Pressed, "#cancel")
+    def action_cancel(self) -> None:
+        self.close(None)
+
+    @on(Button.Pressed, "#ok")
+    @on(Input.Submitted)
+    def _accepted(self) -> None:
+        self.accept()
+
+
+class _Body(VerticalScroll, can_focus=False):
+    """Takes the height that the border and the foot leave, and no arrow keys."""
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def on_mount(self) -> None:
+        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _screen: self._fit())
+
+    def _fit(self) -> None:
+        foot = self.screen.query_one("#foot").outer_size.height
+        self.styles.max_height = max(self.screen.size.height - foot - 2, 1)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        arrow = action in ("scroll_up", "scroll_down", "scroll_left", "scroll_right")
+        return not arrow
+
+
+class Notice(Dialog[None]):
+    """Something to read."""
+
+    def __init__(self, title: str, text: str) -> None:
+        super().__init__(title)
+        self._text = text
+
+    def body(self) -> ComposeResult:
+        yield Static(plain(self._text))
+
+
+class Confirm(Dialog[bool]):
+    """Dismisses with True, or else None. With `danger`, Enter alone does not agree."""
+
+    def __init__(
+        self, title: str, question: str, yes: str, no: str = "", *, danger: bool = False
+    ) -> None:
+        super().__init__(title)
+        self._question, self._yes, self._no, self._danger = question, yes, no, danger
+
+    def body(self) -> ComposeResult:
+        yield Static(plain(self._question))
+
+    def buttons(self) -> Iterable[Button]:
+        yield button(self._yes, "ok", "error" if self._danger else "primary")
+        yield button(self._no or _("Cancel"), "cancel")
+
+    def on_mount(self) -> None:
+        self.query_one("#cancel" if self._danger else "#ok").focus()
+
+    def accept(self) -> None:
+        self.close(True)
+
+
+class Picker(Dialog[T], Generic[T]):
+    """One of many (label, value) choices: type to search, arrows to move, Enter to take."""
+
+    DEFAULT_CSS = "Picker OptionList { height: auto; max-height: 60vh; margin-top: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move('cursor_up')", show=False),
+        Binding("down", "move('cursor_down')", show=False),
+        Binding("pageup", "move('page_up')", show=False, priority=True),
+        Binding("pagedown", "move('page_down')", show=False, priority=True),
+    ]
+
+    def __init__(self, title: str, choices: Sequence[tuple[str | Content, T]]) -> None:
+        super().__init__(title)
+        self._choices = [
+            (plain(label) if isinstance(label, str) else label, value) for label, value in choices
+        ]
+        self._list = OptionList()
+        self._list.can_focus = False
+
+    def body(self) -> ComposeResult:
+        yield Input(placeholder=_("Type to search"), compact=True)
+        yield self._list
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(_("Choose"), "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def on_mount(self) -> None:
+        self._fill("")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._fill(event.value)
+
+    def _fill(self, wanted: str) -> None:
+        found = [
+            Option(label, str(index))
+            for index, (label, _value) in enumerate(self._choices)
+            if matches(wanted, label.plain)
+        ]
+        self._list.set_options(found or [Option(plain(_("Nothing matches.")), disabled=True)])
+        self._list.highlighted = 0 if found else None
+
+    async def action_move(self, action: str) -> None:
+        await self._list.run_action(action)
+
+    def on_option_list_option_selected(self) -> None:
+        self.accept()
+
+    def accept(self) -> None:
+        if (option := self._list.highlighted_option) and option.id:
+            self.close(self._choices[int(option.id)][1])
