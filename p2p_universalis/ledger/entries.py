@@ -1,0 +1,169 @@
+"""The signed entries of a game, and their bytes: canonical JSON, then an Ed25519 signature."""
+
+import hashlib
+from typing import Annotated, NamedTuple
+
+import msgspec
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from p2p_universalis import rules
+from p2p_universalis.ledger.flaws import BadEntry, Flaw
+from p2p_universalis.ledger.identity import CARD_BYTES, Identity, mailbox_of
+
+VERSION = 1
+SIGNATURE_BYTES = 64
+MAX_ENTRY_BYTES = 64 * 1024
+MAX_TALK = 2000
+CHAPTER_DEPTH = 64
+
+Digest = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
+Digests = Annotated[tuple[Digest, ...], msgspec.Meta(max_length=32)]
+Card = Annotated[bytes, msgspec.Meta(min_length=CARD_BYTES, max_length=CARD_BYTES)]
+Count = Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
+
+
+class _Signed(
+    msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True
+):
+    universalis: int
+    author: Digest
+
+
+class Founding(_Signed, tag="founding", frozen=True):
+    """The root of the tree. Its id is the id of the game."""
+
+    rules_version: int
+    setup: rules.Setup
+    name: str
+    mailbox: Digest
+
+
+class _Placed(_Signed, frozen=True):
+    game: Digest
+    at: Digest
+    depth: Count
+
+
+class Move(_Placed, tag="move", frozen=True):
+    """An action, judged against the state at `at`. `again` names a lost move that it repeats."""
+
+    action: rules.Action
+    again: Digest | None = None
+
+
+class Ack(_Placed, tag="ack", frozen=True):
+    """The author's story reaches `at`."""
+
+
+class Commit(_Placed, tag="commit", frozen=True):
+    round: Digest
+    digest: Digest
+
+
+class Reveal(_Placed, tag="reveal", frozen=True):
+    """Opens the author's commit. It names the commits, and for a lead the reveals, held first."""
+
+    round: Digest
+    value: Count
+    salt: Digest
+    commits: Digests
+    after: Digests = ()
+
+
+class Ballot(_Placed, tag="ballot", frozen=True):
+    """A vote or the faces of real dice, cast in the open."""
+
+    round: Digest
+    action: rules.Action
+
+
+class Close(_Placed, tag="close", frozen=True):
+    """Evidence that a round is decided. All closes with one result make one node."""
+
+    round: Digest
+    evidence: Digests
+
+
+class Talk(_Placed, tag="talk", frozen=True):
+    """Table talk. `heard` counts the remarks that the author held, which orders the replies."""
+
+    heard: Count
+    text: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_TALK)]
+
+
+class Watch(_Placed, tag="watch", frozen=True):
+    """The author lets a spectator read the game for as long as the author has a seat."""
+
+    card: Card
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
+
+
+Placed = Move | Ack | Commit | Reveal | Ballot | Close | Talk | Watch
+Entry = Founding | Placed
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+class Signed(NamedTuple):
+    id: bytes
+    entry: Entry
+    raw: bytes
+
+    @property
+    def chapter(self) -> int:
+        return 0 if isinstance(self.entry, Founding) else self.entry.depth // CHAPTER_DEPTH
+
+
+def entry_id(raw: bytes) -> bytes:
+    return hashlib.sha256(raw[:-SIGNATURE_BYTES]).digest()
+
+
+def sign(entry: Entry, identity: Identity) -> Signed:
+    body = _encode(entry)
+    raw = body + identity.signer.sign(body)
+    return Signed(entry_id(raw), entry, raw)
+
+
+def found(identity: Identity, name: str, setup: rules.Setup) -> Signed:
+    mailbox = mailbox_of(identity.card)
+    return sign(Founding(VERSION, identity.key, rules.VERSION, setup, name, mailbox), identity)
+
+
+def read(raw: bytes) -> Signed:
+    """Decode an entry, leaving its signature to `check_signature`."""
+    if len(raw) > MAX_ENTRY_BYTES:
+        raise BadEntry(Flaw.TOO_LARGE)
+    body = raw[:-SIGNATURE_BYTES]
+    try:
+        entry: Entry = _decode(body)
+        # One spelling for each entry, so that no two parsers can read the same bytes differently.
+        canonical = _encode(entry) == body
+    except (ValueError, RecursionError) as error:
+        raise BadEntry(_why_unreadable(body)) from error
+    if entry.universalis != VERSION:
+        raise BadEntry(Flaw.OTHER_VERSION)
+    if not canonical:
+        raise BadEntry(Flaw.MALFORMED)
+    return Signed(entry_id(raw), entry, raw)
+
+
+def check_signature(signed: Signed) -> None:
+    body, signature = signed.raw[:-SIGNATURE_BYTES], signed.raw[-SIGNATURE_BYTES:]
+    try:
+        Ed25519PublicKey.from_public_bytes(signed.entry.author).verify(signature, body)
+    except (InvalidSignature, ValueError) as error:
+        raise BadEntry(Flaw.FORGED) from error
+
+
+class _Versioned(msgspec.Struct):
+    universalis: int
+
+
+def _why_unreadable(body: bytes) -> Flaw:
+    try:
+        version = msgspec.json.decode(body, type=_Versioned).universalis
+    except (ValueError, RecursionError):
+        return Flaw.MALFORMED
+    return Flaw.MALFORMED if version == VERSION else Flaw.OTHER_VERSION

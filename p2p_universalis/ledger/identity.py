@@ -1,0 +1,34 @@
+"""A seat's keys, all derived from one secret."""
+
+import hashlib
+import hmac
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
+
+KEY_BYTES = 32
+CARD_BYTES = 2 * KEY_BYTES
+
+
+class Identity:
+    """Whoever holds `secret` holds the seat, and can reveal whatever the seat has sealed."""
+
+    def __init__(self, secret: bytes) -> None:
+        self.secret = secret
+        self.signer = Ed25519PrivateKey.from_private_bytes(self.derive(b"sign"))
+        self.mailbox = X25519PrivateKey.from_private_bytes(self.derive(b"mailbox"))
+        self.key = self.signer.public_key().public_bytes_raw()
+        self.card = self.key + self.mailbox.public_key().public_bytes_raw()
+
+    def derive(self, purpose: bytes) -> bytes:
+        return hmac.digest(self.secret, b"universalis/1/" + purpose, hashlib.sha256)
+
+
+def key_of(card: bytes) -> bytes:
+    """The signing key on a card: the two public keys by which the roster knows a seat."""
+    return card[:KEY_BYTES]
+
+
+def mailbox_of(card: bytes) -> bytes:
+    """The key on a card to which bundles are encrypted."""
+    return card[KEY_BYTES:]

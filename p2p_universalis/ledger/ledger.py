@@ -1,0 +1,325 @@
+"""Judging entries one at a time, each against the state that it names."""
+
+from collections import deque
+from contextlib import suppress
+
+import msgspec
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries, rounds, sealing
+from p2p_universalis.ledger.entries import Ack, Close, Founding, Move, Placed, Signed, Talk, Watch
+from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
+from p2p_universalis.ledger.identity import CARD_BYTES, key_of
+from p2p_universalis.ledger.orphans import Orphans
+from p2p_universalis.ledger.rounds import Box
+from p2p_universalis.ledger.shelf import Archive, Row, Shelf, numbered
+from p2p_universalis.ledger.states import States
+from p2p_universalis.ledger.tree import Node, Sitting, Tree
+
+MAX_SPECTATORS = 64
+_LISTED = 500  # how many of the latest forks and branches are offered for reading
+
+
+class Lineage(msgspec.Struct, frozen=True):
+    """Which game a replica holds."""
+
+    games: tuple[entries.Digest, ...]
+    """The founding, then each branch that led here."""
+    anchor: entries.Digest | None = None
+    """The start or branch that the story must pass through. If none, the first start seen."""
+
+
+class Remark(msgspec.Struct, array_like=True, frozen=True):
+    seat: int
+    name: str
+    text: str
+    heard: int
+
+
+class Spectator(msgspec.Struct, array_like=True, frozen=True):
+    card: bytes
+    name: str
+    sponsor: bytes
+
+
+class Index(msgspec.Struct):
+    """The little that must be loaded whole; everything else lies on shelves."""
+
+    founding: Founding | None = None
+    start: bytes | None = None
+    remarks: int = 0
+    forks: list[bytes] = []
+    branches: list[bytes] = []
+    spectators: list[Spectator] = []
+    snapshots: dict[bytes, int] = {}
+
+
+class Ledger:
+    def __init__(self, lineage: Lineage, archive: Archive, index: Index | None = None) -> None:
+        self.lineage = lineage
+        self.index = index or Index()
+        self.tree = Tree(archive)
+        self.states = States(archive, self.tree, self.index.snapshots)
+        self.remarks: Shelf[Remark] = Shelf(archive, "talk", Remark)
+        self.orphans = Orphans()
+        self._boxes: Shelf[Box] = Shelf(archive, "round", Box)
+        self._archive = archive
+        self._unsaved: set[bytes] = set()
+        if self.index.founding:
+            self.states.first = _first_state(self.index.founding)
+
+    @property
+    def anchor(self) -> bytes | None:
+        return self.lineage.anchor or self.index.start
+
+    def tip(self) -> Node | None:
+        """The end of the story that these entries propose (G1); None before the founding."""
+        if self.anchor and self.tree.nodes.get(self.anchor):
+            return self.tree.choose(self.anchor)
+        return self.tree.choose(self.lineage.games[0]) if self.index.founding else None
+
+    def holds(self, id: bytes) -> bool:
+        return id in self._unsaved or self._archive.has(id)
+
+    def receive(self, signed: Signed, source: bytes) -> list[Signed]:
+        """Take an entry from outside. Returns it and those that waited for it, in a valid order.
+
+        Returns nothing if it is held already or must wait, and raises BadEntry if it is bad.
+        """
+        if signed.id in self.orphans or self.holds(signed.id):
+            return []
+        self._check_game(signed)
+        entries.check_signature(signed)
+        return self.admit(signed, source)
+
+    def admit(self, signed: Signed, source: bytes = b"") -> list[Signed]:
+        """Like `receive`, for a new entry whose signature is known to be good."""
+        queue: deque[tuple[Signed, bytes]] = deque()
+        accepted = self._enter_or_wait(signed, source, queue)
+        while queue:
+            # A bad entry that had to wait stays out; the replica notices that it never got in.
+            with suppress(BadEntry):
+                accepted += self._enter_or_wait(*queue.popleft(), queue)
+        return accepted
+
+    def enter(self, signed: Signed) -> Node:
+        """Judge an entry and record it. Returns the node that it makes or names."""
+        self._check_game(signed)
+        entry = signed.entry
+        node = (
+            self._found(signed.id, entry)
+            if isinstance(entry, Founding)
+            else self._place(signed.id, entry)
+        )
+        self._unsaved.add(signed.id)
+        return node
+
+    def box(self, node: Node, round: rules.Round) -> Box:
+        """The ballots of a round that is open after `node`."""
+        game = self.tree.sitting_after(node).game
+        if round.kind is rules.RoundKind.BID:
+            key = sealing.auction_key(game, round.scene)
+        else:
+            opening = next(n for n in self.tree.ancestors(node) if n.depth <= round.opened)
+            key = sealing.round_key(game, opening.id)
+        return self._boxes.get(key) or Box(game, key)
+
+    def auction(self, game: bytes, scene: int) -> Box | None:
+        """The sealed bids for a scene, whether or not its auction is open."""
+        return self._boxes.get(sealing.auction_key(game, scene))
+
+    def rows(self) -> list[Row]:
+        """All that changed since `saved`, to be written in one transaction with `index`."""
+        shelves = self.tree.nodes, self.tree.sittings, self._boxes, self.remarks
+        return [row for shelf in shelves for row in shelf.rows()]
+
+    def saved(self) -> None:
+        for shelf in self.tree.nodes, self.tree.sittings, self._boxes, self.remarks:
+            shelf.saved()
+        self._unsaved.clear()
+
+    def _enter_or_wait(
+        self, signed: Signed, source: bytes, queue: deque[tuple[Signed, bytes]]
+    ) -> list[Signed]:
+        try:
+            node = self.enter(signed)
+        except Missing as missing:
+            self.orphans.keep(signed, source, missing.id)
+            return []
+        queue += self.orphans.release(signed.id)
+        queue += self.orphans.release(node.id)
+        return [signed]
+
+    def _check_game(self, signed: Signed) -> None:
+        entry, games = signed.entry, self.lineage.games
+        if signed.id != games[0] if isinstance(entry, Founding) else entry.game not in games:
+            raise BadEntry(Flaw.OTHER_GAME)
+
+    def _found(self, id: bytes, entry: Founding) -> Node:
+        state = self.states.first = _first_state(entry)
+        self.index.founding = entry
+        root = Node(id, b"", 0, opens=True)
+        self._open_sitting(root, id, state)
+        self.tree.grow(root)
+        return root
+
+    def _place(self, id: bytes, entry: Placed) -> Node:
+        if (node := self.tree.nodes.get(entry.at)) is None:
+            raise Missing(entry.at)
+        sitting = self.tree.sitting_after(node)
+        if entry.game != sitting.game:
+            raise BadEntry(Flaw.OTHER_GAME)
+        if entry.depth != node.depth:
+            raise BadEntry(Flaw.MALFORMED)
+        seat = sitting.seats.get(entry.author)
+        if isinstance(entry, Ack):
+            # Whoever leaves at this node may still vouch for it.
+            earlier = self.tree.sittings[node.sitting].seats if node.sitting else {}
+            if seat is None and entry.author not in earlier:
+                raise BadEntry(Flaw.NO_SEAT)
+        elif seat is None:
+            raise BadEntry(Flaw.NO_SEAT)
+        elif isinstance(entry, Talk | Watch):
+            self._note(entry, node, seat)
+            return node
+        elif isinstance(entry, Move):
+            node = self._move(id, entry, node, seat)
+        elif isinstance(entry, Close):
+            node = self._close(entry, node)
+        else:
+            state, round, box = self._round(entry.round, node)
+            if isinstance(entry, entries.Reveal):
+                self._await(box, entry.commits + entry.after)
+            rounds.file(box, id, entry, seat, state, round)
+            self._boxes.put(box.key, box)
+        self.tree.ack(node, entry.author)
+        return node
+
+    def _note(self, entry: Talk | Watch, node: Node, seat: int) -> None:
+        index = self.index
+        if isinstance(entry, Talk):
+            name = self.tree.sitting_after(node).names[seat]
+            heard = min(entry.heard, index.remarks)
+            self.remarks.put(numbered(index.remarks), Remark(seat, name, entry.text, heard))
+            index.remarks += 1
+        else:
+            index.spectators.append(Spectator(entry.card, entry.name, entry.author))
+            del index.spectators[:-MAX_SPECTATORS]
+
+    def _move(self, id: bytes, entry: Move, parent: Node, seat: int) -> Node:
+        before, action = self.states.after(parent), entry.action
+        if rules.is_ballot(action):
+            raise BadEntry(Flaw.MALFORMED)
+        _check_card(before, action)
+        if isinstance(action, rules.Disclose):
+            _check_disclosure(before, seat, action)
+        if isinstance(result := rules.apply(before, seat, action), rules.Refusal):
+            raise BadEntry(Flaw.AGAINST_RULES, result)
+        order = before.order
+        first = order.index(before.turn) if before.turn in order else 0
+        rank = (order.index(seat) - first) % len(order)
+        node = Node(
+            id, parent.id, parent.depth + 1, result.events, seat, action, None, entry.again, rank
+        )
+        self._grow(node, parent, before, result.state)
+        return node
+
+    def _close(self, entry: Close, parent: Node) -> Node:
+        before, round, box = self._round(entry.round, parent)
+        self._await(box, entry.evidence)
+        closing = rounds.closing(box, entry.evidence, before, round)
+        if closing is None or not rules.can_close(before, round):
+            raise BadEntry(Flaw.FALSE_CLOSE)
+        id = sealing.digest("close", parent.id, msgspec.json.encode(closing))
+        if known := self.tree.nodes.get(id):
+            return known
+        if isinstance(result := rules.close(before, closing), rules.Refusal):
+            raise BadEntry(Flaw.AGAINST_RULES, result)
+        node = Node(id, parent.id, parent.depth + 1, result.events, closing=closing)
+        node.reveals = round.kind is not rules.RoundKind.VOTE
+        self._grow(node, parent, before, result.state)
+        return node
+
+    def _round(self, key: bytes, node: Node) -> tuple[rules.State, rules.Round, Box]:
+        state = self.states.after(node)
+        open_rounds = rules.open_rounds(state)
+        for round in open_rounds:
+            # A sealed round takes ballots even under a vote; an open one only when it is on top.
+            if rounds.is_sealed(round) or round is open_rounds[-1]:
+                box = self.box(node, round)
+                if box.key == key:
+                    return state, round, box
+        raise BadEntry(Flaw.NO_SUCH_ROUND)
+
+    def _await(self, box: Box, ids: tuple[bytes, ...]) -> None:
+        for id in ids:
+            if not box.holds(id) and not self.holds(id):
+                raise Missing(id)
+
+    def _grow(self, node: Node, parent: Node, before: rules.State, after: rules.State) -> None:
+        index, sitting = self.index, self.tree.sitting_after(parent)
+        starts = before.phase is rules.Phase.LOBBY and after.phase is not rules.Phase.LOBBY
+        if isinstance(node.action, rules.Branch):
+            # A branch is no rival of its parent's children: it is the root of another game.
+            self._open_sitting(node, node.id, after)
+            index.branches = [*index.branches[-_LISTED:], node.id]
+        else:
+            node.sitting = sitting.root
+            if starts or _seats(after) != sitting.seats:
+                self._open_sitting(node, sitting.game, after)
+            if len(parent.children) == 1:
+                index.forks = [*index.forks[-_LISTED:], parent.id]
+        if starts:
+            # The host rules the lobby alone, so could regrow it; the first start is final.
+            index.start = index.start or node.id
+        self.tree.grow(node)
+        self.states.remember(node.id, after)
+
+    def _open_sitting(self, root: Node, game: bytes, state: rules.State) -> None:
+        root.opens = True
+        seats = _seats(state)
+        lobby = state.phase is rules.Phase.LOBBY
+        voters = tuple(key for key, seat in seats.items() if not lobby or seat == state.host)
+        names = {seat: state.players[seat].name for seat in state.order}
+        sitting = Sitting(root.id, game, seats, names, voters, root.id, root.depth)
+        self.tree.sittings.put(root.id, sitting)
+
+
+def is_sound_founding(signed: Signed) -> bool:
+    try:
+        entries.check_signature(signed)
+        return isinstance(signed.entry, Founding) and _first_state(signed.entry) is not None
+    except BadEntry:
+        return False
+
+
+def _seats(state: rules.State) -> dict[bytes, int]:
+    return {key_of(state.players[seat].key): seat for seat in state.order}
+
+
+def _first_state(founding: Founding) -> rules.State:
+    if founding.rules_version != rules.VERSION:
+        raise BadEntry(Flaw.OTHER_VERSION)
+    state = rules.new_game(founding.setup, founding.name, founding.author + founding.mailbox)
+    if isinstance(state, rules.Refusal):
+        raise BadEntry(Flaw.AGAINST_RULES, state)
+    return state
+
+
+def _check_card(state: rules.State, action: rules.Action) -> None:
+    seating = action.motion if isinstance(action, rules.Propose) else action
+    if isinstance(seating, rules.Admit | rules.Seat | rules.Reseat):
+        card = seating.key
+        if len(card) != CARD_BYTES or key_of(card) in _seats(state):
+            raise BadEntry(Flaw.MALFORMED)
+
+
+def _check_disclosure(state: rules.State, seat: int, action: rules.Disclose) -> None:
+    for debt in state.debts:
+        if (debt.seat, debt.scene) == (seat, action.scene):
+            game, promised = rounds.split_token(debt.token)
+            key = sealing.auction_key(game, debt.scene)
+            if not 0 <= action.amount < 2**32 or promised != sealing.commitment(
+                game, key, seat, action.amount, action.salt
+            ):
+                raise BadEntry(Flaw.FALSE_REVEAL)

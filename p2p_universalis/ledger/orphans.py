@@ -1,0 +1,39 @@
+"""Entries that arrived before what they name. They wait in memory, within a bound per source."""
+
+from collections import Counter, defaultdict
+
+from p2p_universalis.ledger.entries import Signed
+from p2p_universalis.ledger.flaws import BadEntry, Flaw
+
+MAX_WAITING_BYTES = 4 * 1024 * 1024
+
+
+class Orphans:
+    def __init__(self) -> None:
+        self._awaiting: defaultdict[bytes, dict[bytes, tuple[Signed, bytes]]] = defaultdict(dict)
+        self._ids: set[bytes] = set()
+        self._bytes: Counter[bytes] = Counter()
+
+    def __contains__(self, id: bytes) -> bool:
+        return id in self._ids
+
+    def keep(self, signed: Signed, source: bytes, missing: bytes) -> None:
+        if self._bytes[source] + len(signed.raw) > MAX_WAITING_BYTES:
+            raise BadEntry(Flaw.ORPHAN)
+        self._awaiting[missing][signed.id] = signed, source
+        self._ids.add(signed.id)
+        self._bytes[source] += len(signed.raw)
+
+    def release(self, arrived: bytes) -> list[tuple[Signed, bytes]]:
+        """Those that waited for this entry or node, each with its source."""
+        released = list(self._awaiting.pop(arrived, {}).values())
+        for signed, source in released:
+            self._ids.remove(signed.id)
+            self._bytes[source] -= len(signed.raw)
+        return released
+
+    def forget(self, source: bytes) -> None:
+        for missing in list(self._awaiting):
+            for signed, origin in self.release(missing):
+                if origin != source:
+                    self.keep(signed, origin, missing)
