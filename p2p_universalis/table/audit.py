@@ -1,0 +1,143 @@
+"""Checking a game from nothing: every signature, commit, die and coin, trusting no cache."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
+from p2p_universalis.ledger.identity import key_of
+from p2p_universalis.ledger.ledger import Ledger, Lineage
+from p2p_universalis.ledger.shelf import Row
+from p2p_universalis.ledger.tree import Node
+from p2p_universalis.replica.store import Store, StoreError, StoreTooNew
+from p2p_universalis.table.home import SavedSeat
+from p2p_universalis.table.troubles import SeatDamaged, TooNew
+
+_BATCH = 1000
+_SNAPSHOT_MOVES = 5000
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The first bad entry. `kind` and `author` are empty if they cannot be told."""
+
+    number: int
+    """Its place among the entries, from 1."""
+    id: bytes
+    flaw: Flaw
+    refusal: rules.Refusal | None = None
+    kind: str = ""
+    author: str = ""
+
+
+@dataclass
+class Report:
+    entries: int = 0
+    """How many were found good."""
+    moves: int = 0
+    cut_moves: int = 0
+    auctions: int = 0
+    rolls: int = 0
+    tip: bytes = b""
+    coins: dict[str, int] = field(default_factory=dict)
+    bad: Finding | None = None
+
+
+class _Memory:
+    def __init__(self) -> None:
+        self.ids: set[bytes] = set()
+        self._rows: dict[tuple[str, bytes], bytes | None] = {}
+
+    def has(self, id: bytes) -> bool:
+        return id in self.ids
+
+    def cached(self, shelf: str, key: bytes) -> bytes | None:
+        return self._rows.get((shelf, key))
+
+    def keep(self, rows: Iterable[Row]) -> None:
+        self._rows.update(((shelf, key), value) for shelf, key, value in rows)
+
+
+def audit(
+    raws: Iterable[bytes], lineage: Lineage, progress: Callable[[int], object] = lambda done: None
+) -> Report:
+    """Judge entries in the order of a store or a bundle, and stop at the first bad one."""
+    memory, report, nodes = _Memory(), Report(), 0
+    ledger = Ledger(lineage, memory)
+    for raw in raws:
+        signed = None
+        try:
+            signed = entries.read(raw)
+            entries.check_signature(signed)
+            if not memory.has(signed.id):
+                node = ledger.enter(signed)
+                nodes += node.id == signed.id and bool(node.sitting)
+        except (BadEntry, Missing) as error:
+            report.bad = _finding(ledger, report.entries + 1, raw, signed, error)
+            break
+        memory.ids.add(signed.id)
+        report.entries += 1
+        if report.entries % _BATCH == 0:
+            _shelve(ledger, memory)
+            progress(report.entries)
+    if tip := ledger.tip():
+        _sum_up(report, ledger, tip, nodes)
+    elif report.bad is None:
+        report.bad = Finding(1, lineage.games[0], Flaw.ORPHAN)
+    return report
+
+
+def audit_seat(seat: SavedSeat, progress: Callable[[int, int], object] = lambda *_: None) -> Report:
+    """Audit a saved game, even while it is being played. Progress is (done, total)."""
+    done = 0
+
+    def raws(store: Store) -> Iterable[bytes]:
+        nonlocal done
+        for seq, raw in store.since(0):
+            done = seq
+            yield raw
+
+    try:
+        store = Store.open(seat.store_path, read_only=True)
+    except StoreTooNew as error:
+        raise TooNew(seat.store_path, error.version) from error
+    except (StoreError, OSError) as error:
+        raise SeatDamaged(seat.store_path) from error
+    try:
+        total = store.last_seq
+        return audit(raws(store), seat.papers.lineage, lambda done: progress(done, total))
+    except StoreError:
+        return Report(entries=done, bad=Finding(done + 1, b"", Flaw.MALFORMED))
+    finally:
+        store.close()
+
+
+def _shelve(ledger: Ledger, memory: _Memory) -> None:
+    memory.keep(ledger.rows())
+    if (tip := ledger.tip()) and ledger.states.since_snapshot(tip) >= _SNAPSHOT_MOVES:
+        memory.keep(ledger.states.snapshot(tip))
+    ledger.saved()
+
+
+def _finding(
+    ledger: Ledger, number: int, raw: bytes, signed: entries.Signed | None, error: Exception
+) -> Finding:
+    bad = error if isinstance(error, BadEntry) else BadEntry(Flaw.ORPHAN)
+    kind = author = ""
+    if signed:
+        kind = str(signed.entry.__struct_config__.tag)
+        players = ledger.states.after(tip).players if (tip := ledger.tip()) else ()
+        author = next((p.name for p in players if key_of(p.key) == signed.entry.author), "")
+    return Finding(number, entries.entry_id(raw), bad.flaw, bad.refusal, kind, author)
+
+
+def _sum_up(report: Report, ledger: Ledger, tip: Node, moves: int) -> None:
+    state = ledger.states.after(tip)
+    report.tip, report.moves = tip.id, tip.depth
+    report.coins = {state.players[seat].name: state.players[seat].coins for seat in state.order}
+    for node in ledger.tree.ancestors(tip):
+        moves -= node.action is not None and bool(node.sitting)
+        report.auctions += isinstance(node.closing, rules.BidsOpened)
+        report.rolls += isinstance(node.closing, rules.Thrown)
+    report.cut_moves = moves

@@ -1,0 +1,354 @@
+"""What happens at a table with nobody typing: following the story, acks, reveals and replays."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import msgspec
+
+from p2p_universalis import rules
+from p2p_universalis.clock import Clock, Timer
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.duties import Hand, heading
+from p2p_universalis.ledger.entries import Signed
+from p2p_universalis.ledger.identity import Identity, key_of
+from p2p_universalis.ledger.ledger import Lineage, Spectator
+from p2p_universalis.ledger.story import Rewind
+from p2p_universalis.ledger.tree import Node, Sitting
+from p2p_universalis.replica.host import Fault, Verdict
+from p2p_universalis.replica.store import Store, StoreDamaged, StoreFull
+from p2p_universalis.replica.worker import Worker
+from p2p_universalis.table.books import Books, records
+from p2p_universalis.table.company import Company
+from p2p_universalis.table.views import News, Notice
+
+ACK_DELAY = 0.1
+"""One ack covers every move that arrives within this many seconds."""
+QUIET = 0.25
+"""While catching up, duties wait for a lull: the story is about to move on anyway."""
+RETRY = 2.0
+MAX_RETURNED = 500
+_RETURNED = "returned"
+
+
+class Clerk:
+    """Keeps the books for the seats whose `identities` it holds."""
+
+    books: Books
+    company: Company
+    tip: Node
+    state: rules.State
+    sitting: Sitting
+
+    def __init__(
+        self,
+        store: Store,
+        founding: bytes,
+        lineage: Lineage,
+        identities: Sequence[Identity],
+        clock: Clock,
+        random: Callable[[int], bytes],
+        worker: Callable[[], Worker],
+        introduced: Sequence[bytes] = (),
+    ) -> None:
+        self.identities = list(identities)
+        self.notices: list[Notice] = []
+        self.rewind: Rewind | None = None
+        self.rewinds = 0
+        self.settled = 0
+        self.broken = False
+        self.on_change: Callable[[], None] = lambda: None
+        self.on_damage: Callable[[], None] = lambda: None
+        self.peers: frozenset[bytes] = frozenset()
+        self._founding = founding
+        self._clock, self._random, self._worker = clock, random, worker
+        self._timers: dict[str, Timer] = {}
+        self._busy = self._full = False
+        self.open(store, lineage, introduced)
+
+    def open(self, store: Store, lineage: Lineage, introduced: Sequence[bytes]) -> None:
+        """Start on a store: at first, and again once a damaged one has been set aside."""
+        self._lineage = lineage
+        # Peers named when we paired, trusted until the ledger here has caught up with our joining.
+        self._introduced = frozenset(introduced)
+        self._to_replay: list[bytes] = []
+        own = {identity.key for identity in self.identities}
+        self.books = Books(store, self._founding, self._lineage, own)
+        self.company = Company(self, store, self._clock, self._random, self._worker())
+        stored = store.setting(_RETURNED)
+        self.returned = msgspec.json.decode(stored, type=list[bytes]) if stored else []
+        self.broken = False
+        self.rewinds += 1
+        if self._is_new_branch():
+            self.books.story.follow(self.books.proposed)
+        self._follow(ask=not introduced)
+        self._later("duties", 0, self.settle)
+
+    def close(self) -> None:
+        with self.guard():
+            if not self.broken:
+                self.acknowledge()
+                self.books.checkpoint(snapshot=True)
+        self.stop()
+
+    def stop(self) -> None:
+        for timer in self._timers.values():
+            timer.cancel()
+        self._timers.clear()
+        self.broken = True
+        self.company.close()
+
+    @property
+    def joining(self) -> bool:
+        return bool(self._introduced)
+
+    def hands(self) -> list[Hand]:
+        """The seats that are played from here."""
+        ledger, seats = self.books.ledger, self.sitting.seats
+        return [
+            Hand(ledger, self.tip, self.state, identity, seats[identity.key])
+            for identity in self.identities
+            if identity.key in seats
+        ]
+
+    def spectators(self) -> list[Spectator]:
+        listed = self.books.ledger.index.spectators
+        return list({s.card: s for s in listed if s.sponsor in self.sitting.seats}.values())
+
+    def write(self, entry: entries.Placed, identity: Identity) -> None:
+        """Sign, store, and only then send (G5). Raises BadEntry or StoreFull."""
+        self._spread(self.books.write(entries.sign(entry, identity)))
+        self._follow()
+
+    def settle(self) -> None:
+        """Do everything that is due without a decision from the player."""
+        if self._busy or self.broken:
+            return
+        self._busy = True
+        try:
+            with self.guard():
+                while self.rewind is None and (self._do_duty() or self._replay()):
+                    pass
+                if self.rewind is None and self._unacked():
+                    self._later("ack", ACK_DELAY, self._ack_now, restart=False)
+                self.books.tidy(snapshot=True)
+        finally:
+            self._busy = False
+        self.stir()
+
+    def finish(self) -> None:
+        """Like `settle`, but leave nothing to a timer: the player is about to hand over a file."""
+        for _ in range(2):  # An ack can make a reveal safe, and a close then needs acks.
+            self.settle()
+            with self.guard():
+                self.acknowledge()
+
+    def acknowledge(self) -> None:
+        while self.rewind is None and (waiting := self._unacked()):
+            self.write(entries.Ack(**heading(self.books.ledger, self.tip, waiting[0])), waiting[0])
+
+    def accept_rewind(self) -> None:
+        with self.guard():
+            self._follow(ask=False)
+            self.books.checkpoint(snapshot=False)
+        self.settle()
+
+    def dismiss(self, id: bytes) -> None:
+        self._keep_returned([other for other in self.returned if other != id])
+
+    def notify(self, notice: Notice) -> None:
+        self.notices.append(notice)
+        self.stir()
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Turn a failing disk into a notice, and try again later."""
+        try:
+            yield
+        except StoreFull:
+            self._disk_full()
+        except StoreDamaged:
+            self.damaged()
+
+    # What the company asks of us
+
+    @property
+    def last_chapter(self) -> int:
+        return self.tip.depth // entries.CHAPTER_DEPTH
+
+    def admits(self, peer: bytes) -> bool:
+        return peer in self.peers
+
+    def is_seated(self, peer: bytes) -> bool:
+        return peer in self.sitting.seats or peer in self._introduced
+
+    def take(self, offered: Sequence[Signed | None], source: bytes) -> list[Verdict]:
+        try:
+            verdicts, accepted = self.books.receive(offered, source)
+        except StoreFull:
+            self._disk_full()
+            raise
+        if accepted:
+            self._spread(accepted)
+            self._follow(ask=not self._introduced)
+            if self.company.replica.progress is None and source:
+                self.settle()
+            else:
+                self.books.tidy(snapshot=False)
+                self._later("duties", QUIET, self.settle)
+                self.stir()
+        return verdicts
+
+    def blame(self, peer: bytes, fault: Fault) -> None:
+        self.books.ledger.orphans.forget(peer)
+        names = {key_of(player.key): player.name for player in self.state.players}
+        names |= {key_of(spectator.card): spectator.name for spectator in self.spectators()}
+        notice = Notice(News.MISCONDUCT, names.get(peer, "?"), fault.value)
+        if notice not in self.notices[-8:]:
+            self.notify(notice)
+
+    def damaged(self) -> None:
+        if not self.broken:
+            self.stop()
+            self._clock.call_later(0, self.on_damage)
+
+    def stir(self) -> None:
+        """Tell the front end, once for however many changes come together."""
+        if not self.broken:
+            self._later("change", 0, self._changed, restart=False)
+
+    # Following the story
+
+    def _follow(self, *, ask: bool = True) -> None:
+        books = self.books
+        proposed = books.proposed
+        rewind = books.story.rewind_to(proposed)
+        self.rewind = rewind if ask and rewind.deep else None
+        if self.rewind is None:
+            if dropped := books.story.follow(proposed):
+                self.rewinds += 1
+                self._lose(dropped)
+            self.settled = books.ledger.tree.settled_depth(proposed)
+        self.tip = books.tip
+        self.state = books.ledger.states.after(self.tip)
+        self.sitting = books.ledger.tree.sitting_after(self.tip)
+        self._review_peers()
+
+    def _review_peers(self) -> None:
+        peers = {*self.sitting.seats, *(key_of(s.card) for s in self.spectators())}
+        self.admitted = any(identity.key in peers for identity in self.identities)
+        if self._introduced and self.admitted:
+            caught_up = any(map(self.company.replica.synced, self.company.direct))
+            if caught_up or self._introduced <= peers:
+                self._introduced = frozenset()
+        if (peers | self._introduced) != self.peers:
+            self.peers = frozenset(peers | self._introduced)
+            if self.company.links:
+                self._later("review", 0, self.company.links.review)
+
+    def _changed(self) -> None:
+        if self._introduced:
+            self._review_peers()
+        self.on_change()
+
+    def _is_new_branch(self) -> bool:
+        """The player chose to leave the line that the store was last showing."""
+        anchor = self._lineage.anchor
+        node = self.books.ledger.tree.nodes.get(anchor) if anchor else None
+        return node is not None and node not in self.books.story
+
+    def _lose(self, dropped: list[Node]) -> None:
+        lost = [n.id for n in dropped if self._is_own(n) and not isinstance(n.action, _AUTOMATIC)]
+        if lost := [id for id in lost if id not in self.returned]:
+            self._to_replay += lost
+            self._keep_returned([*self.returned, *lost])
+
+    def _is_own(self, node: Node) -> bool:
+        seats = self.books.ledger.tree.sittings[node.sitting].seats if node.sitting else {}
+        return any(seats.get(identity.key, -1) == node.seat for identity in self.identities)
+
+    def _keep_returned(self, ids: list[bytes]) -> None:
+        # Older ones stay readable as cut scenes, and so do all if this write fails.
+        self.returned = ids[-MAX_RETURNED:]
+        with suppress(StoreFull):
+            self.books.store.set_setting(_RETURNED, msgspec.json.encode(self.returned))
+
+    @property
+    def handed_back(self) -> list[bytes]:
+        return [id for id in self.returned if id not in self._to_replay]
+
+    def _replay(self) -> bool:
+        """Tell lost narration again, once, as far as it is still legal and in its order."""
+        if not self._to_replay:
+            return False
+        node = self.books.ledger.tree.nodes[self._to_replay[0]]
+        hand = next((hand for hand in self.hands() if hand.seat == node.seat), None)
+        if node not in self.books.story:
+            if not (hand and node.action and node.again is None and _repeatable(hand, node.action)):
+                self._to_replay.clear()
+                self.notify(Notice(News.RETURNED))
+                return False
+            self.write(
+                entries.Move(**hand.heading, action=node.action, again=node.id), hand.identity
+            )
+            if self.notices[-1:] != [Notice(News.REPLAYED)] or len(self._to_replay) == 1:
+                self.notify(Notice(News.REPLAYED))
+        self._to_replay.remove(node.id)
+        self.dismiss(node.id)
+        return True
+
+    def _do_duty(self) -> bool:
+        for hand in self.hands():
+            if (entry := hand.duty()) is not None:
+                before = self.books.seq
+                self.write(entry, hand.identity)
+                if self.books.seq != before:
+                    return True
+        return False
+
+    def _unacked(self) -> list[Identity]:
+        tree = self.books.ledger.tree
+        tip = tree.nodes[self.tip.id]
+        return [identity for identity in self.identities if tree.lacks_ack(tip, identity.key)]
+
+    def _ack_now(self) -> None:
+        if "duties" not in self._timers:
+            with self.guard():
+                self.acknowledge()
+            self.settle()
+
+    def _spread(self, accepted: list[Signed]) -> None:
+        if accepted:
+            self._full = False
+            self.company.replica.add(records(accepted))
+
+    def _disk_full(self) -> None:
+        if not self._full:
+            self._full = True
+            self.notify(Notice(News.DISK_FULL))
+        self._later("duties", RETRY, self.settle)
+
+    def _later(
+        self, name: str, delay: float, work: Callable[[], None], *, restart: bool = True
+    ) -> None:
+        if name in self._timers:
+            if not restart:
+                return
+            self._timers[name].cancel()
+
+        def run() -> None:
+            del self._timers[name]
+            work()
+
+        self._timers[name] = self._clock.call_later(delay, run)
+
+
+_AUTOMATIC = rules.Disclose, rules.Return, rules.Branch
+
+
+def _repeatable(hand: Hand, action: rules.Action) -> bool:
+    # Seatings are proposed by the program, so there is nobody to hand them back to.
+    seating = isinstance(action, rules.Propose) and isinstance(
+        action.motion, rules.Seat | rules.Reseat
+    )
+    plain = seating or isinstance(action, rules.Colour)
+    return plain and not isinstance(rules.apply(hand.state, hand.seat, action), rules.Refusal)

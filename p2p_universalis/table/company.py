@@ -1,0 +1,184 @@
+"""The other players' programs: who is linked or typing, and what passes to and from the replica."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Annotated, Protocol
+
+import msgspec
+
+from p2p_universalis.clock import Clock, Timer
+from p2p_universalis.ledger.entries import Digest, Signed
+from p2p_universalis.replica.host import Fault, Verdict
+from p2p_universalis.replica.replica import Replica
+from p2p_universalis.replica.store import Store
+from p2p_universalis.replica.worker import Worker
+from p2p_universalis.table.books import readable
+
+REPLICA, PRESENCE = b"\x00", b"\x01"
+TYPING_SECONDS = 4.0
+MAX_OWN_ENTRIES = 2000
+"""A peer's own entries in one chapter over one link. Honest play makes about 100."""
+FIRST_PAUSE, LONGEST_PAUSE = 2.0, 600.0
+
+
+class Presence(msgspec.Struct, frozen=True):
+    typing: bool = False
+    linked: Annotated[tuple[Digest, ...], msgspec.Meta(max_length=128)] = ()
+
+
+class Links(Protocol):
+    """The mesh, or the simulator's network."""
+
+    def send(self, peer: bytes, frame: bytes, /) -> None: ...
+
+    def drop(self, peer: bytes, seconds: float, /) -> None: ...
+
+    def review(self) -> None: ...
+
+
+class Keeper(Protocol):
+    """The table's side."""
+
+    @property
+    def last_chapter(self) -> int: ...
+
+    def admits(self, peer: bytes) -> bool: ...
+
+    def is_seated(self, peer: bytes) -> bool: ...
+
+    def take(self, offered: Sequence[Signed | None], source: bytes) -> list[Verdict]: ...
+
+    def blame(self, peer: bytes, fault: Fault) -> None: ...
+
+    def damaged(self) -> None: ...
+
+    def stir(self) -> None: ...
+
+
+class Company:
+    def __init__(
+        self,
+        keeper: Keeper,
+        store: Store,
+        clock: Clock,
+        random: Callable[[int], bytes],
+        worker: Worker,
+    ) -> None:
+        self.links: Links | None = None
+        self._keeper = keeper
+        self._clock = clock
+        self._present: dict[bytes, Presence] = {}
+        self._own_entries: dict[bytes, Counter[int]] = {}
+        self._faults: Counter[bytes] = Counter()
+        self._typing: Timer | None = None
+        self.replica = Replica(store, self, clock, random, worker)
+
+    @property
+    def direct(self) -> set[bytes]:
+        return set(self._present)
+
+    @property
+    def reachable(self) -> set[bytes]:
+        """Those linked to us, or to a player who is."""
+        relays = (p for peer, p in self._present.items() if self._keeper.is_seated(peer))
+        return self.direct.union(*(presence.linked for presence in relays))
+
+    @property
+    def typing(self) -> set[bytes]:
+        return {peer for peer, presence in self._present.items() if presence.typing}
+
+    def set_typing(self, typing: bool) -> None:
+        was, self._typing = self._typing, None
+        if was:
+            was.cancel()
+        if typing:
+            self._typing = self._clock.call_later(TYPING_SECONDS, lambda: self.set_typing(False))
+        if typing != bool(was):
+            self._announce()
+
+    def close(self) -> None:
+        if self._typing:
+            self._typing.cancel()
+        self._present.clear()
+        self.replica.close()
+
+    # From the links
+
+    def linked(self, peer: bytes) -> None:
+        self._present[peer] = Presence()
+        self._own_entries[peer] = Counter()
+        self.replica.linked(peer)
+        self._announce()
+        self._keeper.stir()
+
+    def unlinked(self, peer: bytes) -> None:
+        if self._present.pop(peer, None) is not None:
+            self.replica.unlinked(peer)
+            self._announce()
+            self._keeper.stir()
+
+    def received(self, peer: bytes, frame: bytes) -> None:
+        if peer not in self._present or not self._keeper.admits(peer):
+            return
+        channel, body = frame[:1], frame[1:]
+        if channel == REPLICA:
+            self.replica.received(peer, body)
+        elif channel == PRESENCE:
+            self._heard(peer, body)
+        # Other channels belong to later versions.
+
+    def _heard(self, peer: bytes, body: bytes) -> None:
+        try:
+            presence = msgspec.json.decode(body, type=Presence)
+        except (ValueError, RecursionError):
+            self.fault(peer, Fault.MALFORMED)
+            return
+        if presence != self._present[peer]:
+            self._present[peer] = presence
+            self._keeper.stir()
+
+    def _announce(self) -> None:
+        presence = Presence(self._typing is not None, tuple(sorted(self._present)))
+        for peer in list(self._present):
+            self._send(peer, PRESENCE + msgspec.json.encode(presence))
+
+    def _send(self, peer: bytes, frame: bytes) -> None:
+        # Asked for each frame, so that a removed seat gets nothing while its link is closing.
+        if self.links and self._keeper.admits(peer):
+            self.links.send(peer, frame)
+
+    # From the replica
+
+    def send(self, peer: bytes, frame: bytes) -> None:
+        self._send(peer, REPLICA + frame)
+
+    def judge(self, peer: bytes, chapter: int, raws: Sequence[bytes]) -> Sequence[Verdict]:
+        offered = [s if (s := readable(raw)) and s.chapter == chapter else None for raw in raws]
+        # All that lies beyond the story counts as one chapter, or a padded line would never count.
+        counted = min(chapter, self._keeper.last_chapter + 1)
+        own = self._own_entries.setdefault(peer, Counter())
+        if own[counted] > MAX_OWN_ENTRIES:
+            return [Verdict.BAD] * len(raws)
+        own[counted] += sum(1 for signed in offered if signed and signed.entry.author == peer)
+        return self._keeper.take(offered, peer)
+
+    def fault(self, peer: bytes, fault: Fault) -> None:
+        if max(self._own_entries.get(peer, {}).values(), default=0) > MAX_OWN_ENTRIES:
+            fault = Fault.FLOOD
+        pause = min(FIRST_PAUSE * 2 ** min(self._faults[peer], 16), LONGEST_PAUSE)
+        self._faults[peer] += 1
+        self._keeper.blame(peer, fault)
+        if self.links:
+            self.links.drop(peer, pause)
+
+    def may_write(self, peer: bytes) -> bool:
+        return self._keeper.is_seated(peer)
+
+    def notebook_changed(self) -> None:
+        self._keeper.stir()
+
+    def progressed(self) -> None:
+        self._keeper.stir()
+
+    def store_damaged(self, error: Exception) -> None:
+        self._keeper.damaged()

@@ -1,0 +1,134 @@
+"""Letting people in: what a newcomer who has proved the code says, and what the table answers."""
+
+from typing import Annotated
+
+import msgspec
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.identity import key_of
+from p2p_universalis.ledger.ledger import Lineage, is_sound_founding
+from p2p_universalis.table.books import readable
+from p2p_universalis.table.table import Table
+from p2p_universalis.table.troubles import Denial, Denied
+from p2p_universalis.table.views import News, Notice
+
+SEAT, WATCH = "seat", "watch"
+MAX_WAITING = 12
+
+
+class Knock(msgspec.Struct, frozen=True):
+    name: Annotated[str, msgspec.Meta(max_length=200)]
+    card: entries.Card
+
+
+class Welcome(msgspec.Struct, frozen=True, tag="welcome", tag_field="answer"):
+    founding: bytes
+    lineage: Lineage
+    peers: Annotated[list[entries.Digest], msgspec.Meta(max_length=rules.limits.MAX_PLAYERS)]
+    spectator: bool = False
+
+
+class Regret(msgspec.Struct, frozen=True, tag="regret", tag_field="answer"):
+    denial: Denial
+    name: Annotated[str, msgspec.Meta(max_length=200)] = ""
+
+
+class Door:
+    def __init__(self, table: Table, founding: bytes) -> None:
+        self._table = table
+        self._founding = founding
+        self.waiting: list[rules.Seat | rules.Reseat] = []
+        """Seatings to propose as soon as the rules allow."""
+        table.watch(self.propose)
+
+    @property
+    def answers(self) -> bool:
+        """In the lobby only the host seats people; afterwards any player puts them to the vote."""
+        me, state = self._table.me, self._table.state
+        return me is not None and (state.phase is not rules.Phase.LOBBY or me == state.host)
+
+    def answer(self, peer: bytes, role: str, payload: bytes) -> bytes:
+        try:
+            knock = msgspec.json.decode(payload, type=Knock)
+        except (ValueError, RecursionError):
+            return msgspec.json.encode(Regret(Denial.GARBLED))
+        if key_of(knock.card) != peer:
+            return msgspec.json.encode(Regret(Denial.GARBLED))
+        return msgspec.json.encode(self.let_in(knock, role))
+
+    def let_in(self, knock: Knock, role: str = SEAT) -> Welcome | Regret:
+        clerk = self._table.clerk
+        if not self.answers:
+            return Regret(Denial.BUSY)
+        if not clerk.admits(key_of(knock.card)):
+            state = self._table.state
+            if isinstance(rules.new_game(state.setup, knock.name, b""), rules.Refusal):
+                return Regret(Denial.BAD_NAME)
+            if any(player.key == knock.card for player in state.players):
+                return Regret(Denial.DISMISSED)
+            if regret := (self._watch if role == WATCH else self._seat)(knock):
+                return regret
+        ledger = clerk.books.ledger
+        lineage = Lineage(ledger.lineage.games, ledger.anchor)
+        return Welcome(self._founding, lineage, list(clerk.sitting.seats), role == WATCH)
+
+    def propose(self) -> None:
+        state = self._table.state
+        if self.waiting and state.phase is not rules.Phase.VOTE:
+            seated = {player.key for player in state.players}
+            for motion in list(self.waiting):
+                if motion.key in seated:
+                    self.waiting.remove(motion)
+                elif self._table.submit(rules.Propose(motion)) is None:
+                    self.waiting.remove(motion)
+                    return
+
+    def _watch(self, knock: Knock) -> Regret | None:
+        if self._table.admit_spectator(knock.card, knock.name):
+            return Regret(Denial.BUSY)
+        self._table.clerk.notify(Notice(News.SPECTATOR, knock.name))
+        return None
+
+    def _seat(self, knock: Knock) -> Regret | None:
+        table, state = self._table, self._table.state
+        if state.phase is rules.Phase.ENDED:
+            return Regret(Denial.ENDED)
+        pending = [*self.waiting, *(round.motion for round in state.rounds)]
+        seatings = [motion for motion in pending if isinstance(motion, rules.Seat | rules.Reseat)]
+        if any(motion.key == knock.card for motion in seatings):
+            return None
+        lobby = state.phase is rules.Phase.LOBBY
+        names = {state.players[seat].name: seat for seat in state.order}
+        motion: rules.Seat | rules.Reseat = rules.Seat(knock.name, knock.card)
+        asked = [other.name for other in seatings if isinstance(other, rules.Seat)]
+        if taken := rules.look_alike(knock.name, [*names, *asked]):
+            same = rules.fold(taken) == rules.fold(knock.name) and taken in names
+            if lobby or not same or names[taken] in table.online:
+                return Regret(Denial.NAME_TAKEN, taken)
+            motion = rules.Reseat(names[taken], knock.card)
+        elif len(state.order) >= rules.limits.MAX_PLAYERS:
+            return Regret(Denial.FULL)
+        if lobby:
+            refused = table.submit(rules.Admit(knock.name, knock.card))
+            return Regret(Denial.BUSY) if refused else None
+        if len(self.waiting) >= MAX_WAITING:
+            return Regret(Denial.BUSY)
+        self.waiting.append(motion)
+        table.clerk.notify(Notice(News.KNOCK, knock.name))
+        return None
+
+
+def read_answer(reply: bytes) -> tuple[Welcome, entries.Founding]:
+    """The welcome in a table's answer, and its founding. Raises Denied otherwise."""
+    try:
+        answer: Welcome | Regret = msgspec.json.decode(reply, type=Welcome | Regret)
+    except (ValueError, RecursionError) as error:
+        raise Denied(Denial.GARBLED) from error
+    if isinstance(answer, Regret):
+        raise Denied(answer.denial, answer.name)
+    signed = readable(answer.founding)
+    if not (signed and answer.lineage.games[:1] == (signed.id,) and is_sound_founding(signed)):
+        raise Denied(Denial.GARBLED)
+    assert isinstance(signed.entry, entries.Founding)
+    return answer, signed.entry

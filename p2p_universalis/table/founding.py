@@ -1,0 +1,52 @@
+"""The papers of a new game."""
+
+import secrets
+import unicodedata
+from collections.abc import Sequence
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.table.home import FORMAT, Papers
+from p2p_universalis.table.troubles import Denial, Denied, NotAllowed
+
+
+def new_identity() -> Identity:
+    return Identity(secrets.token_bytes(32))
+
+
+def tidy(name: str) -> str:
+    """A name as it was meant, whatever the keyboard made of its spaces and accents."""
+    return " ".join(unicodedata.normalize("NFC", name.encode(errors="replace").decode()).split())
+
+
+def found(name: str, setup: rules.Setup, identity: Identity) -> Papers:
+    if isinstance(refusal := rules.new_game(setup, name, identity.card), rules.Refusal):
+        raise NotAllowed(refusal)
+    signed = entries.found(identity, name, setup)
+    lineage = Lineage((signed.id,))
+    return Papers(format=FORMAT, title=setup.title, name=name, founding=signed.raw, lineage=lineage)
+
+
+def found_here(
+    typed: Sequence[str], setup: rules.Setup
+) -> tuple[Papers, list[Identity], list[rules.Action]]:
+    """A game with every seat on this laptop, and the host's moves that start it."""
+    names = [tidy(name) for name in typed] or [""]
+    identities = [new_identity() for _ in names]
+    papers = found(names[0], setup, identities[0])
+    papers.local = True
+    for place, name in enumerate(names):
+        if taken := rules.look_alike(name, names[:place]):
+            raise Denied(Denial.NAME_TAKEN, taken)
+    guests = zip(names[1:], identities[1:], strict=True)
+    opening: list[rules.Action] = [*(rules.Admit(n, i.card) for n, i in guests), rules.Start()]
+    # Rehearsed on the rules alone, so that a refusal leaves no folder behind.
+    state = rules.new_game(setup, names[0], b"")
+    assert isinstance(state, rules.State)
+    for action in opening:
+        if isinstance(result := rules.apply(state, state.host, action), rules.Refusal):
+            raise NotAllowed(result)
+        state = result.state
+    return papers, identities, opening

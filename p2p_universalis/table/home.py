@@ -1,0 +1,203 @@
+"""The player's data folder: one folder for each seat, with its key, its store and its lock."""
+
+import os
+import sqlite3
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.table.troubles import (
+    CannotWrite,
+    NoSavedGame,
+    SeatDamaged,
+    SeatInUse,
+    TooNew,
+)
+
+FORMAT = 1
+_T = TypeVar("_T")
+_Secret = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
+
+
+class Papers(msgspec.Struct, kw_only=True):
+    """What a seat needs besides the ledger. With these and its key, peers can refill the rest."""
+
+    format: int
+    title: str
+    name: str
+    founding: bytes
+    lineage: Lineage
+    code: str = ""
+    watch_code: str = ""
+    spectator: bool = False
+    local: bool = False
+    """All seats are played on this laptop, with no network."""
+    port: int = 0
+    known: list[tuple[bytes, list[tuple[str, int]]]] = []
+    introduced: list[bytes] = []
+    """The peers to trust until the ledger here shows that we have joined."""
+    opened: float = 0.0
+    moved: float = 0.0
+    """When the story last moved, by this machine's clock. For display only."""
+    players: list[str] = []
+    scene: int = 0
+    moves: int = 0
+    ended: bool = False
+
+
+class _Keys(msgspec.Struct):
+    format: int
+    secrets: list[_Secret]
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def home() -> Path:
+    if chosen := os.environ.get("UNIVERSALIS_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("p2p-universalis", appauthor=False)
+
+
+class SavedSeat:
+    def __init__(self, folder: Path, papers: Papers) -> None:
+        self.folder = folder
+        self.papers = papers
+        self._lock: sqlite3.Connection | None = None
+
+    @classmethod
+    def create(cls, papers: Papers, identities: list[Identity]) -> "SavedSeat":
+        # Named by ids alone, so that no player's text ever becomes a path.
+        name = f"{papers.lineage.games[-1].hex()[:12]}-{identities[0].key.hex()[:8]}"
+        seat = cls(home() / "tables" / name, papers)
+        try:
+            home().mkdir(mode=0o700, parents=True, exist_ok=True)
+            seat.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise CannotWrite(seat.folder, error.strerror or "") from error
+        keys = _Keys(FORMAT, [identity.secret for identity in identities])
+        write_privately(seat.folder / "seat.key", msgspec.json.encode(keys))
+        seat.save()
+        return seat
+
+    @classmethod
+    def load(cls, folder: Path) -> "SavedSeat":
+        try:
+            return cls(folder, _read(folder / "seat.json", Papers))
+        except SeatDamaged:
+            return cls(folder, _read(folder / "seat.spare.json", Papers))
+
+    @property
+    def store_path(self) -> Path:
+        return self.folder / "game.sqlite"
+
+    @property
+    def id(self) -> str:
+        """A short name for the game, the same for all its players."""
+        return self.papers.lineage.games[-1].hex()[:6]
+
+    def identities(self) -> list[Identity]:
+        return [Identity(secret) for secret in _read(self.folder / "seat.key", _Keys).secrets]
+
+    def save(self) -> None:
+        data = msgspec.json.encode(self.papers)
+        write_privately(self.folder / "seat.json", data)
+        if not (spare := self.folder / "seat.spare.json").exists():
+            write_privately(spare, data)
+
+    def lock(self) -> None:
+        """SQLite's file lock: portable, and the system lifts it however the process ends."""
+        try:
+            lock = sqlite3.connect(self.folder / "lock", timeout=0, isolation_level=None)
+        except sqlite3.Error as error:
+            raise CannotWrite(self.folder, str(error)) from error
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            lock.close()
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise SeatInUse(self.papers.name, self.papers.title) from error
+            raise CannotWrite(self.folder, str(error)) from error
+        self._lock = lock
+
+    def unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+            self._lock = None
+
+    def touch(self) -> None:
+        # Later than every other seat, even if the clock has been set back.
+        self.papers.opened = max([time.time(), *(s.papers.opened + 1e-3 for s in saved_seats())])
+
+
+def saved_seats() -> list[SavedSeat]:
+    """Every readable seat in the data folder, the latest first."""
+    return _survey()[0]
+
+
+def unreadable_seats() -> list[SeatDamaged | TooNew]:
+    return _survey()[1]
+
+
+def find_seat(table: str | None = None, name: str | None = None) -> SavedSeat:
+    """The latest seat, or the latest with this title, id or folder, and this player's name."""
+    if table and (Path(table) / "seat.json").is_file():
+        return SavedSeat.load(Path(table))
+    seats, unreadable = _survey()
+    for seat in seats:
+        titled = not table or table.casefold() in seat.papers.title.casefold()
+        named = not name or name.casefold() == seat.papers.name.casefold()
+        if named and (titled or seat.folder.name.startswith((table or "").lower())):
+            return seat
+    raise unreadable[0] if unreadable else NoSavedGame(table, name)
+
+
+def write_privately(path: Path, data: bytes) -> None:
+    """Replace a file in one step, readable only by its owner."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+    try:
+        with os.fdopen(os.open(draft, flags, 0o600), "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise CannotWrite(path, error.strerror or "") from error
+    with suppress(OSError):  # Windows cannot open a folder, and does not need to.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _survey() -> tuple[list[SavedSeat], list[SeatDamaged | TooNew]]:
+    seats, unreadable = [], []
+    for papers in sorted((home() / "tables").glob("*/seat.json")):
+        try:
+            seats.append(SavedSeat.load(papers.parent))
+        except (SeatDamaged, TooNew) as trouble:
+            unreadable.append(trouble)
+    return sorted(seats, key=lambda seat: -seat.papers.opened), unreadable
+
+
+def _read(path: Path, kind: type[_T]) -> _T:
+    try:
+        data = path.read_bytes()
+        if (version := msgspec.json.decode(data, type=_Versioned).format) > FORMAT:
+            raise TooNew(path, version)
+        return msgspec.json.decode(data, type=kind)
+    except (OSError, ValueError, RecursionError) as error:
+        raise SeatDamaged(path) from error

@@ -1,0 +1,342 @@
+"""Opening a game for real: the seat's folder, the store, the worker and the network."""
+
+import asyncio
+import os
+import secrets
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import msgspec
+
+from p2p_universalis import rules
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.network import codes
+from p2p_universalis.network.addresses import Address
+from p2p_universalis.network.adverts import Discovery
+from p2p_universalis.network.errors import NoTable, Unreachable
+from p2p_universalis.replica.process import ProcessWorker
+from p2p_universalis.replica.store import (
+    Store,
+    StoreDamaged,
+    StoreFull,
+    StoreTooNew,
+    salvage,
+    set_aside,
+)
+from p2p_universalis.table import branching, door
+from p2p_universalis.table.clerk import Clerk
+from p2p_universalis.table.founding import found, found_here, new_identity, tidy
+from p2p_universalis.table.home import FORMAT, Papers, SavedSeat, saved_seats
+from p2p_universalis.table.table import Table
+from p2p_universalis.table.troubles import CannotWrite, Denial, Denied, TooNew
+from p2p_universalis.table.views import BranchOffer, News, Notice
+
+if TYPE_CHECKING:
+    from p2p_universalis.network.discovery import Browser
+    from p2p_universalis.table.switchboard import Switchboard
+
+_SAVE_PAPERS_AFTER = 5.0
+
+
+class Standing(StrEnum):
+    SEATED = auto()
+    WATCHING = auto()
+    JOINING = auto()
+    """Paired, and waiting for the table's vote or for the game to arrive."""
+    GONE = auto()
+    """Turned away, removed or left, or the seat has moved to another laptop."""
+
+
+def interfaces() -> list[str] | None:
+    """The addresses to which every socket is confined, if any."""
+    listed = os.environ.get("UNIVERSALIS_INTERFACES", "").split(",")
+    return [address.strip() for address in listed if address.strip()] or None
+
+
+class Session:
+    """Make one with `host`, `join`, `resume`, `one_laptop` or `practice`, and `close` it.
+
+    These raise `troubles.Trouble`; `join` also raises `network.errors.NetworkError`.
+    """
+
+    def __init__(self, papers: Papers, identities: list[Identity], seat: SavedSeat | None) -> None:
+        self.papers = papers
+        self.seat = seat
+        self._loop = asyncio.get_running_loop()
+        self._switchboard: Switchboard | None = None
+        self._saving: asyncio.TimerHandle | None = None
+        self._closed = False
+        try:
+            clerk, damaged = self._clerk(identities), None
+        except StoreDamaged:
+            damaged = self._set_aside()
+            clerk = self._clerk(identities)
+        clerk.on_damage = self._repair
+        self.table = Table(clerk)
+        self.door = door.Door(self.table, papers.founding)
+        if damaged:
+            self._salvage(damaged)
+        self.table.watch(self._keep_papers)
+
+    @classmethod
+    async def host(cls, name: str, setup: rules.Setup, *, online: bool = True) -> Self:
+        identity = new_identity()
+        papers = found(tidy(name), setup, identity)
+        papers.code = codes.new_code(setup.language)
+        return await cls.resume(SavedSeat.create(papers, [identity]), online=online)
+
+    @classmethod
+    async def join(
+        cls,
+        code: str,
+        name: str,
+        address: Address | None = None,
+        browser: "Browser | None" = None,
+    ) -> Self:
+        """Join as a player or as a spectator, whichever the code is for."""
+        from p2p_universalis.network.pairing import pair
+
+        code, name = codes.normalise(code), tidy(name)
+        earlier = _seat_by_code(code, name)
+        if earlier:
+            earlier.lock()  # Refuse a second process before troubling the table.
+            earlier.unlock()
+        identity = earlier.identities()[0] if earlier else new_identity()
+        knock = msgspec.json.encode(door.Knock(name[:200], identity.card))
+        try:
+            paired = await pair(code, identity.signer, knock, interfaces(), address, browser)
+        except (NoTable, Unreachable):
+            if earlier is None:
+                raise
+            return await cls.resume(earlier, address=address)
+        welcome, founding = door.read_answer(paired.reply)
+        if welcome.lineage.games[-1] != paired.table:
+            raise Denied(Denial.GARBLED)
+        if earlier is None or earlier.papers.lineage.games != welcome.lineage.games:
+            papers = Papers(
+                format=FORMAT,
+                title=founding.setup.title,
+                name=name,
+                founding=welcome.founding,
+                lineage=welcome.lineage,
+                code=code,
+                spectator=welcome.spectator,
+                introduced=welcome.peers,
+            )
+            earlier = SavedSeat.create(papers, [identity])
+        earlier.papers.known = [(peer, list(at)) for peer, at in paired.known.items()]
+        return await cls.resume(earlier)
+
+    @classmethod
+    async def resume(
+        cls, seat: SavedSeat, *, online: bool = True, address: Address | None = None
+    ) -> Self:
+        """Open a saved seat. The game takes input at once; the network comes up behind it."""
+        seat.lock()
+        try:
+            seat.touch()
+            session = cls(seat.papers, seat.identities(), seat)
+        except BaseException:
+            seat.unlock()
+            raise
+        session.save_papers()
+        if online and not seat.papers.local:
+            from p2p_universalis.table.switchboard import Switchboard
+
+            session._switchboard = Switchboard(session, interfaces())
+            await session._switchboard.start()
+            if address:
+                session.add_address(address)
+        return session
+
+    @classmethod
+    async def one_laptop(cls, names: Sequence[str], setup: rules.Setup) -> Self:
+        """A started game whose seats are all played here; pass it on with `Table.sit`."""
+        papers, identities, opening = found_here(names, setup)
+        return (await cls.resume(SavedSeat.create(papers, identities)))._begin(opening)
+
+    @classmethod
+    async def practice(cls, names: Sequence[str], setup: rules.Setup) -> Self:
+        """Like `one_laptop`, but in memory: nothing is saved."""
+        papers, identities, opening = found_here(names, setup)
+        return cls(papers, identities, None)._begin(opening)
+
+    async def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        clerk = self.table.clerk
+        if self._switchboard and not clerk.broken:
+            clerk.finish()
+            await self._switchboard.flush()
+        clerk.close()
+        self._keep_papers()
+        self.save_papers()
+        if self._switchboard:
+            await self._switchboard.mesh.close()
+        clerk.books.store.close()
+        if self.seat:
+            self.seat.unlock()
+
+    # Around the table. Changes here reach `table.watch` too.
+
+    @property
+    def standing(self) -> Standing:
+        clerk = self.table.clerk
+        if not clerk.admitted and clerk.joining:
+            return Standing.JOINING
+        if not clerk.admitted or (self._switchboard and self._switchboard.shut_out):
+            return Standing.GONE
+        return Standing.WATCHING if self.papers.spectator else Standing.SEATED
+
+    @property
+    def code(self) -> str | None:
+        """What to say to someone who wants a seat, if this player can let them in."""
+        return self.papers.code if self.door.answers and not self.papers.local else None
+
+    def watch_code(self) -> str:
+        """What to say to a spectator. It is this player's own, and made when first asked for."""
+        if not self.papers.watch_code:
+            language, taken = self.table.state.setup.language, filter(None, [self.papers.code])
+            self.papers.watch_code = codes.new_code(language, avoid=taken)
+            self.save_papers()
+            self.table.clerk.stir()
+        return self.papers.watch_code
+
+    def renew_code(self) -> None:
+        """Stop answering to the old codes, say after turning someone away."""
+        self.papers.code = codes.new_code(self.table.state.setup.language)
+        self.papers.watch_code = ""
+        self.save_papers()
+        self.table.clerk.stir()
+
+    @property
+    def addresses(self) -> list[Address]:
+        """Where others can reach this program, best first."""
+        return list(self._switchboard.mesh.addresses) if self._switchboard else []
+
+    @property
+    def discovery(self) -> Discovery:
+        return self._switchboard.mesh.discovery if self._switchboard else Discovery.OFF
+
+    @property
+    def seen(self) -> set[int]:
+        """Seats that announce themselves on the network but cannot be reached."""
+        keys = self._switchboard.mesh.seen if self._switchboard else ()
+        seats = self.table.clerk.sitting.seats
+        return {seats[key] for key in keys if key in seats} - self.table.online
+
+    def add_address(self, address: Address) -> None:
+        if self._switchboard:
+            self._switchboard.mesh.add_address(address)
+
+    @property
+    def overdue(self) -> tuple[int, ...]:
+        """Who has kept the table waiting beyond `reply-within` (H1). It decides nothing."""
+        limit = self.table.state.rules.reply_within
+        late = limit is not None and time.time() - self.papers.moved > limit
+        return self.table.awaited if late else ()
+
+    # Branching (G6). Both return a new saved seat; close this session and resume that.
+
+    def branch(self, keep: Sequence[int]) -> SavedSeat:
+        """Start a separate game from here, without a vote, with only these seats."""
+        return branching.seat_in(self.table, self.papers, branching.declare(self.table, keep))
+
+    def follow(self, offer: BranchOffer) -> SavedSeat:
+        return branching.seat_in(self.table, self.papers, offer.id)
+
+    # The seat's files
+
+    def save_papers(self) -> None:
+        if self._saving:
+            self._saving.cancel()
+            self._saving = None
+        if self.seat:
+            with suppress(CannotWrite):  # The store reports a full disk; these can wait.
+                self.seat.save()
+
+    def _keep_papers(self) -> None:
+        papers, clerk = self.papers, self.table.clerk
+        state = clerk.state
+        if state.moves != papers.moves or not papers.moved:
+            papers.moves, papers.moved = state.moves, time.time()
+            papers.players = [state.players[seat].name for seat in state.order]
+            papers.scene, papers.ended = state.scene_number, state.phase is rules.Phase.ENDED
+            if not self._saving and not self._closed:
+                self._saving = self._loop.call_later(_SAVE_PAPERS_AFTER, self.save_papers)
+        anchor = clerk.books.ledger.anchor
+        if anchor != papers.lineage.anchor or (papers.introduced and not clerk.joining):
+            papers.lineage = Lineage(papers.lineage.games, anchor)
+            papers.introduced = papers.introduced if clerk.joining else []
+            self.save_papers()
+
+    def _open_store(self) -> Store:
+        if self.seat is None:
+            return Store.memory()
+        try:
+            return Store.open(self.seat.store_path)
+        except StoreTooNew as error:
+            raise TooNew(self.seat.store_path, error.version) from error
+        except StoreFull as error:
+            raise CannotWrite(self.seat.store_path, str(error)) from error
+
+    def _clerk(self, identities: list[Identity]) -> Clerk:
+        store, papers = self._open_store(), self.papers
+        try:
+            return Clerk(
+                store,
+                papers.founding,
+                papers.lineage,
+                identities,
+                self._loop,
+                secrets.token_bytes,
+                ProcessWorker,
+                papers.introduced,
+            )
+        except BaseException as error:
+            store.close()
+            if isinstance(error, StoreFull) and self.seat:
+                raise CannotWrite(self.seat.store_path, str(error)) from error
+            raise
+
+    def _set_aside(self) -> Path:
+        assert self.seat, "a store in memory is never damaged"
+        # Our own roster is lost with the store, so trust those whom we last knew.
+        self.papers.introduced = [peer for peer, _ in self.papers.known]
+        return set_aside(self.seat.store_path)
+
+    def _salvage(self, damaged: Path) -> None:
+        with self.table.clerk.guard():
+            self.table.merge(salvage(damaged))
+        self.table.clerk.notify(Notice(News.STORE_SET_ASIDE, detail=str(damaged)))
+
+    def _repair(self) -> None:
+        if self._closed:
+            return
+        clerk = self.table.clerk
+        clerk.books.store.close()
+        damaged = self._set_aside()
+        clerk.open(self._open_store(), self.papers.lineage, self.papers.introduced)
+        self._salvage(damaged)
+        if self._switchboard:
+            self._switchboard.relink()
+
+    def _begin(self, opening: list[rules.Action]) -> Self:
+        for action in opening:
+            self.table.submit(action)
+        return self
+
+
+def _seat_by_code(code: str, name: str) -> SavedSeat | None:
+    """Someone who joins again with the same code and name gets the same seat."""
+    named = (
+        s for s in saved_seats() if s.papers.code and rules.fold(s.papers.name) == rules.fold(name)
+    )
+    digits = codes.spell(code, "digits")
+    return next((s for s in named if codes.spell(s.papers.code, "digits") == digits), None)

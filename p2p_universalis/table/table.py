@@ -1,0 +1,328 @@
+"""The table: submit a move, watch for changes, ask what may be done now and at what price."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries, rounds
+from p2p_universalis.ledger.duties import Hand
+from p2p_universalis.ledger.flaws import BadEntry
+from p2p_universalis.ledger.identity import key_of
+from p2p_universalis.ledger.ledger import Remark
+from p2p_universalis.ledger.shelf import numbered
+from p2p_universalis.ledger.story import Rewind
+from p2p_universalis.ledger.tree import Node
+from p2p_universalis.replica.notebook import Notebook
+from p2p_universalis.replica.store import StoreDamaged, StoreFull
+from p2p_universalis.table import ballots
+from p2p_universalis.table.books import readable
+from p2p_universalis.table.clerk import Clerk
+from p2p_universalis.table.views import BranchOffer, Hindrance, Notice, Passage, Returned, Sealing
+
+Refused = rules.Refusal | Hindrance
+_MERGED_AT_ONCE = 256
+
+
+class Table:
+    """Every method is synchronous and quick, and must be called on the session's event loop."""
+
+    def __init__(self, clerk: Clerk) -> None:
+        self.clerk = clerk
+        self._watchers: list[Callable[[], None]] = []
+        self._sitting_at: int | None = None
+        self._shown: tuple[tuple[bytes, int], rules.State] | None = None
+        self.resumed_at = self.length
+        """How long the story was when this table was opened."""
+        clerk.on_change = self._tell
+
+    def watch(self, watcher: Callable[[], None]) -> Callable[[], None]:
+        """Call `watcher` soon after anything here changes. Returns a function that stops it."""
+        self._watchers.append(watcher)
+        return lambda: self._watchers.remove(watcher)
+
+    # Who plays here
+
+    @property
+    def seats(self) -> list[int]:
+        """The seats played from this program: one, all (one laptop) or none (a spectator)."""
+        return [hand.seat for hand in self.clerk.hands()]
+
+    @property
+    def me(self) -> int | None:
+        seats = self.seats
+        return self._sitting_at if self._sitting_at in seats else next(iter(seats), None)
+
+    def sit(self, seat: int) -> None:
+        """Pass the laptop: `me` becomes another of `seats`."""
+        self._sitting_at = seat
+        self.clerk.stir()
+
+    # The game as it stands
+
+    @property
+    def state(self) -> rules.State:
+        """With the votes cast so far. A sealed bid stands in it as a bid of 0."""
+        version = self.clerk.tip.id, self.clerk.books.seq
+        if self._shown is None or self._shown[0] != version:
+            self._shown = version, self.clerk.state
+            with self.clerk.guard():
+                self._shown = version, ballots.with_ballots(self.clerk)
+        return self._shown[1]
+
+    @property
+    def sealing(self) -> Sealing | None:
+        with self.clerk.guard():
+            return ballots.sealing(self.clerk, self._hand(None))
+        return None
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        """Whom the table waits for, sealed rounds included."""
+        if self.state.phase in (rules.Phase.BIDDING, rules.Phase.ROLLING) and self.sealing:
+            return self.sealing.awaited
+        return rules.awaited(self.state)
+
+    def offers(self, seat: int | None = None) -> tuple[rules.Offer, ...]:
+        hand = self._hand(seat)
+        return rules.offers(self.state, hand.seat) if hand and not self.rewind else ()
+
+    def quote(self, action: rules.Action, seat: int | None = None) -> rules.Price | Refused:
+        if (hand := self._hand(seat)) is None:
+            return Hindrance.NO_SEAT
+        return rules.quote(self._present(hand, action), hand.seat, action)
+
+    # Playing
+
+    def submit(self, action: rules.Action, seat: int | None = None) -> Refused | None:
+        """Play as `me` or another own seat. None means that it is on disk and on its way."""
+        return self._as(seat, lambda hand: self._play(hand, action))
+
+    def say(self, text: str, seat: int | None = None) -> Refused | None:
+        """Table talk."""
+        if len(text) > entries.MAX_TALK:
+            return Hindrance.TOO_LONG
+        if not (text := text.encode(errors="replace").decode().strip()):
+            return None
+        heard = self.remarks
+        return self._as(
+            seat, lambda h: self._write(h, entries.Talk(**h.heading, heard=heard, text=text))
+        )
+
+    def admit_spectator(self, card: bytes, name: str) -> Refused | None:
+        return self._as(
+            None, lambda h: self._write(h, entries.Watch(**h.heading, card=card, name=name))
+        )
+
+    def merge(self, raws: Iterable[bytes]) -> int:
+        """Take entries that came by hand, in a valid order, and do what is then automatic.
+
+        Returns how many were new. Raises StoreFull or StoreDamaged.
+        """
+        books, stream = self.clerk.books, iter(raws)
+        before = books.seq
+        while batch := list(islice(stream, _MERGED_AT_ONCE)):
+            self.clerk.take([readable(raw) for raw in batch], b"")
+        books.ledger.orphans.forget(b"")
+        new = books.seq - before
+        self.clerk.finish()
+        return new
+
+    # The story
+
+    @property
+    def length(self) -> int:
+        """Passages are numbered from 0 (the founding, which is empty) to one less than this."""
+        return self.clerk.books.story.length
+
+    @property
+    def settled(self) -> int:
+        """A majority has acknowledged the story up to this number; the rest is provisional."""
+        return self.clerk.settled
+
+    @property
+    def rewinds(self) -> int:
+        """Rises whenever passages are replaced. Otherwise the story only grows."""
+        return self.clerk.rewinds
+
+    def passage(self, number: int) -> Passage:
+        """Read from disk if old, in about 30 microseconds."""
+        with self.clerk.guard():
+            return _passage(self.clerk.books.story[number])
+        return Passage(number, None, None, ())
+
+    def cut_scenes(self) -> list[list[Passage]]:
+        """The lines that lost a race, oldest first."""
+        with self.clerk.guard():
+            books = self.clerk.books
+            lost = books.story.cut_scenes(books.ledger.index.forks)
+            return [[_passage(node) for node in nodes] for nodes in lost]
+        return []
+
+    @property
+    def returned(self) -> list[Returned]:
+        """Own moves that lost a race and were not told again, until they are dismissed."""
+        with self.clerk.guard():
+            ledger, story = self.clerk.books.ledger, self.clerk.books.story
+            nodes = (ledger.tree.nodes.get(id) for id in self.clerk.handed_back)
+            return [
+                Returned(n.id, n.seat, n.action, ledger.states.after(ledger.tree.nodes[n.parent]))
+                for n in nodes
+                if n and n.seat is not None and n.action is not None and n not in story
+            ]
+        return []
+
+    def dismiss(self, returned: Returned) -> None:
+        with self.clerk.guard():
+            self.clerk.dismiss(returned.id)
+        self.clerk.stir()
+
+    @property
+    def rewind(self) -> Rewind | None:
+        """Set while the table's story has left ours far back. Accept it, or branch (G4)."""
+        return self.clerk.rewind
+
+    def accept_rewind(self) -> None:
+        self.clerk.accept_rewind()
+
+    @property
+    def branches(self) -> list[BranchOffer]:
+        """Branches of this game in which the player has a seat; see `Session.follow`."""
+        offers = []
+        with self.clerk.guard():
+            ledger = self.clerk.books.ledger
+            for node in (ledger.tree.nodes[id] for id in ledger.index.branches):
+                seats = ledger.tree.sittings[node.id].seats
+                ours = any(identity.key in seats for identity in self.clerk.identities)
+                if ours and node.id not in ledger.lineage.games and node.seat is not None:
+                    name = ledger.tree.sittings[node.id].names[node.seat]
+                    offers.append(BranchOffer(node.id, name, node.depth))
+        return offers
+
+    # Around the story
+
+    @property
+    def remarks(self) -> int:
+        """How much table talk there is."""
+        return self.clerk.books.ledger.index.remarks
+
+    def talk(self, last: int = 200) -> list[Remark]:
+        with self.clerk.guard():
+            shelf = self.clerk.books.ledger.remarks
+            places = range(max(self.remarks - last, 0), self.remarks)
+            return sorted((shelf[numbered(place)] for place in places), key=lambda r: r.heard)
+        return []
+
+    @property
+    def online(self) -> set[int]:
+        """The seats within reach, directly or through another player, own ones included."""
+        return {*self.seats, *self._seats_of(self.clerk.company.reachable)}
+
+    @property
+    def typing(self) -> set[int]:
+        return self._seats_of(self.clerk.company.typing)
+
+    def set_typing(self, typing: bool) -> None:
+        """Call on each keystroke; it lapses by itself."""
+        if not self.clerk.broken:
+            self.clerk.company.set_typing(typing)
+
+    @property
+    def spectators(self) -> list[str]:
+        """The names of those who are watching now."""
+        here = self.clerk.company.reachable
+        return [s.name for s in self.clerk.spectators() if key_of(s.card) in here]
+
+    @property
+    def progress(self) -> tuple[int, int] | None:
+        """(done, total) while catching up with a peer."""
+        return self.clerk.company.replica.progress
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Only ever grows: remember how many have been shown."""
+        return self.clerk.notices
+
+    @property
+    def notebook(self) -> Notebook:
+        return self.clerk.company.replica.notebook
+
+    @property
+    def draft(self) -> str:
+        """What `me` was typing; it survives a restart. Setting it writes to disk."""
+        with self.clerk.guard():
+            return (self.clerk.books.store.setting(f"draft/{self.me}") or b"").decode()
+        return ""
+
+    @draft.setter
+    def draft(self, text: str) -> None:
+        if not self.clerk.broken:
+            with self.clerk.guard():
+                stored = text.encode(errors="replace") or None
+                self.clerk.books.store.set_setting(f"draft/{self.me}", stored)
+
+    def _tell(self) -> None:
+        for watcher in list(self._watchers):
+            watcher()
+
+    def _seats_of(self, keys: set[bytes]) -> set[int]:
+        return {seat for key, seat in self.clerk.sitting.seats.items() if key in keys}
+
+    def _hand(self, seat: int | None) -> Hand | None:
+        wanted = self.me if seat is None else seat
+        return next((hand for hand in self.clerk.hands() if hand.seat == wanted), None)
+
+    def _as(self, seat: int | None, act: Callable[[Hand], Refused | None]) -> Refused | None:
+        if self.clerk.broken:
+            return Hindrance.DAMAGED
+        if (hand := self._hand(seat)) is None:
+            return Hindrance.NO_SEAT
+        try:
+            refused = act(hand)
+        except BadEntry as error:
+            return error.refusal or Hindrance.NOT_BY_HAND
+        except StoreFull:
+            return Hindrance.DISK_FULL
+        except StoreDamaged:
+            self.clerk.damaged()
+            return Hindrance.DAMAGED
+        if refused is None:
+            self.clerk.settle()
+        return refused
+
+    def _write(self, hand: Hand, entry: entries.Placed) -> None:
+        self.clerk.write(entry, hand.identity)
+
+    def _present(self, hand: Hand, action: rules.Action) -> rules.State:
+        """The state to judge by: a ballot brings an excused player back first (T6)."""
+        if rules.is_ballot(action) and self.state.players[hand.seat].excused:
+            back = rules.apply(self.state, hand.seat, rules.Return())
+            if not isinstance(back, rules.Refusal):
+                return back.state
+        return self.state
+
+    def _play(self, hand: Hand, action: rules.Action) -> Refused | None:
+        if self.rewind and not isinstance(action, rules.Branch):
+            return Hindrance.REWIND
+        before = self._present(hand, action)
+        if isinstance(result := rules.apply(before, hand.seat, action), rules.Refusal):
+            return result
+        if not rules.is_ballot(action):
+            if hindrance := ballots.against_sealed_bid(hand, action, result.state):
+                return hindrance
+            self._write(hand, entries.Move(**hand.heading, action=action))
+        elif before is not self.state:
+            self._write(hand, entries.Move(**hand.heading, action=rules.Return()))
+            return self._as(hand.seat, lambda back: self._play(back, action))
+        else:
+            open_rounds = rules.open_rounds(hand.state)
+            if isinstance(action, rules.Bid):
+                box = hand.ledger.box(hand.node, next(filter(rounds.is_sealed, open_rounds)))
+                self._write(hand, hand.commit(box, action.amount))
+            else:
+                key = hand.ledger.box(hand.node, open_rounds[-1]).key
+                self._write(hand, entries.Ballot(**hand.heading, round=key, action=action))
+        return None
+
+
+def _passage(node: Node) -> Passage:
+    return Passage(node.depth, node.seat, node.action, node.events)
