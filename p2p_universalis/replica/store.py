@@ -135,6 +135,8 @@ class Store:
 
     def write(self, work: Callable[[sqlite3.Connection], object], *, durable: bool = True) -> None:
         """Run `work` as one transaction. Unless `durable`, a power cut may undo it as a whole."""
+        if self.read_only:
+            raise StoreFull("the store is open for reading only")
         db = self._db
         try:
             if durable != self._durable:
@@ -241,7 +243,7 @@ class Store:
                 digest = hashlib.sha256(b"".join(sorted(id for (id,) in ids))).digest()
                 fresh.append((digest, number))
             found[number] = Tally(entries, digest)
-        if fresh and not self.read_only:
+        if fresh:
             update = "UPDATE chapters SET digest = ? WHERE number = ?"
             with suppress(StoreFull):
                 self.write(lambda db: db.executemany(update, fresh), durable=False)

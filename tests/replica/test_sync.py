@@ -222,3 +222,16 @@ def test_a_seed_replays_exactly():
     first, second = stormy_evening(99), stormy_evening(99)
     assert (first.frames, first.bytes) == (second.frames, second.bytes)
     assert first.players[0].notebook.export() == second.players[0].notebook.export()
+
+
+def test_later_chapters_do_not_overtake_a_long_one():
+    world, (a, b) = table(2)
+    b.remembers = False
+    moves = story(1500, per_chapter=1500)
+    for chapter in range(1, 5):
+        moves.append(entry(chapter, moves[-1]))
+    a.play(*moves)
+    world.link(a, b)
+    world.settle()
+    world.assert_agreed(moves)
+    assert sum(b.slices) == len(moves)
