@@ -87,6 +87,9 @@ from p2p_universalis.rules.actions import (
     is_ballot,
     made_by,
 )
+from p2p_universalis.rules.chance import chance, win_chance
+from p2p_universalis.rules.dice import throw
+from p2p_universalis.rules.engine import apply, close, new_game, quote
 from p2p_universalis.rules.events import Accepted, Event
 from p2p_universalis.rules.house import PRESETS, HouseRules, Option, Preset, RuleKey, Setup
 from p2p_universalis.rules.limits import VERSION
@@ -111,8 +114,11 @@ from p2p_universalis.rules.lookup import (
     story_order,
     unused_traits,
 )
+from p2p_universalis.rules.menu import offers
 from p2p_universalis.rules.prices import BLANK, Choice, Offer, OfferKind, Price
 from p2p_universalis.rules.refusals import Reason, Refusal
+from p2p_universalis.rules.rounds import awaited, can_close, open_rounds, tally, verdict
+from p2p_universalis.rules.snapshots import restore, snapshot
 from p2p_universalis.rules.state import (
     Backing,
     Debt,
@@ -254,9 +260,14 @@ __all__ = [
     "When",
     "Withdraw",
     "acting_framer",
+    "apply",
+    "awaited",
     "by_name",
     "by_role",
+    "can_close",
     "challengeable",
+    "chance",
+    "close",
     "drawable_traits",
     "events",
     "facts_about",
@@ -270,12 +281,22 @@ __all__ = [
     "look_alike",
     "made_by",
     "missing_frame",
+    "new_game",
+    "offers",
+    "open_rounds",
     "owner",
+    "quote",
+    "restore",
     "role_label",
     "scenes",
     "seats_after",
     "seats_from",
+    "snapshot",
     "standing_facts",
     "story_order",
+    "tally",
+    "throw",
     "unused_traits",
+    "verdict",
+    "win_chance",
 ]

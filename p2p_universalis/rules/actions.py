@@ -52,39 +52,39 @@ class Tagged(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True, om
 # The lobby: the host only.
 
 
-class Admit(Tagged, tag="admit"):
+class Admit(Tagged, frozen=True, tag="admit"):
     """Seat a player, last in the order (T1)."""
 
     name: str
     key: bytes = b""
 
 
-class Dismiss(Tagged, tag="dismiss"):
+class Dismiss(Tagged, frozen=True, tag="dismiss"):
     """Turn a seated player away."""
 
     seat: int
 
 
-class Arrange(Tagged, tag="arrange"):
+class Arrange(Tagged, frozen=True, tag="arrange"):
     """Set the turn order: every seated player, once (T1)."""
 
     order: tuple[int, ...]
 
 
-class Start(Tagged, tag="start"):
+class Start(Tagged, frozen=True, tag="start"):
     """Hand out the coins and open the tenet round (T1, T2)."""
 
 
 # Tenets.
 
 
-class Tenet(Tagged, tag="tenet"):
+class Tenet(Tagged, frozen=True, tag="tenet"):
     """Buy a tenet (T2, T3)."""
 
     text: str
 
 
-class SetRule(Tagged, tag="rule"):
+class SetRule(Tagged, frozen=True, tag="rule"):
     """Buy a house rule as a tenet (H1).
 
     refresh, takeover: `number`. scenes, interrupt, reply-within (seconds): `number`, or OFF.
@@ -96,13 +96,13 @@ class SetRule(Tagged, tag="rule"):
     option: Option | None = None
 
 
-class Repeal(Tagged, tag="repeal"):
+class Repeal(Tagged, frozen=True, tag="repeal"):
     """Repeal a tenet, a house rule or a world fact (T5)."""
 
     fact: int
 
 
-class Claim(Tagged, tag="claim"):
+class Claim(Tagged, frozen=True, tag="claim"):
     """Claim a character as one's own (H1, own-characters)."""
 
     component: int
@@ -111,58 +111,58 @@ class Claim(Tagged, tag="claim"):
 # Scenes and turns.
 
 
-class SetTime(Tagged, tag="time"):
+class SetTime(Tagged, frozen=True, tag="time"):
     """Set the time of the scene (S3)."""
 
     when: When
     text: str = ""
 
 
-class Continue(Tagged, tag="continue"):
+class Continue(Tagged, frozen=True, tag="continue"):
     """Continue the scene just ended (S4)."""
 
 
-class Resume(Tagged, tag="resume"):
+class Resume(Tagged, frozen=True, tag="resume"):
     """Resume a finished scene (S5)."""
 
     scene: int
 
 
-class EndScene(Tagged, tag="end"):
+class EndScene(Tagged, frozen=True, tag="end"):
     """End the scene, and perhaps fade it (S6)."""
 
     fade: bool = False
 
 
-class Pass(Tagged, tag="pass"):
+class Pass(Tagged, frozen=True, tag="pass"):
     """Pass: a tenet (T2), the turn (U1), a stake (D3) or the outcome (X13)."""
 
 
-class Interrupt(Tagged, tag="interrupt"):
+class Interrupt(Tagged, frozen=True, tag="interrupt"):
     """Take the turn (U2)."""
 
 
-class Colour(Tagged, tag="colour"):
+class Colour(Tagged, frozen=True, tag="colour"):
     """Narrate for free (T4), or finish an interrupted sentence (U3)."""
 
     text: str
 
 
-class Dialogue(Tagged, tag="dialogue"):
+class Dialogue(Tagged, frozen=True, tag="dialogue"):
     """Speak for a character that one controls, in or out of turn (T4)."""
 
     component: int
     text: str
 
 
-class Undo(Tagged, tag="undo"):
+class Undo(Tagged, frozen=True, tag="undo"):
     """Take back one's own latest purchase or colour (T5)."""
 
 
 # Components and facts.
 
 
-class Create(Tagged, tag="create"):
+class Create(Tagged, frozen=True, tag="create"):
     """Create a component (C1) or a template (P2). A place on stage replaces the old one (C8)."""
 
     kind: Kind
@@ -171,7 +171,7 @@ class Create(Tagged, tag="create"):
     template: bool = False
 
 
-class Instantiate(Tagged, tag="instance"):
+class Instantiate(Tagged, frozen=True, tag="instance"):
     """Create an instance of a template (P2). An empty role means the template's."""
 
     template: int
@@ -179,32 +179,32 @@ class Instantiate(Tagged, tag="instance"):
     off_stage: bool = False
 
 
-class Enter(Tagged, tag="enter"):
+class Enter(Tagged, frozen=True, tag="enter"):
     """Bring a known component on stage (C7). A place replaces the old one (S3, C8)."""
 
     component: int
 
 
-class Exit(Tagged, tag="exit"):
+class Exit(Tagged, frozen=True, tag="exit"):
     """Take a character or prop off stage (C7)."""
 
     component: int
 
 
-class Take(Tagged, tag="take"):
+class Take(Tagged, frozen=True, tag="take"):
     """Take control of a component on stage (C10)."""
 
     component: int
 
 
-class Name(Tagged, tag="name"):
+class Name(Tagged, frozen=True, tag="name"):
     """Name a component that has no name (C2)."""
 
     component: int
     text: str
 
 
-class AddTrait(Tagged, tag="trait"):
+class AddTrait(Tagged, frozen=True, tag="trait"):
     """Buy a trait (C2), or the same one again (P1)."""
 
     component: int
@@ -212,34 +212,34 @@ class AddTrait(Tagged, tag="trait"):
     harmful: bool = False
 
 
-class RemoveTrait(Tagged, tag="untrait"):
+class RemoveTrait(Tagged, frozen=True, tag="untrait"):
     """Remove a trait or the name (C2). `trait` is the id of a fact in `Component.traits`."""
 
     component: int
     trait: int
 
 
-class AddEvent(Tagged, tag="event"):
+class AddEvent(Tagged, frozen=True, tag="event"):
     """Buy an event, which may concern components (C3)."""
 
     text: str
     about: tuple[int, ...] = ()
 
 
-class AddFact(Tagged, tag="fact"):
+class AddFact(Tagged, frozen=True, tag="fact"):
     """Buy a standing fact about the world (C3)."""
 
     text: str
 
 
-class Eliminate(Tagged, tag="eliminate"):
+class Eliminate(Tagged, frozen=True, tag="eliminate"):
     """Eliminate a component, with up to one fact for each coin (C5)."""
 
     component: int
     facts: tuple[str, ...] = ()
 
 
-class Restore(Tagged, tag="restore"):
+class Restore(Tagged, frozen=True, tag="restore"):
     """Restore an eliminated component, off stage (C6)."""
 
     component: int
@@ -259,7 +259,7 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     end: int = 0
 
 
-class Sentence(Tagged, tag="sentence"):
+class Sentence(Tagged, frozen=True, tag="sentence"):
     """Prose with purchases inside it: one move, all or nothing. See `made_by`."""
 
     text: str
@@ -274,26 +274,26 @@ def made_by(part: int) -> int:
 # Challenges and fines.
 
 
-class Challenge(Tagged, tag="challenge"):
+class Challenge(Tagged, frozen=True, tag="challenge"):
     """Challenge a move, by default the latest statement (D1)."""
 
     reason: str
     move: int | None = None
 
 
-class Concede(Tagged, tag="concede"):
+class Concede(Tagged, frozen=True, tag="concede"):
     """The author gives way (D2)."""
 
 
-class Withdraw(Tagged, tag="withdraw"):
+class Withdraw(Tagged, frozen=True, tag="withdraw"):
     """Withdraw one's own latest motion, else one's challenge (D2), else one's unheard fine."""
 
 
-class Escalate(Tagged, tag="escalate"):
+class Escalate(Tagged, frozen=True, tag="escalate"):
     """Go from talk to stakes (D2)."""
 
 
-class Stake(Tagged, tag="stake"):
+class Stake(Tagged, frozen=True, tag="stake"):
     """Back a side of the challenge (D3), perhaps citing a fact or a trait (D4)."""
 
     party: Party
@@ -301,7 +301,7 @@ class Stake(Tagged, tag="stake"):
     fact: int | None = None
 
 
-class CallFine(Tagged, tag="fine"):
+class CallFine(Tagged, frozen=True, tag="fine"):
     """Call for a fine on another player (D6)."""
 
     seat: int
@@ -311,14 +311,14 @@ class CallFine(Tagged, tag="fine"):
 # Complications.
 
 
-class Conflict(Tagged, tag="conflict"):
+class Conflict(Tagged, frozen=True, tag="conflict"):
     """Start a complication against others' components, with one's own as its `source` (X1)."""
 
     targets: tuple[int, ...]
     source: int | None = None
 
 
-class Obstacle(Tagged, tag="obstacle"):
+class Obstacle(Tagged, frozen=True, tag="obstacle"):
     """Start a complication by buying dice, in or out of turn (X1)."""
 
     targets: tuple[int, ...]
@@ -326,13 +326,13 @@ class Obstacle(Tagged, tag="obstacle"):
     why: str = ""
 
 
-class JoinSide(Tagged, tag="side"):
+class JoinSide(Tagged, frozen=True, tag="side"):
     """Join a side, for good (X2)."""
 
     side: Side
 
 
-class Draw(Tagged, tag="draw"):
+class Draw(Tagged, frozen=True, tag="draw"):
     """Draw on a participant's trait (X4), or on its template's (P2).
 
     Without `opponent`, the controller's pool gains a die (helpful) or loses one (harmful).
@@ -346,7 +346,7 @@ class Draw(Tagged, tag="draw"):
     why: str = ""
 
 
-class DrawFact(Tagged, tag="draw-fact"):
+class DrawFact(Tagged, frozen=True, tag="draw-fact"):
     """Draw on a fact that is no trait: a die for oneself, or one less for `opponent` (X5)."""
 
     fact: int
@@ -354,7 +354,7 @@ class DrawFact(Tagged, tag="draw-fact"):
     why: str = ""
 
 
-class BuyDice(Tagged, tag="dice"):
+class BuyDice(Tagged, frozen=True, tag="dice"):
     """Buy dice for one's own pool, or remove them from `opponent`'s (X7)."""
 
     count: int
@@ -365,43 +365,43 @@ class BuyDice(Tagged, tag="dice"):
 # Motions, which go inside `Propose`.
 
 
-class Excuse(Tagged, tag="excuse"):
+class Excuse(Tagged, frozen=True, tag="excuse"):
     """Go on without absent players (T6)."""
 
     seats: tuple[int, ...]
 
 
-class Seat(Tagged, tag="seat"):
+class Seat(Tagged, frozen=True, tag="seat"):
     """Seat a latecomer, between scenes or in the tenet round (T1)."""
 
     name: str
     key: bytes = b""
 
 
-class Remove(Tagged, tag="remove"):
+class Remove(Tagged, frozen=True, tag="remove"):
     """Unseat a player. To leave, propose one's own removal."""
 
     seat: int
 
 
-class Reseat(Tagged, tag="reseat"):
+class Reseat(Tagged, frozen=True, tag="reseat"):
     """Move a seat to a new key."""
 
     seat: int
     key: bytes
 
 
-class Forgive(Tagged, tag="forgive"):
+class Forgive(Tagged, frozen=True, tag="forgive"):
     """Cancel the debts of a player's withheld bids."""
 
     seat: int
 
 
-class Finish(Tagged, tag="finish"):
+class Finish(Tagged, frozen=True, tag="finish"):
     """End the game (S8)."""
 
 
-class AdjustCoins(Tagged, tag="adjust-coins"):
+class AdjustCoins(Tagged, frozen=True, tag="adjust-coins"):
     """Give a player coins from the bank, or with `take`, take them (H2)."""
 
     seat: int
@@ -410,7 +410,7 @@ class AdjustCoins(Tagged, tag="adjust-coins"):
     why: str = ""
 
 
-class AdjustControl(Tagged, tag="adjust-control"):
+class AdjustControl(Tagged, frozen=True, tag="adjust-control"):
     """Hand a component on stage to a player (H2)."""
 
     component: int
@@ -418,24 +418,24 @@ class AdjustControl(Tagged, tag="adjust-control"):
     why: str = ""
 
 
-class AdjustTurn(Tagged, tag="adjust-turn"):
+class AdjustTurn(Tagged, frozen=True, tag="adjust-turn"):
     """Hand the turn to a player (H2)."""
 
     seat: int
     why: str = ""
 
 
-class Disallow(Tagged, tag="disallow"):
+class Disallow(Tagged, frozen=True, tag="disallow"):
     """Rule that a cited fact has no bearing, while staking or right after it (D4)."""
 
     fact: int
 
 
-class Resolve(Tagged, tag="resolve"):
+class Resolve(Tagged, frozen=True, tag="resolve"):
     """Roll the complication; only the narrator proposes it (X8)."""
 
 
-class CallOff(Tagged, tag="call-off"):
+class CallOff(Tagged, frozen=True, tag="call-off"):
     """Drop the complication unpaid; all must agree (X8)."""
 
 
@@ -445,23 +445,23 @@ Motion = (
 )  # fmt: skip
 
 
-class Propose(Tagged, tag="propose"):
+class Propose(Tagged, frozen=True, tag="propose"):
     """Open a vote. The proposer counts as a yes, except on `Seat` and `Reseat`."""
 
     motion: Motion
 
 
-class Return(Tagged, tag="return"):
+class Return(Tagged, frozen=True, tag="return"):
     """Come back after being excused (T6)."""
 
 
-class Branch(Tagged, tag="branch"):
+class Branch(Tagged, frozen=True, tag="branch"):
     """Go on with only these seats, the author's among them, without a vote (G6)."""
 
     keep: tuple[int, ...]
 
 
-class Disclose(Tagged, tag="disclose"):
+class Disclose(Tagged, frozen=True, tag="disclose"):
     """Open a withheld bid. The ledger checks it against the debt's token."""
 
     scene: int
@@ -472,19 +472,19 @@ class Disclose(Tagged, tag="disclose"):
 # Ballots: `apply` only records them in the open round.
 
 
-class Bid(Tagged, tag="bid"):
+class Bid(Tagged, frozen=True, tag="bid"):
     """Bid for the next scene (S1)."""
 
     amount: int
 
 
-class Vote(Tagged, tag="vote"):
+class Vote(Tagged, frozen=True, tag="vote"):
     """Vote on the top motion or fine; agree or object to a roll."""
 
     yes: bool
 
 
-class Roll(Tagged, tag="roll"):
+class Roll(Tagged, frozen=True, tag="roll"):
     """The faces of real dice: one's own pool, or that of an excused `owner` (X9, T6)."""
 
     faces: tuple[int, ...]
@@ -516,27 +516,27 @@ Throw = tuple[tuple[int, tuple[int, ...]], ...]
 """(seat, faces) for every pool that has dice, in seat order from the complication's starter."""
 
 
-class BidsOpened(Tagged, tag="bids"):
+class BidsOpened(Tagged, frozen=True, tag="bids"):
     """(seat, amount) of each open bid, and (seat, token) of each withheld one."""
 
     bids: tuple[tuple[int, int], ...]
     withheld: tuple[tuple[int, bytes], ...] = ()
 
 
-class Decided(Tagged, tag="decided"):
+class Decided(Tagged, frozen=True, tag="decided"):
     """The top motion is carried or not."""
 
     carried: bool
 
 
-class FineVoted(Tagged, tag="fine-voted"):
+class FineVoted(Tagged, frozen=True, tag="fine-voted"):
     """Who voted for and against the fine, each in rising order of seat."""
 
     yes: tuple[int, ...]
     no: tuple[int, ...]
 
 
-class Thrown(Tagged, tag="thrown"):
+class Thrown(Tagged, frozen=True, tag="thrown"):
     """Sealed dice: every throw up to the decisive one. Table dice: one throw, tied or not."""
 
     throws: tuple[Throw, ...]

@@ -66,7 +66,7 @@ class Why(StrEnum):
     LEFT = auto()
 
 
-class CoinsMoved(Happened):
+class CoinsMoved(Happened, frozen=True):
     """One purse changed. A transfer between two purses gives two of these.
 
     The budget is booked to the player who won the scene.
@@ -83,61 +83,61 @@ class CoinsMoved(Happened):
 # The table.
 
 
-class Joined(Happened):
+class Joined(Happened, frozen=True):
     who: Who
 
 
-class Left(Happened):
+class Left(Happened, frozen=True):
     """Dismissed, removed, or left behind by a branch."""
 
     who: Who
 
 
-class Arranged(Happened):
+class Arranged(Happened, frozen=True):
     order: tuple[Who, ...]
 
 
-class Started(Happened):
+class Started(Happened, frozen=True):
     order: tuple[Who, ...]
     coins: int
 
 
-class Excused(Happened):
+class Excused(Happened, frozen=True):
     who: Who
 
 
-class Returned(Happened):
+class Returned(Happened, frozen=True):
     who: Who
 
 
-class Reseated(Happened):
+class Reseated(Happened, frozen=True):
     who: Who
 
 
-class Branched(Happened):
+class Branched(Happened, frozen=True):
     by: Who
     kept: tuple[Who, ...]
 
 
-class GameEnded(Happened):
+class GameEnded(Happened, frozen=True):
     by_vote: bool  # otherwise the scene limit
 
 
 # Turns.
 
 
-class TurnBegan(Happened):
+class TurnBegan(Happened, frozen=True):
     """`State.turn` has come to this player."""
 
     who: Who
 
 
-class Passed(Happened):
+class Passed(Happened, frozen=True):
     who: Who
     skipped: bool = False  # excused, so the program passed for them
 
 
-class Interrupted(Happened):
+class Interrupted(Happened, frozen=True):
     by: Who
     narrator: Who
 
@@ -145,17 +145,17 @@ class Interrupted(Happened):
 # Bids and scenes.
 
 
-class BiddingOpened(Happened):
+class BiddingOpened(Happened, frozen=True):
     scene: int
 
 
-class BidSealed(Happened):
+class BidSealed(Happened, frozen=True):
     """A ballot was recorded."""
 
     who: Who
 
 
-class BidsRevealed(Happened):
+class BidsRevealed(Happened, frozen=True):
     """The scene opens."""
 
     scene: int
@@ -167,24 +167,24 @@ class BidsRevealed(Happened):
     void: tuple[Who, ...] = ()  # in `bids`, but could not win
 
 
-class Disclosed(Happened):
+class Disclosed(Happened, frozen=True):
     who: Who
     scene: int
     amount: int
     would_have_won: bool
 
 
-class Forgiven(Happened):
+class Forgiven(Happened, frozen=True):
     who: Who
 
 
-class TimeSet(Happened):
+class TimeSet(Happened, frozen=True):
     by: Who
     when: When
     text: str
 
 
-class SceneFollowed(Happened):
+class SceneFollowed(Happened, frozen=True):
     """An earlier scene was continued (S4) or resumed (S5)."""
 
     by: Who
@@ -193,13 +193,13 @@ class SceneFollowed(Happened):
     stage: tuple[Thing, ...]  # what came back
 
 
-class Framed(Happened):
+class Framed(Happened, frozen=True):
     """S3 is met."""
 
     scene: int
 
 
-class SceneEnded(Happened):
+class SceneEnded(Happened, frozen=True):
     by: Who
     scene: int
     faded: bool
@@ -208,7 +208,7 @@ class SceneEnded(Happened):
 # The story.
 
 
-class Narrated(Happened):
+class Narrated(Happened, frozen=True):
     """Colour, or a sentence; the events of a sentence's purchases follow it."""
 
     by: Who
@@ -216,13 +216,13 @@ class Narrated(Happened):
     paid: tuple[tuple[int, int], ...] = ()  # (start, end) of each part
 
 
-class Spoke(Happened):
+class Spoke(Happened, frozen=True):
     by: Who
     character: Thing
     text: str
 
 
-class FactAdded(Happened):
+class FactAdded(Happened, frozen=True):
     """A tenet, world fact, event, or fact of a departure."""
 
     by: Who
@@ -232,20 +232,20 @@ class FactAdded(Happened):
     about: tuple[Thing, ...] = ()
 
 
-class RuleSet(Happened):
+class RuleSet(Happened, frozen=True):
     by: Who
     id: int
     rule: SetRule
 
 
-class Repealed(Happened):
+class Repealed(Happened, frozen=True):
     by: Who
     id: int
     kind: FactKind
     text: str
 
 
-class Created(Happened):
+class Created(Happened, frozen=True):
     """A new component. For a place on stage, `PlaceChanged` follows."""
 
     by: Who
@@ -255,23 +255,23 @@ class Created(Happened):
     template: Thing | None = None
 
 
-class PlaceChanged(Happened):
+class PlaceChanged(Happened, frozen=True):
     by: Who
     place: Thing
     old: Thing | None = None
 
 
-class Entered(Happened):
+class Entered(Happened, frozen=True):
     by: Who
     thing: Thing
 
 
-class Exited(Happened):
+class Exited(Happened, frozen=True):
     by: Who
     thing: Thing
 
 
-class TraitAdded(Happened):
+class TraitAdded(Happened, frozen=True):
     """`kind` is NAME, TRAIT or FLAW. `thing` has its label from before."""
 
     by: Who
@@ -282,7 +282,7 @@ class TraitAdded(Happened):
     times: int = 1  # P1
 
 
-class TraitRemoved(Happened):
+class TraitRemoved(Happened, frozen=True):
     by: Who
     thing: Thing
     id: int
@@ -290,26 +290,26 @@ class TraitRemoved(Happened):
     text: str
 
 
-class Eliminated(Happened):
+class Eliminated(Happened, frozen=True):
     by: Who
     thing: Thing
     importance: int
 
 
-class Restored(Happened):
+class Restored(Happened, frozen=True):
     by: Who
     thing: Thing
     importance: int
 
 
-class ControlTaken(Happened):
+class ControlTaken(Happened, frozen=True):
     by: Who
     thing: Thing
     previous: Who
     adjusted: bool = False  # handed over by a vote, or because its controller left
 
 
-class Claimed(Happened):
+class Claimed(Happened, frozen=True):
     by: Who
     thing: Thing
 
@@ -317,7 +317,7 @@ class Claimed(Happened):
 # Disputes and votes.
 
 
-class Challenged(Happened):
+class Challenged(Happened, frozen=True):
     by: Who
     author: Who
     move: int
@@ -325,12 +325,12 @@ class Challenged(Happened):
     reason: str
 
 
-class Escalated(Happened):
+class Escalated(Happened, frozen=True):
     by: Who
     order: tuple[Who, ...]
 
 
-class Staked(Happened):
+class Staked(Happened, frozen=True):
     by: Who
     party: Party
     amount: int
@@ -346,7 +346,7 @@ class Ending(StrEnum):
     REJECTED = auto()
 
 
-class ChallengeEnded(Happened):
+class ChallengeEnded(Happened, frozen=True):
     """It comes again if a disallowed fact overturns the result. Weights include doubling."""
 
     challenger: Who
@@ -356,7 +356,7 @@ class ChallengeEnded(Happened):
     author_weight: int = 0
 
 
-class Struck(Happened):
+class Struck(Happened, frozen=True):
     """Moves were crossed out: the first, and those that could not stand without it."""
 
     moves: tuple[int, ...]
@@ -364,13 +364,13 @@ class Struck(Happened):
     undone_by: Who | None = None  # T5
 
 
-class Reinstated(Happened):
+class Reinstated(Happened, frozen=True):
     """Struck moves stand again, since the fact that won the challenge was disallowed."""
 
     moves: tuple[int, ...]
 
 
-class FineQueued(Happened):
+class FineQueued(Happened, frozen=True):
     """A fine will be heard after the present bid, roll or dispute."""
 
     by: Who
@@ -378,7 +378,7 @@ class FineQueued(Happened):
     reason: str
 
 
-class VoteOpened(Happened):
+class VoteOpened(Happened, frozen=True):
     by: Who
     motion: Motion | CallFine
     players: tuple[Who, ...] = ()  # whom the motion names
@@ -386,7 +386,7 @@ class VoteOpened(Happened):
     unanimous: bool = False
 
 
-class Voted(Happened):
+class Voted(Happened, frozen=True):
     """A ballot was recorded."""
 
     who: Who
@@ -400,7 +400,7 @@ class Result(StrEnum):
     LAPSED = auto()
 
 
-class VoteClosed(Happened):
+class VoteClosed(Happened, frozen=True):
     """The end of a motion, or of a fine that was never decided."""
 
     by: Who
@@ -410,7 +410,7 @@ class VoteClosed(Happened):
     text: str = ""
 
 
-class FineDecided(Happened):
+class FineDecided(Happened, frozen=True):
     accuser: Who
     accused: Who
     yes: tuple[Who, ...]
@@ -422,7 +422,7 @@ class FineDecided(Happened):
 # Complications.
 
 
-class ComplicationStarted(Happened):
+class ComplicationStarted(Happened, frozen=True):
     by: Who
     targets: tuple[Thing, ...]
     defenders: tuple[Who, ...]
@@ -430,12 +430,12 @@ class ComplicationStarted(Happened):
     obstacle: bool = False
 
 
-class SideJoined(Happened):
+class SideJoined(Happened, frozen=True):
     who: Who
     side: Side
 
 
-class PoolChanged(Happened):
+class PoolChanged(Happened, frozen=True):
     by: Who | None  # None for a tie die
     owner: Who
     count: int  # negative: dice were taken away
@@ -447,11 +447,11 @@ class PoolChanged(Happened):
     harmful: bool = False
 
 
-class RollOpened(Happened):
+class RollOpened(Happened, frozen=True):
     sealed: bool
 
 
-class FacesEntered(Happened):
+class FacesEntered(Happened, frozen=True):
     """A ballot was recorded."""
 
     by: Who
@@ -469,7 +469,7 @@ class Hand(Struct, frozen=True, gc=False):
     total: int  # the sum of the successful faces
 
 
-class DiceRolled(Happened):
+class DiceRolled(Happened, frozen=True):
     """One throw. After a tie come a `PoolChanged` for each tie die, and another throw."""
 
     attempt: int  # from 1
@@ -488,12 +488,12 @@ class Payout(Struct, frozen=True, gc=False):
     forfeited: bool = False
 
 
-class OutcomeBegan(Happened):
+class OutcomeBegan(Happened, frozen=True):
     winner: Side
     payouts: tuple[Payout, ...]  # in the order of narration
 
 
-class ComplicationEnded(Happened):
+class ComplicationEnded(Happened, frozen=True):
     lapsed: bool  # unrolled and unpaid
 
 

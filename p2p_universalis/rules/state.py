@@ -39,7 +39,7 @@ class Phase(StrEnum):
     ENDED = auto()
 
 
-class Player(Record):
+class Player(Record, frozen=True):
     """Someone who has or had a seat. The seat is their index in `State.players`."""
 
     name: str
@@ -56,7 +56,7 @@ class Purse(StrEnum):
     WINNINGS = auto()
 
 
-class Transfer(Record):
+class Transfer(Record, frozen=True):
     """Coins that moved. A seat of None is the bank."""
 
     payer: int | None
@@ -66,7 +66,7 @@ class Transfer(Record):
     amount: int
 
 
-class Debt(Record):
+class Debt(Record, frozen=True):
     """A withheld bid. Until it is disclosed or forgiven, the seat cannot spend."""
 
     seat: int
@@ -82,7 +82,7 @@ class RoundKind(StrEnum):
     TABLE_DICE = auto()
 
 
-class Round(Record):
+class Round(Record, frozen=True):
     """Something that waits for ballots."""
 
     kind: RoundKind
@@ -96,7 +96,7 @@ class Round(Record):
     ballots: tuple[tuple[int, Ballot], ...] = ()  # (seat, ballot). Never show a bid
 
 
-class Before(Record):
+class Before(Record, frozen=True):
     """The story as it was before a statement: enough to take the statement back."""
 
     rules: HouseRules
@@ -112,7 +112,7 @@ Upkeep = AdjustControl | Remove | CallOff
 """What the table itself does to the story. `CallOff` stands for any end of a complication."""
 
 
-class Statement(Record):
+class Statement(Record, frozen=True):
     """A recent change to the story. `challengeable` lists those open to a challenge."""
 
     move: int
@@ -128,7 +128,7 @@ class Statement(Record):
         return self.seat is not None and not isinstance(self.action, JoinSide)
 
 
-class Backing(Record):
+class Backing(Record, frozen=True):
     """A stake in a challenge (D3)."""
 
     seat: int
@@ -137,7 +137,7 @@ class Backing(Record):
     fact: int | None = None
 
 
-class Dispute(Record):
+class Dispute(Record, frozen=True):
     """A challenge (D1 to D4)."""
 
     challenger: int
@@ -167,7 +167,7 @@ class Dispute(Record):
         return Party.CHALLENGER if ahead else Party.AUTHOR
 
 
-class Ruling(Record):
+class Ruling(Record, frozen=True):
     """A challenge just decided, kept while a fact cited in it can be disallowed (D4)."""
 
     dispute: Dispute
@@ -175,7 +175,9 @@ class Ruling(Record):
     refunds: tuple[Transfer, ...] = ()
 
 
-class State(Struct, frozen=True, kw_only=True):
+class Core(Struct, frozen=True, kw_only=True):
+    """The fields of `State` that do not grow with the world."""
+
     setup: Setup
     rules: HouseRules  # in force now
     host: int = 0
@@ -188,7 +190,7 @@ class State(Struct, frozen=True, kw_only=True):
     narrator: int | None = None  # whose turn it is once nothing else is pending
     interrupted: int | None = None  # who may still finish a sentence (U3)
     passed: tuple[int, ...] = ()  # since the last tenet (T2) or change to a pool (X8)
-    stirred: bool = False  # a pool has changed in this turn
+    pools_at_turn: tuple[tuple[int, int], ...] = ()  # (seat, dice) when this turn began
     budget: int = 0
     debts: tuple[Debt, ...] = ()
 
@@ -204,6 +206,10 @@ class State(Struct, frozen=True, kw_only=True):
     complication: Complication | None = None
     statements: tuple[Statement, ...] = ()  # since the last roll or bid, oldest first
     undo_floor: int = 0  # moves up to this one can no longer be taken back
+
+
+class State(Core, frozen=True, kw_only=True):
+    """A game at one moment."""
 
     earlier_scenes: HashTrieMap[int, Scene] = HashTrieMap()
     components: HashTrieMap[int, Component] = HashTrieMap()

@@ -28,7 +28,7 @@ class FactKind(StrEnum):
 TRAIT_KINDS = (FactKind.ROLE, FactKind.NAME, FactKind.TRAIT, FactKind.FLAW)
 
 
-class Fact(Record):
+class Fact(Record, frozen=True):
     """Anything that was paid for (T4). Traits and tenets are facts too."""
 
     id: int  # derived from the move number, so ids rise in order of play
@@ -45,7 +45,7 @@ class Fact(Record):
         return self.id // IDS_PER_MOVE
 
 
-class Component(Record):
+class Component(Record, frozen=True):
     """A character, place or prop, or a template for them."""
 
     id: int  # also the id of its role
@@ -78,7 +78,7 @@ class Component(Record):
         return self.traits[0].scene
 
 
-class Scene(Record):
+class Scene(Record, frozen=True):
     """An open or finished scene. A finished one keeps its closing place and cast."""
 
     number: int
@@ -111,7 +111,7 @@ class Origin(StrEnum):
     TIE = auto()
 
 
-class DiceSource(Record):
+class DiceSource(Record, frozen=True):
     """One change to a pool."""
 
     origin: Origin
@@ -123,7 +123,7 @@ class DiceSource(Record):
     component: int | None = None
 
 
-class Pool(Record):
+class Pool(Record, frozen=True):
     """A player's dice (X2). `size` is the sum of the counts of its sources."""
 
     seat: int
@@ -141,7 +141,7 @@ class Deed(StrEnum):
     ELIMINATED = auto()
 
 
-class Settled(Record):
+class Settled(Record, frozen=True):
     """One such deed. `fact` is the trait added or removed."""
 
     seat: int
@@ -150,7 +150,7 @@ class Settled(Record):
     fact: int | None = None
 
 
-class Complication(Record):
+class Complication(Record, frozen=True):
     """The open complication, from its start to the end of its outcome."""
 
     starter: int

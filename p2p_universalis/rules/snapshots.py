@@ -1,0 +1,66 @@
+"""A state as bytes, for checkpoints. Equal states give equal bytes."""
+
+from collections.abc import Iterable
+
+import msgspec
+from rpds import HashTrieMap, HashTrieSet
+
+from p2p_universalis.rules.limits import VERSION
+from p2p_universalis.rules.state import Core, State
+from p2p_universalis.rules.text import fold
+from p2p_universalis.rules.world import TRAIT_KINDS, Component, Fact, Scene
+
+
+class _Saved(msgspec.Struct, array_like=True):
+    version: int
+    core: Core
+    scenes: list[Scene]
+    components: list[Component]
+    facts: list[Fact]  # but for the traits that `components` hold
+    struck: list[int]
+
+
+def snapshot(state: State) -> bytes:
+    core = Core(**{field: getattr(state, field) for field in Core.__struct_fields__})
+    loose = (f for f in state.facts.values() if f.removed is not None or f.kind not in TRAIT_KINDS)
+    saved = _Saved(
+        VERSION,
+        core,
+        sorted(state.earlier_scenes.values(), key=lambda scene: scene.number),
+        sorted(state.components.values(), key=lambda component: component.id),
+        sorted(loose, key=lambda fact: fact.id),
+        sorted(state.struck),
+    )
+    return msgspec.msgpack.encode(saved)
+
+
+def restore(data: bytes) -> State:
+    """Read one's own `snapshot`: only its shape is checked. Raises ValueError if that is wrong."""
+    try:
+        saved = msgspec.msgpack.decode(data, type=_Saved)
+    except msgspec.DecodeError as error:
+        raise ValueError(f"not a snapshot: {error}") from error
+    components = saved.components
+    if saved.version != VERSION or not all(each.traits for each in components):
+        raise ValueError(f"not a snapshot of version {VERSION}")
+    facts = {trait.id: trait for each in components for trait in each.traits}
+    facts.update({fact.id: fact for fact in saved.facts})
+    return State(
+        **msgspec.structs.asdict(saved.core),
+        earlier_scenes=HashTrieMap({scene.number: scene for scene in saved.scenes}),
+        components=HashTrieMap({each.id: each for each in components}),
+        facts=HashTrieMap(facts),
+        struck=HashTrieSet(saved.struck),
+        roles=_index((each.role, each.id) for each in components),
+        names=_index((each.name, each.id) for each in components),
+        eliminated=HashTrieSet(each.id for each in components if each.eliminated),
+        templates=HashTrieSet(each.id for each in components if each.is_template),
+    )
+
+
+def _index(labels: Iterable[tuple[str | None, int]]) -> "HashTrieMap[str, tuple[int, ...]]":
+    index: dict[str, list[int]] = {}
+    for text, key in labels:
+        if text is not None:
+            index.setdefault(fold(text), []).append(key)
+    return HashTrieMap({text: tuple(keys) for text, keys in index.items()})
