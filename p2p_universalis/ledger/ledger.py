@@ -128,6 +128,10 @@ class Ledger:
         """The sealed bids for a scene, whether or not its auction is open."""
         return self._boxes.get(sealing.auction_key(game, scene))
 
+    def close_of(self, entry: Close) -> Node:
+        """The node that an accepted close stands for."""
+        return self.tree.nodes[self._decided(entry, self.tree.nodes[entry.at])[0]]
+
     def rows(self) -> list[Row]:
         """All that changed since `saved`, to be written in one transaction with `index`."""
         shelves = self.tree.nodes, self.tree.sittings, self._boxes, self.remarks
@@ -225,12 +229,7 @@ class Ledger:
         return node
 
     def _close(self, entry: Close, parent: Node) -> Node:
-        before, round, box = self._round(entry.round, parent)
-        self._await(box, entry.evidence)
-        closing = rounds.closing(box, entry.evidence, before, round)
-        if closing is None or not rules.can_close(before, round):
-            raise BadEntry(Flaw.FALSE_CLOSE)
-        id = sealing.digest("close", parent.id, msgspec.json.encode(closing))
+        id, before, round, closing = self._decided(entry, parent)
         if known := self.tree.nodes.get(id):
             return known
         if isinstance(result := rules.close(before, closing), rules.Refusal):
@@ -239,6 +238,17 @@ class Ledger:
         node.reveals = round.kind is not rules.RoundKind.VOTE
         self._grow(node, parent, before, result.state)
         return node
+
+    def _decided(
+        self, entry: Close, parent: Node
+    ) -> tuple[bytes, rules.State, rules.Round, rules.Closing]:
+        before, round, box = self._round(entry.round, parent)
+        self._await(box, entry.evidence)
+        closing = rounds.closing(box, entry.evidence, before, round)
+        if closing is None or not rules.can_close(before, round):
+            raise BadEntry(Flaw.FALSE_CLOSE)
+        id = sealing.digest("close", parent.id, msgspec.json.encode(closing))
+        return id, before, round, closing
 
     def _round(self, key: bytes, node: Node) -> tuple[rules.State, rules.Round, Box]:
         state = self.states.after(node)

@@ -10,9 +10,9 @@ from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.ledger.shelf import Row
 from p2p_universalis.ledger.tree import Node
-from p2p_universalis.replica.store import Store, StoreError, StoreTooNew
+from p2p_universalis.replica.store import Store, StoreError
 from p2p_universalis.table.home import SavedSeat
-from p2p_universalis.table.troubles import SeatDamaged, TooNew
+from p2p_universalis.table.reading import read_store
 
 _BATCH = 1000
 _SNAPSHOT_MOVES = 5000
@@ -98,19 +98,12 @@ def audit_seat(seat: SavedSeat, progress: Callable[[int, int], object] = lambda 
             done = seq
             yield raw
 
-    try:
-        store = Store.open(seat.store_path, read_only=True)
-    except StoreTooNew as error:
-        raise TooNew(seat.store_path, error.version) from error
-    except (StoreError, OSError) as error:
-        raise SeatDamaged(seat.store_path) from error
-    try:
-        total = store.last_seq
-        return audit(raws(store), seat.papers.lineage, lambda done: progress(done, total))
-    except StoreError:
-        return Report(entries=done, bad=Finding(done + 1, b"", Flaw.MALFORMED))
-    finally:
-        store.close()
+    with read_store(seat) as store:
+        try:
+            total = store.last_seq
+            return audit(raws(store), seat.papers.lineage, lambda done: progress(done, total))
+        except StoreError:
+            return Report(entries=done, bad=Finding(done + 1, b"", Flaw.MALFORMED))
 
 
 def _shelve(ledger: Ledger, memory: _Memory) -> None:

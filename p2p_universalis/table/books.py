@@ -28,6 +28,16 @@ class _Checkpoint(msgspec.Struct):
     index: Index
 
 
+class _Uncached:
+    """A store whose cache we can neither use nor clear."""
+
+    def __init__(self, store: Store) -> None:
+        self.has = store.has
+
+    def cached(self, shelf: str, key: bytes) -> None:
+        return None
+
+
 class Books:
     ledger: Ledger
     story: Story
@@ -121,8 +131,9 @@ class Books:
 
     def _load(self) -> None:
         mark = self._read_checkpoint()
-        self.ledger = Ledger(self._lineage, self.store, mark.index)
-        self.story = Story(self.store, self.ledger.tree, mark.tip)
+        archive = _Uncached(self.store) if self.store.read_only and not mark.seq else self.store
+        self.ledger = Ledger(self._lineage, archive, mark.index)
+        self.story = Story(archive, self.ledger.tree, mark.tip)
         self.seq, self._unsaved = mark.seq, 0
         stand = mark.tip or self._lineage.games[0]
         for seq, raw in self.store.since(mark.seq):
@@ -148,7 +159,8 @@ class Books:
                 mark = msgspec.msgpack.decode(stored, type=_Checkpoint)
                 if mark.version == _CACHE_VERSION:
                     return mark
-            self.store.clear_cache()
+            if not self.store.read_only:
+                self.store.clear_cache()
         return _Checkpoint(_CACHE_VERSION, 0, None, Index())
 
 
