@@ -262,4 +262,9 @@ def _trouble(trouble: Trouble) -> str:
             return explain(refusal)
         case troubles.Denied(denial, name):
             return _(_DENIALS[denial]).format(name=name)
-    return str(trouble)
+    # Bundles bring ciphers along, which a start need not load.
+    from p2p_universalis.table.bundle import BadFile
+    from p2p_universalis.words import bundle
+
+    assert isinstance(trouble, BadFile), trouble
+    return bundle.explain(trouble)
