@@ -1,0 +1,117 @@
+"""Colour, and the purchases inside it: `A (/character ranger) called (/name Anna) walks in`."""
+
+import re
+
+from p2p_universalis import rules
+from p2p_universalis.commands import grammar, vocabulary
+from p2p_universalis.commands.reader import Reader
+from p2p_universalis.commands.results import Misread, Mistake, Slip
+from p2p_universalis.rules import Purchase, fold, limits
+
+PURCHASES = frozenset(
+    (
+        "character",
+        "prop",
+        "place",
+        "new",
+        "offstage",
+        "template",
+        "instance",
+        "enter",
+        "exit",
+        "take",
+        "name",
+        "trait",
+        "flaw",
+        "untrait",
+        "event",
+        "about",
+        "fact",
+        "eliminate",
+        "restore",
+        "time",
+        "tenet",
+    )
+)
+
+OPENING = re.compile(r"\(/(/|[^\s()/]*)")
+_MARKS = re.compile(r"\\[\\()=]|[()=]")
+_ESCAPED = re.compile(r"\\([\\()=])")
+_LIKENESS = 0.8  # of a mistyped command; anything less alike is prose
+
+
+def read(reader: Reader, text: str) -> rules.Colour | rules.Sentence | Mistake:
+    told = ""
+    parts: list[rules.Part] = []
+    position = 0
+    # One part too many is enough for the rules to refuse the sentence.
+    while (opening := OPENING.search(text, position)) and len(parts) <= limits.MAX_PARTS:
+        told += text[position : opening.start()]
+        position, word = opening.end(), opening[1]
+        command = vocabulary.find(word) if len(word) > 1 else None
+        if command is None:
+            if text.startswith(" ", position) and (near := vocabulary.nearest(word, _LIKENESS)):
+                return Mistake(Slip.UNKNOWN_COMMAND, f"/{word}", near)
+            told += "(/" if word == "/" else opening[0]
+            continue
+        if command.name not in PURCHASES:
+            return Mistake(Slip.NOT_A_PURCHASE, f"/{word}")
+        inside = _inside(text, position)
+        if inside is None:
+            return Mistake(Slip.UNCLOSED, f"/{word}")
+        argument, shown, position = inside
+        try:
+            purchase = grammar.read(command.name, reader, argument)
+        except Misread as misread:
+            return misread.about(command.usage)
+        assert isinstance(purchase, Purchase)
+        shown = own_words(reader, purchase, argument) if shown is None else shown
+        parts.append(rules.Part(purchase, len(told), len(told) + len(shown)))
+        told += shown
+        remember(reader, purchase, len(parts) - 1)
+    told += text[position:]
+    return rules.Sentence(told, tuple(parts)) if parts else rules.Colour(told)
+
+
+def _inside(text: str, start: int) -> tuple[str, str | None, int] | None:
+    """The argument of a purchase, the words after its `=`, and where the prose goes on."""
+    depth, equals = 1, None
+    for mark in _MARKS.finditer(text, start):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[0] == "=" and depth == 1:
+            equals = equals or mark.start()
+        elif depth == 0:
+            argument = _ESCAPED.sub(r"\1", text[start : equals or mark.start()])
+            shown = _ESCAPED.sub(r"\1", text[equals + 1 : mark.start()]).strip() if equals else None
+            return " ".join(argument.split()), shown, mark.end()
+    return None
+
+
+def own_words(reader: Reader, purchase: Purchase, argument: str) -> str:
+    """How a purchase reads in its sentence, unless the player says otherwise."""
+    match purchase:
+        case rules.Create():
+            return purchase.role
+        case rules.Instantiate():
+            return purchase.role or argument
+        case rules.RemoveTrait():
+            return reader.state.facts[purchase.trait].text
+        case rules.Eliminate():
+            return "; ".join(purchase.facts) or argument
+        case rules.Enter() | rules.Exit() | rules.Take() | rules.Restore():
+            known = reader.state.components.get(purchase.component)
+            return (known.name or known.role) if known else argument
+    return purchase.text or argument
+
+
+def remember(reader: Reader, purchase: Purchase, part: int) -> None:
+    """Let the rest of the sentence refer to what a purchase made or named."""
+    if isinstance(purchase, rules.Create | rules.Instantiate):
+        reader.subject = made = rules.made_by(part)
+        reader.called[f"#{made}"] = made
+        if purchase.role:
+            reader.called[fold(purchase.role)] = made
+    elif not isinstance(purchase, rules.AddEvent | rules.AddFact | rules.SetTime | rules.Tenet):
+        reader.subject = purchase.component
+        if isinstance(purchase, rules.Name):
+            reader.called[fold(purchase.text)] = purchase.component

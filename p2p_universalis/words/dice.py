@@ -1,0 +1,66 @@
+"""Dice, pools and payouts in words (X4 to X11)."""
+
+from collections.abc import Iterable
+
+from p2p_universalis import rules
+from p2p_universalis.rules import DiceSource, Origin, State
+from p2p_universalis.rules.events import Payout
+from p2p_universalis.words import terms
+from p2p_universalis.words.i18n import _, ngettext, pgettext
+from p2p_universalis.words.lines import Role, Span, one_line
+
+_HIGHEST_SUCCESS = 5
+
+
+def faces(thrown: Iterable[int]) -> tuple[Span, ...]:
+    """`[3] [2] 9`: the brackets mark a success for those who see no colour."""
+    spans = []
+    for face in thrown:
+        success = face <= _HIGHEST_SUCCESS
+        spans.append(Span(f"[{face}]", Role.SUCCESS) if success else Span(str(face), Role.FAILURE))
+        spans.append(Span(" ", Role.MECHANICS))
+    return tuple(spans[:-1])
+
+
+def successes(count: int) -> str:
+    return ngettext("{count} success", "{count} successes", count).format(count=count)
+
+
+def payout(paid: Payout) -> str:
+    """What a player earns, with the working: it is the faces that pay, not their number."""
+    good = [str(face) for face in paid.faces if face <= _HIGHEST_SUCCESS]
+    if paid.forfeited:
+        text = _("{who} withheld the roll and earns nothing.")
+    elif not paid.faces:
+        text = _("{who} had no dice and earns nothing.")
+    elif not paid.won:
+        text = _("{who} loses, and earns a coin for each die: {dice}, so {coins}.")
+    elif not good:
+        text = _("{who} is on the winning side, but with no success earns nothing.")
+    else:
+        text = _("{who} wins, and earns the sum of the successful faces: {sum} = {coins}.")
+    return text.format(
+        who=one_line(paid.who.name),
+        dice=terms.dice(len(paid.faces)),
+        sum=" + ".join(good),
+        coins=terms.coins(paid.amount),
+    )
+
+
+def cause(origin: Origin, text: str, component: str, why: str) -> str:
+    """What gave or took dice."""
+    said = {
+        Origin.TRAIT: pgettext("dice", "“{text}” of {component}"),
+        Origin.FACT: pgettext("dice", "the fact “{text}”"),
+        Origin.BOUGHT: pgettext("dice", "circumstances"),
+        Origin.OBSTACLE: pgettext("dice", "the obstacle"),
+        Origin.TIE: pgettext("dice", "the tie"),
+    }[origin].format(text=text, component=component)
+    return one_line(f"{said} — {why}" if why else said)
+
+
+def dice_source(source: DiceSource, state: State) -> str:
+    """One row of a pool, such as `+1 “strong” of Bor`."""
+    component = state.components.get(source.component or 0)
+    called = rules.label(state, component) if component else ""
+    return f"{source.count:+} {cause(source.origin, source.text, called, source.why)}"

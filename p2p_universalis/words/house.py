@@ -1,0 +1,132 @@
+"""House rules in words (H1)."""
+
+from p2p_universalis.rules import Fact, HouseRules, Option, Preset, RuleKey, SetRule
+from p2p_universalis.words.i18n import _, pgettext
+from p2p_universalis.words.lines import one_line
+from p2p_universalis.words.terms import coins, duration
+
+
+def rule_name(key: RuleKey) -> str:
+    return {
+        RuleKey.REFRESH: pgettext("house rule", "refresh"),
+        RuleKey.SCENES: pgettext("house rule", "number of scenes"),
+        RuleKey.TAKEOVER: pgettext("house rule", "price of takeover"),
+        RuleKey.INTERRUPT: pgettext("house rule", "price of interrupting"),
+        RuleKey.OWN_CHARACTERS: pgettext("house rule", "own characters"),
+        RuleKey.HARMFUL_TRAITS: pgettext("house rule", "harmful traits"),
+        RuleKey.SKIP_FINE: pgettext("house rule", "fine for a skipped turn"),
+        RuleKey.REPLY_WITHIN: pgettext("house rule", "time to reply"),
+        RuleKey.DICE: pgettext("house rule", "dice"),
+    }[key]
+
+
+def rule_help(key: RuleKey) -> str:
+    return {
+        RuleKey.REFRESH: _("How many coins everyone gets when a scene ends."),
+        RuleKey.SCENES: _("The scene with which the game ends."),
+        RuleKey.TAKEOVER: _("What taking control of a component costs."),
+        RuleKey.INTERRUPT: _("What interrupting costs, if it is allowed at all."),
+        RuleKey.OWN_CHARACTERS: _("Whether each player may claim one character for good."),
+        RuleKey.HARMFUL_TRAITS: _("How harmful traits bear on importance."),
+        RuleKey.SKIP_FINE: _("What a player pays when their turn is skipped."),
+        RuleKey.REPLY_WITHIN: _("How long a player may take before showing as overdue."),
+        RuleKey.DICE: _("Whether the program rolls, or players roll real dice."),
+    }[key]
+
+
+def option_name(option: Option) -> str:
+    return {
+        Option.ON: pgettext("rule value", "on"),
+        Option.OFF: pgettext("rule value", "off"),
+        Option.COUNT: pgettext("rule value", "count"),
+        Option.IGNORE: pgettext("rule value", "ignore"),
+        Option.SUBTRACT: pgettext("rule value", "subtract"),
+        Option.EACH: pgettext("rule value", "to each other player"),
+        Option.SEALED: pgettext("rule value", "rolled by the program"),
+        Option.TABLE: pgettext("rule value", "real dice"),
+    }[option]
+
+
+def preset_name(preset: Preset) -> str:
+    return {
+        Preset.DIGEST: pgettext("preset", "Standard rules"),
+        Preset.PLAYTEST: pgettext("preset", "Generous: 10 coins after each scene"),
+        Preset.SLOW: pgettext("preset", "Slow play: no interrupts, a day to reply"),
+    }[preset]
+
+
+def house_rule(rule: SetRule) -> str:
+    """What a house rule says, as a tenet would."""
+    number = rule.number or 0
+    return _template(rule).format(coins=coins(number), number=number, time=duration(number))
+
+
+def _template(rule: SetRule) -> str:
+    match rule.key, rule.option:
+        case RuleKey.REFRESH, _option:
+            return _("Everyone gets {coins} when a scene ends")
+        case RuleKey.SCENES, Option.OFF:
+            return _("The game has no set number of scenes")
+        case RuleKey.SCENES, _option:
+            return _("The game ends with scene {number}")
+        case RuleKey.TAKEOVER, _option if not rule.number:
+            return _("Taking control is free")
+        case RuleKey.TAKEOVER, _option:
+            return _("Taking control costs {coins}")
+        case RuleKey.INTERRUPT, Option.OFF:
+            return _("Nobody may interrupt")
+        case RuleKey.INTERRUPT, _option if not rule.number:
+            return _("Interrupting is free")
+        case RuleKey.INTERRUPT, _option:
+            return _("Interrupting costs {coins}")
+        case RuleKey.OWN_CHARACTERS, Option.ON:
+            return _("Each player may claim one character")
+        case RuleKey.OWN_CHARACTERS, _option:
+            return _("Characters belong to nobody")
+        case RuleKey.HARMFUL_TRAITS, Option.IGNORE:
+            return _("Harmful traits do not count toward importance")
+        case RuleKey.HARMFUL_TRAITS, Option.SUBTRACT:
+            return _("Harmful traits lower importance")
+        case RuleKey.HARMFUL_TRAITS, _option:
+            return _("Harmful traits count toward importance")
+        case RuleKey.SKIP_FINE, _option if not rule.number:
+            return _("A skipped turn costs nothing")
+        case RuleKey.SKIP_FINE, Option.EACH:
+            return _("A skipped turn costs {coins} to each other player")
+        case RuleKey.SKIP_FINE, _option:
+            return _("A skipped turn costs {coins}")
+        case RuleKey.REPLY_WITHIN, Option.OFF:
+            return _("There is no time limit on replies")
+        case RuleKey.REPLY_WITHIN, _option:
+            return _("Players reply within {time}")
+        case RuleKey.DICE, Option.TABLE:
+            return _("Players roll real dice")
+    return _("The program rolls the dice")
+
+
+def _as_tenets(rules: HouseRules) -> list[SetRule]:
+    def or_off(key: RuleKey, number: int | None) -> SetRule:
+        return SetRule(key, number, Option.OFF if number is None else None)
+
+    return [
+        SetRule(RuleKey.REFRESH, rules.refresh),
+        or_off(RuleKey.SCENES, rules.scenes),
+        SetRule(RuleKey.TAKEOVER, rules.takeover),
+        or_off(RuleKey.INTERRUPT, rules.interrupt),
+        SetRule(RuleKey.OWN_CHARACTERS, option=Option.ON if rules.own_characters else Option.OFF),
+        SetRule(RuleKey.HARMFUL_TRAITS, option=rules.harmful_traits),
+        SetRule(RuleKey.SKIP_FINE, rules.skip_fine, Option.EACH if rules.skip_fine_each else None),
+        or_off(RuleKey.REPLY_WITHIN, rules.reply_within),
+        SetRule(RuleKey.DICE, option=rules.dice),
+    ]
+
+
+def in_force(rules: HouseRules) -> list[str]:
+    """Each way in which these rules differ from the usual ones."""
+    usual = _as_tenets(HouseRules())
+    return [house_rule(rule) for rule in _as_tenets(rules) if rule not in usual]
+
+
+def fact_text(fact: Fact) -> str:
+    """The text of any fact, fit to show."""
+    return house_rule(fact.rule) if fact.rule else one_line(fact.text)
