@@ -122,7 +122,7 @@ class CatchUp:
             if chapter in link.wanted:  # the host may have called back in
                 tally = link.wanted.pop(chapter)
                 if tally is None or tally != self._tally(chapter):
-                    self._pull(link, Request(chapter, 0, tally.entries if tally else 0))
+                    self._pull(link, Request(chapter, 0, max(1, tally.entries if tally else 0)))
 
     def _pull(self, link: Link, request: Request) -> None:
         serial = self._serial = (self._serial + 1) % 2**32
@@ -164,7 +164,8 @@ class CatchUp:
         request = link.requests.pop(delivery.serial)
         held = self._tally(request.chapter).entries
         # We now hold all that it has up to there. If that is less than it claims, it is lying.
-        if held + len(link.orphans) < (request.next or request.promised):
+        waiting = sum(orphan.chapter == request.chapter for orphan in link.orphans.values())
+        if held + waiting < (request.next or request.promised):
             raise Misconduct(Fault.ENDLESS_SYNC)
         self._count_repeat(link, "ours", request.chapter, held)
         if len(link.orphans) > limits.PAGE_ENTRIES:

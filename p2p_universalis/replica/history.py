@@ -22,7 +22,7 @@ FIRST_CHANGE = bytes.fromhex(
     "856f4a83ae2d83ba0120000100010100000005150634014202560270027f0474657874017f047f007f00"
 )
 _FIRST = read_change(FIRST_CHANGE)
-_SEEN = struct.Struct(">16sI32s")  # an actor, and the number and hash of its last change
+SEEN = struct.Struct(">16sI32s")  # an actor, and the number and hash of its last change
 _SET, _DELETE, _STRING = 1, 3, 6
 _NUMBER_COLUMNS = (
     columns.OBJECT_ACTOR,
@@ -164,15 +164,15 @@ class History:
     def seen(self) -> bytes:
         """The history in brief. Equal bytes mean equal histories."""
         return b"".join(
-            _SEEN.pack(actor, len(own), own[-1]) for actor, own in sorted(self._by_actor.items())
+            SEEN.pack(actor, len(own), own[-1]) for actor, own in sorted(self._by_actor.items())
         )
 
     def beyond(self, seen: bytes) -> list[bytes] | None:
         """The changes that a copy which has `seen` lacks, or None if it holds a rival."""
-        require(len(seen) % _SEEN.size == 0)
-        require(len(seen) // _SEEN.size <= limits.NOTE_ACTORS, Fault.OVERSIZED)
+        require(len(seen) % SEEN.size == 0)
+        require(len(seen) // SEEN.size <= limits.NOTE_ACTORS, Fault.OVERSIZED)
         held = {}
-        for actor, seq, hash in _SEEN.iter_unpack(seen):
+        for actor, seq, hash in SEEN.iter_unpack(seen):
             if self.rival(actor, seq, hash):
                 return None
             held[actor] = seq

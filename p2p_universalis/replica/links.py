@@ -67,9 +67,9 @@ class Link:
     def fetching(self) -> bool:
         return bool(self.wanted or self.requests)
 
-    def spend(self, size: int, now: float) -> None:
+    def spend(self, cost: int, now: float) -> None:
         earned = (now - self.credited_at) * limits.CREDIT_PER_SECOND
-        self.credit = min(self.credit + earned, limits.CREDIT) - 1 - size // limits.CREDIT_BYTES
+        self.credit = min(self.credit + earned, limits.CREDIT) - cost
         self.credited_at = now
         if self.credit < 0:
             raise Misconduct(Fault.FLOOD)

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from p2p_universalis.replica import limits, wire
 from p2p_universalis.replica.changes import write_message
 from p2p_universalis.replica.edits import Splice, apply, diff, transform
+from p2p_universalis.replica.history import SEEN
 from p2p_universalis.replica.jobs import Failed, Revise, Revised, Stale
 from p2p_universalis.replica.links import RETRY_SECONDS, Link, Links
 from p2p_universalis.replica.store import StoreError, StoreFull
@@ -37,6 +38,7 @@ class _Errand:
     purpose: Purpose = Purpose.ANSWER
     seen: bytes | None = None
     done: Callable[[bool], object] | None = None
+    alone: bool = False  # without our typing, to learn which of the two made a job fail
 
     @property
     def size(self) -> int:
@@ -76,12 +78,13 @@ class Notebook:
         self._actor = random(16)
         self._seen = store.setting(_SEEN) or b""
         self._size, self._ops = _USAGE.unpack(store.setting(_USED) or bytes(_USAGE.size))
-        # `_saved` is the stored history's text. `_sent`, then `_typed`, turn it into `text`.
-        self._saved = (store.setting(_TEXT) or b"").decode()
+        # `_sent` (with the worker), then `_typed`, turn the stored history's text into `text`.
+        saved = (store.setting(_TEXT) or b"").decode()
         draft = store.setting(_DRAFT)
-        self.text = self._saved if draft is None else draft.decode()
+        self.text = saved if draft is None else draft.decode()
         self._sent: list[Splice] | None = None
-        self._typed = diff(self._saved, self.text)
+        self._typed = diff(saved, self.text)
+        self._unreadable = False
         self._errands: deque[_Errand] = deque()
         self._editors: weakref.WeakSet[Editor] = weakref.WeakSet()
         if self._typed:
@@ -186,37 +189,55 @@ class Notebook:
         """Whether the history can take what is typed. If not, it stays here as a draft."""
         ops = sum(splice.deleted + len(splice.inserted) for splice in self._typed)
         return (
-            self._ops + ops <= limits.NOTE_OPS
-            and self._size + 8 * ops + 64 * limits.KIB <= limits.NOTE_BYTES
-            and (len(self._seen) // 52 < limits.NOTE_ACTORS or self._actor in self._seen)
+            not self._unreadable
+            and self._ops + ops <= limits.NOTE_OPS
+            and self._size + 8 * ops + 256 * limits.KIB <= limits.NOTE_BYTES
+            and (len(self._seen) // SEEN.size < limits.NOTE_ACTORS or self._actor in self._seen)
         )
 
     def _advance(self) -> None:
         if self._sent is not None or self._links.waiting("notebook") or self.settled:
             return
+        errand = self._errands.popleft() if self._errands else _Errand()
         self._sent = []
-        if self._has_room():
+        if self._has_room() and not errand.alone:
             self._sent, self._typed = self._typed, []
-        self._submit(self._errands.popleft() if self._errands else _Errand(), None)
+        self._submit(errand)
 
-    def _submit(self, errand: _Errand, history: list[bytes] | None) -> None:
+    def _submit(self, errand: _Errand) -> None:
         whole = errand.purpose >= Purpose.DISPUTE
         splices = self._sent or []
-        job = Revise(self._seen, history, self._actor, splices, errand.message, whole, errand.seen)
+        job = Revise(self._seen, None, self._actor, splices, errand.message, whole, errand.seen)
         self._links.run(job, lambda answer: self._answered(errand, answer))
 
+    def _load(self, errand: _Errand) -> None:
+        """Give the worker our history, as a job apart so that no peer is blamed for it."""
+
+        def loaded(answer: Revised | Failed) -> None:
+            if isinstance(answer, Revised) and answer.seen == self._seen:
+                self._submit(errand)
+            else:  # trying again would only hold up the moves
+                self._unreadable = True
+                self._answered(errand, Stale())
+
+        job = Revise(self._seen, self._store.notes(), self._actor, [], None, False, None)
+        self._links.run(job, loaded)
+
     def _answered(self, errand: _Errand, answer: Revised | Stale | Failed) -> None:
-        if isinstance(answer, Stale):
-            self._submit(errand, self._store.notes())
+        if isinstance(answer, Stale) and not self._unreadable:
+            self._load(errand)
             return
         sent, self._sent = self._sent or [], None
-        if isinstance(answer, Failed):
+        if not isinstance(answer, Revised):
             self._typed = sent + self._typed
-            if errand.link:
+            if sent and errand.size:
+                errand.alone = True
+                self._errands.appendleft(errand)
+            elif errand.link and isinstance(answer, Failed):
                 self._links.drop(errand.link, answer.fault)
             elif errand.done:
                 errand.done(False)
-            elif errand.message is None:
+            elif sent:
                 self._links.later("notebook", RETRY_SECONDS, self._advance)
         else:
             try:
@@ -257,7 +278,7 @@ class Notebook:
         if revised.rewritten is not None:
             self._actor = self._random(16)
         self._seen, self._size, self._ops = revised.seen, revised.size, revised.ops
-        self._saved, self._typed = revised.text, typed
+        self._typed = typed
         self._show(incoming)
         return bool(incoming)
 
@@ -273,6 +294,7 @@ class Notebook:
         if revised.disputed:
             self._dispute(source, errand.purpose)
         elif revised.answer:
+            source.credit -= 2 * sum(map(len, revised.answer)) // limits.CREDIT_BYTES
             self._links.send(source, wire.Notes(Purpose.ANSWER, write_message(revised.answer)))
         elif revised.skipped and errand.purpose is Purpose.FRESH:
             self.greet(source)

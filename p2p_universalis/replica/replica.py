@@ -16,6 +16,18 @@ from p2p_universalis.replica.worker import Worker
 Peer = TypeVar("Peer", bound=Hashable)
 
 
+def _cost(frame: wire.Frame | None, size: int) -> int:
+    """Roughly the work that a frame makes for us, in credit."""
+    match frame:
+        case wire.Hello():
+            return 64 + 8 * size // limits.CREDIT_BYTES
+        case wire.Tallies():
+            return 10 + 8 * size // limits.CREDIT_BYTES
+        case wire.Offer():
+            return 1 + 8 * size // limits.CREDIT_BYTES
+    return 1 + size // limits.CREDIT_BYTES
+
+
 class Replica(Generic[Peer]):
     def __init__(
         self,
@@ -86,9 +98,7 @@ class Replica(Generic[Peer]):
         frame = wire.decode(data)
         if isinstance(frame, wire.Page) and self._catch_up.paged(link, frame):
             return  # we asked for it, so it is free
-        # Frames that make us look up many things cost more than their size suggests.
-        weight = 8 if isinstance(frame, wire.Hello | wire.Tallies | wire.Offer) else 1
-        link.spend(weight * len(data), self._links.clock.time())
+        link.spend(_cost(frame, len(data)), self._links.clock.time())
         match frame:
             case wire.Push():
                 self._catch_up.pushed(link, frame)
@@ -110,7 +120,6 @@ class Replica(Generic[Peer]):
     def _hello(self, link: Link, hello: wire.Hello) -> None:
         if hello.first:
             # Our own may have come before the peer was listening.
-            link.spend(limits.MIB, self._links.clock.time())
             self._greet(link, first=False)
             self._catch_up.restart(link)
         elif link.tag:

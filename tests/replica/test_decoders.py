@@ -1,7 +1,9 @@
 """Whatever the bytes, a decoder returns or raises Misconduct, and Automerge agrees with it."""
 
 import random
+import re
 from contextlib import suppress
+from pathlib import Path
 
 from automerge.core import ROOT, Document, Message, ObjType, SyncState
 from hypothesis import given, settings
@@ -157,3 +159,28 @@ def test_a_notebook_change_that_passes_the_screen_never_harms_automerge():
         assert one.text == other.text
         passed += not one.skipped
     assert passed > 100
+
+
+def test_the_vectors_in_the_specification_hold():
+    text = (Path(__file__).parents[2] / "protocol" / "replica.md").read_text(encoding="utf-8")
+    vectors = {name: bytes.fromhex(hex) for name, hex in re.findall(r"```(\S+)\n([^`]+)```", text)}
+    assert vectors == {
+        "entry-change": forgeries.honest(b"A" + bytes(64)),
+        "first-change": FIRST_CHANGE,
+    }
+
+
+def test_frames_have_the_layout_in_the_specification():
+    tag, id = b"T" * 8, b"I" * 32
+    tally = b"\0\0\0\5\0\0\0\6" + id
+    for data, frame in {
+        b"\1\1\1" + tag + tally: wire.Hello(True, tag, {5: Tally(6, id)}),
+        b"\2" + tally: wire.Tallies({5: Tally(6, id)}),
+        b"\3\0\0\0\5" + id: wire.Offer([(5, id)]),
+        b"\4\0\0\0\5\1" + tag + b"m": wire.Push(5, [tag], b"m"),
+        b"\5\0\0\0\7\0\0\0\5\0\0\4\0m": wire.Pull(7, 5, 1024, b"m"),
+        b"\6\0\0\0\7\0\0\4\0m": wire.Page(7, 1024, b"m"),
+        b"\7\0s": wire.Seen(False, b"s"),
+        b"\x08\2m": wire.Notes(wire.Purpose.DISPUTE, b"m"),
+    }.items():
+        assert wire.encode(frame) == data

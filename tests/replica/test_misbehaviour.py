@@ -31,6 +31,13 @@ class Scene:
         for frame in frames:
             self.cheat.say(self.a, frame if isinstance(frame, bytes) else wire.encode(frame))
 
+    def answers_pulls(self, *changes, then=()):
+        def respond(_, frame):
+            if isinstance(pull := wire.decode(frame), wire.Pull):
+                self.say(wire.Page(pull.serial, 0, write_message(changes)), *then)
+
+        self.cheat.respond = respond
+
     def ends_with(self, *faults, extra=()):
         self.world.settle()
         assert self.a.faults == [("cheat", fault) for fault in faults]
@@ -55,11 +62,7 @@ def test_a_forgery_names_its_sender_alone(scene, name):
 
 
 def test_a_forgery_in_a_page_is_caught_like_one_in_a_push(scene):
-    def respond(_, frame):
-        if isinstance(pull := wire.decode(frame), wire.Pull):
-            scene.say(wire.Page(pull.serial, 0, write_message([forgeries.deleting(MOVES[0].raw)])))
-
-    scene.cheat.respond = respond
+    scene.answers_pulls(forgeries.deleting(MOVES[0].raw))
     scene.say(wire.Tallies({0: Tally(31, bytes(32))}))
     scene.ends_with(Fault.TAMPERED)
 
@@ -81,11 +84,7 @@ def test_pages_without_end(scene, step):
 def test_a_difference_that_never_goes_away(scene, promised):
     tallies = wire.Tallies({0: Tally(promised, bytes(32))})
 
-    def respond(_, frame):
-        if isinstance(pull := wire.decode(frame), wire.Pull):
-            scene.say(wire.Page(pull.serial, 0, write_message([])), tallies)
-
-    scene.cheat.respond = respond
+    scene.answers_pulls(then=[tallies])
     scene.say(tallies)
     scene.ends_with(Fault.ENDLESS_SYNC)
 
@@ -97,11 +96,7 @@ def test_pulling_one_chapter_for_ever(scene):
 
 
 def test_orphans_whose_parent_never_comes(scene):
-    def respond(_, frame):
-        if isinstance(pull := wire.decode(frame), wire.Pull):
-            scene.say(wire.Page(pull.serial, 0, write_message([])))
-
-    scene.cheat.respond = respond
+    scene.answers_pulls()
     scene.say(forgeries.push_entries(0, entry(0, entry(body=b"withheld")).raw))
     scene.ends_with(Fault.ORPHANS)
 
@@ -166,3 +161,9 @@ def test_writing_as_an_honest_players_actor_does_not_split_the_notebook(scene):
     scene.world.link(scene.a, scene.b)
     scene.ends_with()
     assert "mine" in scene.c.notebook.text
+
+
+def test_offers_of_entries_that_do_not_exist(scene):
+    scene.answers_pulls()
+    scene.say(wire.Offer([(chapter, bytes(32)) for chapter in range(1000)]))
+    scene.ends_with(Fault.ENDLESS_SYNC)

@@ -183,3 +183,16 @@ def test_a_cursor_between_two_distant_edits_stays_by_its_word():
     old = "".join(f"line number {n}\n" for n in range(700))
     new = "first\n" + old + "last"
     assert new[carry(old.index("number 350"), diff(old, new)) :].startswith("number 350")
+
+
+def test_a_history_that_will_not_load_blames_nobody_and_keeps_the_text(pair):
+    world, a, b = pair
+    a.store.write_notes([b"not a change"], {})
+    a.restart()
+    a.notebook.splice(0, 0, "still here ")
+    b.notebook.splice(0, 0, "news ")
+    world.link(a, b)
+    world.settle()
+    assert a.replica.idle and not a.faults and not b.faults
+    a.restart()
+    assert a.notebook.text.startswith("still here Маяк")
