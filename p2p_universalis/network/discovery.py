@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 
 from p2p_universalis.network.adverts import Advert, Advertiser, Discovery, Sighting
-from p2p_universalis.network.interfaces import scan
+from p2p_universalis.network.interfaces import rescan
 from p2p_universalis.network.station import Station
 from p2p_universalis.network.tasks import Tasks
 
@@ -62,7 +62,7 @@ class Browser:
 
     async def _browse(self) -> None:
         while True:
-            await self._station.tick(await asyncio.to_thread(scan, self._interfaces), curious=True)
+            await self._station.tick(await rescan(self._interfaces), curious=True)
             await asyncio.sleep(_TICK)
 
     def _changed(self) -> None:

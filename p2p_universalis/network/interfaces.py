@@ -1,5 +1,6 @@
 """This machine's addresses, and which of them we may use."""
 
+import asyncio
 import ipaddress
 import re
 import socket
@@ -75,6 +76,13 @@ def scan(interfaces: Sequence[str] | None) -> list[Local]:
     if interfaces is not None:
         found = [local for wanted in interfaces for local in _matching(wanted.strip(), found)]
     return sorted(dict.fromkeys(found), key=lambda local: (local.kind, local.ip.version))
+
+
+async def rescan(interfaces: Sequence[str] | None) -> list[Local]:
+    """`scan`, for polling. It is slow on Windows; elsewhere a thread would cost more."""
+    if sys.platform == "win32":
+        return await asyncio.to_thread(scan, interfaces)
+    return scan(interfaces)
 
 
 def _matching(wanted: str, found: list[Local]) -> list[Local]:

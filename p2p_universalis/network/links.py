@@ -11,7 +11,7 @@ from p2p_universalis.network.wire import Broken, Kind, Wire
 
 # Beats, not seconds, so that a process that was frozen does not blame its peers on waking.
 MAX_SILENCE = 4
-MAX_GOSSIP = 200  # Messages on a link between two beats.
+MAX_GOSSIP = 100  # Messages on a link between two beats.
 
 
 class Links:

@@ -10,12 +10,11 @@ from p2p_universalis.network import adverts, handshake, sockets, tls
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.adverts import WIRE_VERSION, Advert, Discovery
 from p2p_universalis.network.book import MAX_ADDRESSES, Book
-from p2p_universalis.network.codes import nameplate, password
 from p2p_universalis.network.directory import addresses_of
 from p2p_universalis.network.errors import OtherVersion
 from p2p_universalis.network.handler import Handler
 from p2p_universalis.network.handshake import FAILURES, HANDSHAKE_TIME, refuse
-from p2p_universalis.network.interfaces import Local, scan
+from p2p_universalis.network.interfaces import Local, rescan
 from p2p_universalis.network.links import Links
 from p2p_universalis.network.messages import (
     Gossip,
@@ -29,7 +28,7 @@ from p2p_universalis.network.messages import (
 )
 from p2p_universalis.network.porch import Porch
 from p2p_universalis.network.redial import Redial
-from p2p_universalis.network.secret import MAX_KNOCK, Doorkeeper
+from p2p_universalis.network.secret import Doorkeeper
 from p2p_universalis.network.station import Beacon, Station
 from p2p_universalis.network.tasks import Tasks
 from p2p_universalis.network.wire import MAX_FRAME, Broken, Kind, Wire
@@ -37,6 +36,7 @@ from p2p_universalis.network.wire import MAX_FRAME, Broken, Kind, Wire
 __all__ = ["MAX_FRAME", "Address", "Handler", "Mesh"]
 
 TICK = 1.0
+GOSSIP_DELAY = 0.1
 MAX_TYPED = 16
 
 
@@ -61,13 +61,14 @@ class Mesh:
         self._interfaces = interfaces
         self._locals: list[Local] = []
         self._running = False
+        self._switching = asyncio.Lock()  # A player may quit while we are still starting.
         self._tasks = Tasks()
         self._listener = sockets.Listener(port, interfaces is not None, self._accept)
         self._station = Station(table, self._stir)
         self._links = Links(handler, self._gossiped, self._stir)
         self._redial = Redial(self._tasks, self._dial)
         self._porch = Porch()
-        self._doorkeeper = Doorkeeper()
+        self._doorkeeper = Doorkeeper(key, table, handler)
         self._book = Book(known or {})
         self._stored = {peer: set(self._book.addresses(peer)) for peer in known or {}}
         self._typed: list[Address] = []
@@ -75,7 +76,7 @@ class Mesh:
         self._waiting_at: dict[bytes, Address] = {}  # Where each peer last turned us away.
         self._versions: dict[Address, int] = {}
         self._advert: Advert | None = None
-        self._stirred = False
+        self._stirred = self._gossiping = False
         self._shown: object = None
 
     @property
@@ -110,22 +111,24 @@ class Mesh:
 
     async def start(self) -> None:
         """Listen and dial. Discovery starts behind this and is not waited for."""
-        self._tls = tls.new_server()
-        self._running = True
-        self._station.multicast.status = Discovery.STARTING
-        await self._follow(scan(self._interfaces))
-        self._tasks.spawn(self._keep_links())
-        self._tasks.spawn(self._keep_interfaces())
-        self._dial_missing()
+        async with self._switching:
+            self._tls = await asyncio.to_thread(tls.new_server)
+            self._running = True
+            self._station.multicast.status = Discovery.STARTING
+            await self._follow(await rescan(self._interfaces))
+            self._tasks.spawn(self._keep_links())
+            self._tasks.spawn(self._keep_interfaces())
+            self._dial_missing()
 
     async def close(self) -> None:
         """Say goodbye, and give frames already sent up to two seconds to arrive."""
-        self._running = False
-        await self._tasks.cancel()
-        self._listener.close()
-        self._porch.clear()
-        self._station.close()
-        await self._links.close()
+        async with self._switching:
+            self._running = False
+            await self._tasks.cancel()
+            self._listener.close()
+            self._porch.clear()
+            self._station.close()
+            await self._links.close()
 
     def advertise(self, advert: Advert) -> None:
         self._advert = advert
@@ -173,8 +176,8 @@ class Mesh:
     async def _keep_interfaces(self) -> None:
         while True:
             await self._station.tick(self._locals, curious=bool(self._missing()))
-            await asyncio.sleep(TICK / 2 if self._missing() else TICK)
-            await self._follow(await asyncio.to_thread(scan, self._interfaces))
+            await asyncio.sleep(TICK)
+            await self._follow(await rescan(self._interfaces))
 
     async def _follow(self, locals_: list[Local]) -> None:
         before = self.addresses
@@ -211,6 +214,13 @@ class Mesh:
                 self.on_change()
 
     def _gossip(self) -> None:
+        """Paced, so that a peer who keeps moving cannot make us flood the rest."""
+        if self._running and not self._gossiping:
+            self._gossiping = True
+            asyncio.get_running_loop().call_later(GOSSIP_DELAY, self._send_gossip)
+
+    def _send_gossip(self) -> None:
+        self._gossiping = False
         own = Whereabouts(self._me, list(self.addresses[: MAX_ADDRESSES - 1]))
         gossip = Gossip(self.port, [own, *self._book.whereabouts(self._links.wires)][:48])
         for wire in self._links.wires.values():
@@ -310,7 +320,7 @@ class Mesh:
                         peer = await self._answer_link(wire, hello, raw)
                     else:
                         deadline.reschedule(wire.born + 3 * HANDSHAKE_TIME)
-                        await self._answer_knock(wire, hello, raw)
+                        await self._doorkeeper.answer(wire, hello, raw)
             if peer is None:
                 wire.close()
                 await wire.ended.wait()
@@ -335,19 +345,6 @@ class Mesh:
             if self._objection(peer, wire):
                 raise Broken("unseated meanwhile")
         return peer
-
-    async def _answer_knock(self, wire: Wire, hello: Hello, raw: bytes) -> None:
-        codes = self._handler.codes().items()
-        fitting = [(role, code) for role, code in codes if nameplate(code) == hello.nameplate]
-        if not fitting:
-            raise refuse(wire, Refusal("nameplate"))
-        role, code = fitting[0]
-        session = await handshake.challenge(wire, self._key, self._table, hello, raw)
-        await self._doorkeeper.check(wire, session, password(code))
-        kind, payload = await wire.read(MAX_KNOCK)
-        if kind != Kind.DATA or self._handler.codes().get(role) != code:
-            raise Broken("no knock, or the code was withdrawn meanwhile")
-        wire.send(Kind.DATA, self._handler.knock(session.peer, role, payload))
 
     def _objection(self, peer: bytes, wire: Wire) -> Refusal | None:
         if peer not in self._handler.peers():

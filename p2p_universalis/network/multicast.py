@@ -135,7 +135,9 @@ def _shared_socket(local: Local) -> socket.socket:
     sock = socket.socket(local.family, socket.SOCK_DGRAM)
     sock.setblocking(False)
     sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    if hasattr(socket, "SO_REUSEPORT"):
+    # macOS needs this to share the port. Linux does not, and with it hands one interface's
+    # packets to another's socket.
+    if sys.platform != "linux" and hasattr(socket, "SO_REUSEPORT"):
         with suppress(OSError):
             sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
     return sock

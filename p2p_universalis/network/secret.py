@@ -7,10 +7,14 @@ import asyncio
 import hmac
 from typing import Any
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from p2p_universalis.network import codes
 from p2p_universalis.network.guesses import Allowance, Rate
-from p2p_universalis.network.handshake import Session, refuse
-from p2p_universalis.network.messages import Confirm, Refusal, Spake, expect, tell
-from p2p_universalis.network.wire import Broken, Wire
+from p2p_universalis.network.handler import Handler
+from p2p_universalis.network.handshake import Session, challenge, refuse
+from p2p_universalis.network.messages import Confirm, Hello, Refusal, Spake, expect, tell
+from p2p_universalis.network.wire import Broken, Kind, Wire
 
 MAX_KNOCK = 64 << 10
 
@@ -33,13 +37,30 @@ async def offer(wire: Wire, session: Session, password: bytes) -> None:
 
 
 class Doorkeeper:
-    """Checks codes for one table, no faster than guessing is hopeless."""
+    """Checks codes for one table, too slowly for guessing to pay."""
 
-    def __init__(self) -> None:
+    def __init__(self, key: Ed25519PrivateKey, table: bytes, handler: Handler) -> None:
+        self._key = key
+        self._table = table
+        self._handler = handler
         self._wrong = Allowance(WRONG_EACH, WRONG_TOGETHER)
         self._tries = Allowance(TRIES_EACH, TRIES_TOGETHER)
 
-    async def check(self, wire: Wire, session: Session, password: bytes) -> None:
+    async def answer(self, wire: Wire, hello: Hello, raw: bytes) -> None:
+        """The table's whole side of a pairing."""
+        offered = self._handler.codes().items()
+        fitting = [pair for pair in offered if codes.nameplate(pair[1]) == hello.nameplate]
+        if not fitting:
+            raise refuse(wire, Refusal("nameplate"))
+        role, code = fitting[0]
+        session = await challenge(wire, self._key, self._table, hello, raw)
+        await self._check(wire, session, codes.password(code))
+        kind, payload = await wire.read(MAX_KNOCK)
+        if kind != Kind.DATA or self._handler.codes().get(role) != code:
+            raise Broken("no knock, or the code was withdrawn meanwhile")
+        wire.send(Kind.DATA, self._handler.knock(session.peer, role, payload))
+
+    async def _check(self, wire: Wire, session: Session, password: bytes) -> None:
         """Returns only if the other end knows the code."""
         now = asyncio.get_running_loop().time
         theirs = (await expect(wire, Spake)).element
