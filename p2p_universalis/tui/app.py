@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from p2p_universalis.table.session import Session
 
 Opening = Callable[[], Awaitable["Session"]]
+Coach = Callable[["Session"], Widget]
 
 
 class UniversalisApp(App[None]):
@@ -53,6 +54,7 @@ class UniversalisApp(App[None]):
         self._opening, self._typed = opening, typed
         self._make_screen: Callable[[], Screen[Any]] | None = None
         self._moving = asyncio.Lock()
+        self._arriving: list[Session] = []
         self._closing_session: asyncio.Future[None] | None = None
         if self.settings.language and not os.environ.get("UNIVERSALIS_LANGUAGE"):
             i18n.set_language(self.settings.language)
@@ -68,12 +70,24 @@ class UniversalisApp(App[None]):
 
     async def on_unmount(self) -> None:
         await self._close_session()
+        for session in self._arriving:
+            await session.close()
 
     # Going from screen to screen. These return at once, so any handler may call them.
 
-    def open_table(self, opening: Opening, coach: Callable[[], Widget] | None = None) -> None:
+    def open_table(self, opening: Opening, coach: Coach | None = None) -> None:
         """Close the present table, if any, and sit down at another."""
         self._move(opening, coach)
+
+    def sit_down(self, session: "Session") -> None:
+        """Take over a session that is already open."""
+
+        async def opening() -> "Session":
+            self._arriving.remove(session)
+            return session
+
+        self._arriving.append(session)
+        self._move(opening)
 
     def open_seat(self, seat: "SavedSeat") -> None:
         from p2p_universalis.table.session import Session
@@ -86,7 +100,7 @@ class UniversalisApp(App[None]):
     def _move(
         self,
         opening: Opening | None,
-        coach: Callable[[], Widget] | None = None,
+        coach: Coach | None = None,
         typed: Mapping[str, str] | None = None,
     ) -> None:
         async def move() -> None:
@@ -108,7 +122,7 @@ class UniversalisApp(App[None]):
                     self.failed = False
                     await self._show(partial(_table, self.session, coach))
 
-        self.run_worker(move, group="moving", description="moving")
+        self.run_worker(move(), group="moving", description="moving")
 
     async def _clear(self) -> None:
         self._make_screen = None
@@ -145,7 +159,7 @@ class UniversalisApp(App[None]):
         i18n.set_language(code)
         self.settings.language = i18n.language()
         self.settings.save()
-        self.run_worker(rebuild, group="moving", description="moving")
+        self.run_worker(rebuild(), group="moving", description="moving")
 
     def action_next_language(self) -> None:
         codes = list(LANGUAGES)
@@ -168,9 +182,11 @@ class UniversalisApp(App[None]):
     # Textual's own behaviour, in the player's language and layout
 
     def action_command_palette(self) -> None:
-        from p2p_universalis.tui.palette import Palette
+        if menu := getattr(self.screen, "action_menu", None):
+            menu()
+        elif not self.screen.is_modal:
+            from p2p_universalis.tui.palette import Palette
 
-        if not Palette.is_open(self):
             self.push_screen(Palette())
 
     def action_help_quit(self) -> None:
@@ -209,20 +225,25 @@ class UniversalisApp(App[None]):
         self.panic(Traceback(show_locals=False))
 
 
+def app_of(widget: Widget) -> UniversalisApp:
+    assert isinstance(widget.app, UniversalisApp)
+    return widget.app
+
+
 def _lobby() -> Screen[Any]:
     from p2p_universalis.tui.lobby.screen import LobbyScreen
 
     return LobbyScreen()
 
 
-def _table(session: "Session", coach: Callable[[], Widget] | None) -> Screen[Any]:
+def _table(session: "Session", coach: Coach | None) -> Screen[Any]:
     if session.papers.spectator:
         from p2p_universalis.tui.reading.projector import ProjectorScreen
 
         return ProjectorScreen(session)
     from p2p_universalis.tui.table.screen import TableScreen
 
-    return TableScreen(session, coach() if coach else None)
+    return TableScreen(session, coach(session) if coach else None)
 
 
 def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) -> int:

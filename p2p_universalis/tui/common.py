@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from textual import on, widgets
-from textual.app import ComposeResult, RenderResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalScroll
 from textual.content import Content
@@ -59,8 +59,8 @@ class Curtain(Screen[None]):
 
     DEFAULT_CSS = "Curtain { content-align: center middle; color: $text-muted; }"
 
-    def render(self) -> RenderResult:
-        return plain(_("One moment…"))
+    def render(self) -> str:
+        return _("One moment…")
 
 
 class Dialog(ModalScreen[T | None]):
@@ -100,11 +100,15 @@ class Dialog(ModalScreen[T | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "cancel", show=False),
-        Binding("up", "app.focus_previous", show=False),
-        Binding("down", "app.focus_next", show=False),
+        Binding("up", "step(-1)", show=False),
+        Binding("down", "step(1)", show=False),
         Binding("left", "app.focus_previous", show=False),
         Binding("right", "app.focus_next", show=False),
+        Binding("pageup", "leaf(-1)", show=False),
+        Binding("pagedown", "leaf(1)", show=False),
     ]
+    READING: ClassVar[bool] = False
+    """The body has no fields, so the up and down arrows scroll it."""
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -140,6 +144,18 @@ class Dialog(ModalScreen[T | None]):
         line.set_class(busy, "-busy")
         line.display = bool(message)
 
+    def action_step(self, direction: int) -> None:
+        if self.READING:
+            self.query_one(_Body).scroll_relative(y=direction, animate=False)
+        elif direction < 0:
+            self.focus_previous()
+        else:
+            self.focus_next()
+
+    def action_leaf(self, direction: int) -> None:
+        body = self.query_one(_Body)
+        body.scroll_relative(y=direction * body.size.height, animate=False)
+
     @on(Button.Pressed, "#cancel")
     def action_cancel(self) -> None:
         self.close(None)
@@ -170,6 +186,8 @@ class _Body(VerticalScroll, can_focus=False):
 
 class Notice(Dialog[None]):
     """Something to read."""
+
+    READING = True
 
     def __init__(self, title: str, text: str) -> None:
         super().__init__(title)

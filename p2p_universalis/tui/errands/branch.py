@@ -1,0 +1,56 @@
+"""Going on without a majority (G6): choosing who stays in the branch."""
+
+from collections.abc import Iterable
+
+from textual.app import ComposeResult
+from textual.widgets import Button, Static
+
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.views import Hindrance
+from p2p_universalis.tui.app import app_of
+from p2p_universalis.tui.common import button, plain
+from p2p_universalis.tui.forms import Form, Tick
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.table import explain
+
+
+class BranchForm(Form[None]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(_("Branch the game"))
+        self._session = session
+        self._ticks: dict[int, Tick] = {}
+
+    def body(self) -> ComposeResult:
+        table = self._session.table
+        if self._obstacle():
+            yield Static(plain(self._obstacle()))
+            return
+        about = _(
+            "A branch is a separate game that goes on from this moment. It needs no vote, so it "
+            "helps when too many are away. This game stays saved as it is."
+        )
+        yield Static(plain(about))
+        yield Static(plain(_("Who stays with you? Space ticks a name.")), classes="hint gap")
+        for seat in table.state.order:
+            if seat != table.me:
+                name, here = table.state.players[seat].name, seat in table.online
+                label = name if here else _("{name} (not connected)").format(name=name)
+                self._ticks[seat] = Tick(label, here)
+                yield self._ticks[seat]
+
+    def buttons(self) -> Iterable[Button]:
+        if self._obstacle():
+            return super().buttons()
+        return [button(_("Make the branch"), "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def _obstacle(self) -> str:
+        if self._session.seat is None:
+            return _("A practice game is not saved, so this is only for real games.")
+        return explain(Hindrance.NO_SEAT) if self._session.table.me is None else ""
+
+    def submit(self) -> None:
+        keep = [seat for seat, tick in self._ticks.items() if tick.value]
+        if (me := self._session.table.me) is not None:
+            keep.append(me)
+        app_of(self).open_seat(self._session.branch(keep))
+        self.busy = True

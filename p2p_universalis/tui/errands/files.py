@@ -1,0 +1,183 @@
+"""Choosing a file to read or to write, by browsing, typing, or dropping it on the terminal."""
+
+import os
+import re
+import string
+import sys
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.widgets import Button, OptionList, Static
+
+from p2p_universalis.tui.common import Confirm, button, plain
+from p2p_universalis.tui.forms import Field, Form, Listing, row
+from p2p_universalis.words.i18n import _
+
+_MOST_ENTRIES = 5000
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+def file_name(title: str, suffix: str) -> str:
+    """A name that is safe on every system, whatever the title."""
+    stem = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", title)))[:48].strip("-")
+    return (stem if stem and not _WINDOWS_DEVICES.fullmatch(stem) else "story") + suffix
+
+
+class _Chooser(Form[Path]):
+    DEFAULT_CSS = """
+    _Chooser Listing { height: 40vh; margin-top: 1; }
+    _Chooser Listing:blur > .option-list--option-highlighted {
+        background: transparent; color: $foreground; text-style: none;
+    }
+    """
+    _last_folder: ClassVar[Path | None] = None
+
+    def __init__(self, title: str, verb: str, suffix: str, name: str = "") -> None:
+        super().__init__(title)
+        self._verb, self._suffix = verb, suffix
+        self._folder = _first_folder(_Chooser._last_folder)
+        self._entries: list[Path] = []
+        self._list = Listing()
+        self._field = Field("file", name, _("pick above, or type a name or path"), required=True)
+
+    def body(self) -> ComposeResult:
+        yield row(_("In the folder"), Static(id="folder"))
+        yield self._list
+        yield row(_("File name"), self._field)
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(self._verb, "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def on_mount(self) -> None:
+        self._enter(self._folder)
+        (self._field if self._field.value else self._list).focus()
+
+    def _enter(self, folder: Path) -> None:
+        try:
+            folders, files = _contents(folder, self._suffix)
+        except OSError as error:
+            message = _("Cannot open {path}: {why}.")
+            self.complain(message.format(path=folder, why=error.strerror))
+            return
+        shown = [("↑ " + _("one folder up"), folder.parent)] if folder.parent != folder else []
+        shown += [(f"  {path.name}", path) for path in files]
+        shown += [("» " + _("drive {path}").format(path=path), path) for path in _drives()]
+        shown += [(f"▸ {path.name}{os.sep}", path) for path in folders]
+        self._folder, self._entries = folder, [path for _label, path in shown]
+        self._list.set_options(plain(label) for label, _path in shown)
+        self._list.highlighted = self._entries.index(files[0]) if files else 0
+        self.query_one("#folder", Static).update(plain(str(folder)))
+        self.complain("")
+
+    @on(OptionList.OptionSelected)
+    def _picked(self, event: OptionList.OptionSelected) -> None:
+        path = self._entries[event.option_index]
+        if _is_folder(path):
+            self._enter(path)
+        else:
+            self.chosen(path)
+
+    def submit(self) -> None:
+        path = _typed_path(self._folder, self.text("file"))
+        if _is_folder(path):
+            self._field.clear()
+            self._enter(path.resolve())
+        else:
+            self.chosen(path)
+
+    def chosen(self, path: Path) -> None:
+        raise NotImplementedError
+
+    def close(self, result: Path | None) -> None:
+        if result:
+            _Chooser._last_folder = result.parent
+        super().close(result)
+
+
+class OpenFile(_Chooser):
+    def __init__(self, title: str, suffix: str) -> None:
+        super().__init__(title, _("Open the file"), suffix)
+
+    def chosen(self, path: Path) -> None:
+        if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
+            self.close(path)
+        else:
+            self.complain(_("There is no file {path}. Check the name.").format(path=path))
+
+
+class SaveFile(_Chooser):
+    """Dismisses with a path that is free, or that the player has agreed to replace."""
+
+    def __init__(self, title: str, name: str) -> None:
+        super().__init__(title, _("Save the file"), Path(name).suffix, name)
+
+    def chosen(self, path: Path) -> None:
+        def answered(yes: bool | None) -> None:
+            if yes:
+                self.close(path)
+
+        if not path.suffix:
+            path = path.with_name(path.name + self._suffix)
+        if not _is_folder(path.parent):
+            self.complain(_("There is no folder {path}. Check the name.").format(path=path.parent))
+        elif os.path.lexists(path):
+            question = _("{path} already exists. Replace it?").format(path=path)
+            asking = Confirm(self.heading, question, _("Replace the file"), danger=True)
+            self.app.push_screen(asking, answered)
+        else:
+            self.close(path)
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (pathlib raises on a name that is too long)
+
+
+def _typed_path(folder: Path, text: str) -> Path:
+    """Terminals quote or escape the path of a file that is dropped on them."""
+    if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1]
+    elif sys.platform != "win32":
+        text = re.sub(r"\\(.)", r"\1", text)
+    return folder / os.path.expanduser(text)  # noqa: PTH111 (pathlib raises on "~nobody")
+
+
+def _first_folder(last: Path | None) -> Path:
+    if last and _is_folder(last):
+        return last
+    with suppress(OSError):
+        return Path.cwd()
+    return Path.home()
+
+
+def _contents(folder: Path, suffix: str) -> tuple[list[Path], list[Path]]:
+    """The folders by name, and the files of our kind, newest first."""
+    folders, files = [], []
+    with os.scandir(folder) as entries:
+        for entry in islice(entries, _MOST_ENTRIES):
+            with suppress(OSError):
+                if entry.name.startswith("."):
+                    continue
+                if entry.is_dir():
+                    folders.append(Path(entry))
+                elif entry.is_file() and suffix in entry.name.lower():
+                    files.append((-entry.stat().st_mtime, Path(entry)))
+    folders.sort(key=lambda path: path.name.casefold())
+    return folders, [path for _age, path in sorted(files)]
+
+
+def _drives() -> list[Path]:
+    """Where a USB stick turns up."""
+    places: list[Path] = []
+    if sys.platform == "win32":
+        places += [Path(f"{letter}:\\") for letter in string.ascii_uppercase[2:]]
+    else:
+        for pattern in ("Volumes/*", "media/*", "media/*/*", "run/media/*/*"):
+            with suppress(OSError):
+                places += Path("/").glob(pattern)
+    return [path for path in places if os.path.ismount(path) and _is_folder(path)]

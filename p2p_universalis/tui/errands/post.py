@@ -1,0 +1,92 @@
+"""Playing by file, at a table: writing a bundle, merging one, answering a request for a seat."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.widgets import Button, Static
+
+from p2p_universalis.table import bundle
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.troubles import Trouble
+from p2p_universalis.tui.common import Confirm, Notice, button, plain
+from p2p_universalis.tui.errands.files import OpenFile, SaveFile
+from p2p_universalis.tui.errands.job import Job, Progress, Result
+from p2p_universalis.tui.forms import Choice, Form, row
+from p2p_universalis.words import bundle as say
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.table import explain
+
+
+def send(screen: Screen[Any], session: Session) -> None:
+    title = _("Send the game by file")
+
+    async def write(path: Path, _progress: Progress) -> Result:
+        return Result(
+            say.written(await bundle.write(session, path), bundle.handover(session.table))
+        )
+
+    def chosen(path: Path | None) -> None:
+        if path:
+            screen.app.push_screen(Job(title, partial(write, path)))
+
+    if _is_real(screen, session, title):
+        screen.app.push_screen(SaveFile(title, bundle.suggested_name(session)), chosen)
+
+
+def receive(screen: Screen[Any], session: Session) -> None:
+    title = _("Open a file that I was sent")
+
+    async def merge(path: Path, progress: Progress) -> Result:
+        imported = await bundle.import_into(session, path, progress)
+        if imported.answered and not imported.handover.mine:
+            reply = partial(send, screen, session)
+            return Result(say.imported(imported), _("Write the file"), reply)
+        return Result(say.imported(imported))
+
+    def chosen(path: Path | None) -> None:
+        try:
+            if path and bundle.is_bundle(path):
+                screen.app.push_screen(Job(title, partial(merge, path)))
+            elif path:
+                screen.app.push_screen(_Request(session, bundle.read_request(path)), admitted)
+        except Trouble as trouble:
+            screen.app.push_screen(Notice(title, f"✗ {explain(trouble)}"))
+
+    def admitted(news: str | None) -> None:
+        if news:
+            asking = Confirm(title, news, _("Write the file"), _("Later"))
+            screen.app.push_screen(asking, lambda now: send(screen, session) if now else None)
+
+    if _is_real(screen, session, title):
+        screen.app.push_screen(OpenFile(title, bundle.SUFFIX), chosen)
+
+
+def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:
+    if session.seat is None:
+        text = _("A practice game is not saved, so this is only for real games.")
+        screen.app.push_screen(Notice(title, text))
+    return session.seat is not None
+
+
+class _Request(Form[str]):
+    def __init__(self, session: Session, request: bundle.Request) -> None:
+        super().__init__(_("A request for a seat"))
+        self._session, self._request = session, request
+        self._spectator = Choice("role", [(_("as a player"), False), (_("only to watch"), True)])
+
+    def body(self) -> ComposeResult:
+        reclaims = bundle.reclaims(self._session, self._request)
+        text = say.requested(self._request, self._session.papers.title, reclaims=reclaims)
+        yield Static(plain(text))
+        yield row(_("Let them in"), self._spectator)
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(_("The words match"), "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def submit(self) -> None:
+        admission = bundle.admit(self._session, self._request, spectator=self._spectator.value)
+        self.close(say.admitted(admission, self._request))

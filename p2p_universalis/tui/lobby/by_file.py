@@ -1,0 +1,104 @@
+"""Playing by file, from the lobby: asking for a seat, and opening a bundle that came back."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.widgets import Button, Static
+
+from p2p_universalis.table import bundle
+from p2p_universalis.table.troubles import Trouble
+from p2p_universalis.tui.app import app_of
+from p2p_universalis.tui.common import Notice, button, plain
+from p2p_universalis.tui.errands.files import OpenFile, SaveFile, file_name
+from p2p_universalis.tui.errands.job import Job, Progress, Result
+from p2p_universalis.tui.forms import Choice, Form, row
+from p2p_universalis.tui.lobby.lists import Saved
+from p2p_universalis.tui.lobby.seating import SeatForm
+from p2p_universalis.words import bundle as say
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.table import explain
+
+
+class ByFile(Form[None]):
+    def __init__(self, lobby: Screen[Any]) -> None:
+        super().__init__(_("Play by file"))
+        self._lobby = lobby
+        ways = [(_("Open a file that I was sent"), False), (_("Ask for a seat at a table"), True)]
+        self._asking = Choice("way", ways)
+
+    def body(self) -> ComposeResult:
+        about = _(
+            "With no network, the game travels as one encrypted file. To join, send a player "
+            "your request for a seat, and open the file that they send back. To start a game, "
+            "host a table as usual and open the requests there."
+        )
+        yield Static(plain(about))
+        yield row(_("I want to"), self._asking)
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(_("Go on"), "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def submit(self) -> None:
+        self.close(None)
+        if self._asking.value:
+            self.app.push_screen(_Ask())
+        else:
+            _open_file(self._lobby)
+
+
+def _open_file(lobby: Screen[Any]) -> None:
+    title = _("Open a file that I was sent")
+
+    async def merge(path: Path, progress: Progress) -> Result:
+        if not bundle.is_bundle(path):
+            text = _(
+                "This is a request for a seat from {name}. Open your game first, then open the "
+                "file from the table's menu."
+            )
+            return Result(text.format(name=bundle.read_request(path).name))
+        results = await bundle.import_file(path, progress=progress)
+        await lobby.query_one(Saved).recompose()
+        text = "\n\n".join(
+            explain(r) if isinstance(r, Trouble) else say.imported(r) for r in results
+        )
+        seats = [r.seat for r in results if not isinstance(r, Trouble) and r.seat]
+        if len(seats) != 1:
+            return Result(text)
+        return Result(text, _("Go to the table"), partial(app_of(lobby).open_seat, seats[0]))
+
+    def chosen(path: Path | None) -> None:
+        if path:
+            lobby.app.push_screen(Job(title, partial(merge, path)))
+
+    lobby.app.push_screen(OpenFile(title, bundle.SUFFIX), chosen)
+
+
+class _Ask(SeatForm):
+    def __init__(self) -> None:
+        super().__init__(_("Ask for a seat at a table"))
+
+    def body(self) -> ComposeResult:
+        yield row(_("Your name"), self.name_field())
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(_("Choose where…"), "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def submit(self) -> None:
+        name = self.player()
+        suggested = file_name(name, f"{bundle.SUFFIX}-request.txt")
+        self.app.push_screen(SaveFile(self.heading, suggested), partial(self._write, name))
+
+    def _write(self, name: str, path: Path | None) -> None:
+        if path is None:
+            return
+        try:
+            request = bundle.ask(name, path)
+        except Trouble as trouble:
+            self.failed(trouble)
+        else:
+            app_of(self).remember_name(name)
+            self.app.switch_screen(Notice(self.heading, say.asked(request, path)))

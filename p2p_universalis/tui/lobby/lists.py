@@ -1,0 +1,129 @@
+"""The lobby's two lists: tables nearby and saved games."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, Vertical
+from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from p2p_universalis.network.discovery import Advert, Browser, Discovery
+from p2p_universalis.table.home import saved_seats, unreadable_seats
+from p2p_universalis.table.session import interfaces
+from p2p_universalis.tui.app import app_of
+from p2p_universalis.tui.common import Notice, button, matches, plain
+from p2p_universalis.tui.errands import open_doctor
+from p2p_universalis.tui.forms import Field, Listing
+from p2p_universalis.tui.lobby import rows
+from p2p_universalis.tui.lobby.seating import JoinForm
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.network import discovery_status
+from p2p_universalis.words.table import explain
+
+
+class Nearby(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "unfilter", show=False)]
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.browser = Browser(interfaces(), self._show)
+        self._filter = Field("filter", hint=_("Search by title, host or language"))
+        self._list = Listing(id="tables")
+        self._listed: list[Advert] = []
+
+    def compose(self) -> ComposeResult:
+        yield self._filter
+        yield self._list
+        with Vertical(id="nothing"):
+            yield Static(id="why")
+            with HorizontalGroup():
+                yield button(_("Check the network"), "check")
+                yield button(_("Join by address"), "by-address")
+
+    async def on_mount(self) -> None:
+        await self.browser.start()
+        self._show()
+
+    async def on_unmount(self) -> None:
+        self.browser.on_change = None
+        await self.browser.close()
+
+    def search(self) -> None:
+        if self._filter.display:
+            self._filter.focus()
+
+    @on(Input.Changed)
+    def _show(self) -> None:
+        adverts = [table.advert for table in self.browser.tables]
+        wanted = self._filter.value
+        found = [advert for advert in adverts if matches(wanted, rows.table_text(advert))]
+        found.sort(key=lambda a: (not a.open, a.started, a.title.casefold(), a.table))
+        count = f"{len(found)} / {len(adverts)}" if wanted else str(len(adverts))
+        self.border_title = plain(_("Tables nearby") + (f": {count}" if adverts else ""))
+        if found != self._listed:
+            self._listed = found
+            # The cursor stays on its table while others come and go.
+            at = self._list.highlighted_option
+            ids = [advert.table.hex() for advert in found]
+            self._list.set_options(map(Option, map(rows.table_card, found), ids))
+            self._list.highlighted = ids.index(at.id) if at and at.id in ids else 0
+        self._filter.display = bool(adverts or wanted)
+        self._list.display = bool(found)
+        self.query_one("#nothing").display = not found
+        self.query_one("#why", Static).update(plain(self._why_empty(bool(adverts))))
+        focused = self.screen.focused
+        if focused and not all(node.display for node in focused.ancestors_with_self):
+            self.screen.query_one("#menu").focus()
+
+    def _why_empty(self, filtered: bool) -> str:
+        if filtered:
+            return _("Nothing matches.")
+        if self.browser.status in (Discovery.STARTING, Discovery.ON):
+            return _("None yet. When a friend on this network hosts a table, it appears here.")
+        return discovery_status(self.browser.status)
+
+    def action_unfilter(self) -> None:
+        self._filter.clear()
+        self.screen.query_one("#menu").focus()
+
+    @on(Input.Submitted)
+    def _to_list(self) -> None:
+        if self._listed:
+            self._list.focus()
+
+    @on(OptionList.OptionSelected)
+    def _join(self, event: OptionList.OptionSelected) -> None:
+        for table in self.browser.tables:
+            if table.advert.table.hex() == event.option_id:
+                self.app.push_screen(JoinForm(self.browser, table))
+
+    @on(Button.Pressed, "#check")
+    def _check(self) -> None:
+        open_doctor(self.screen)
+
+    @on(Button.Pressed, "#by-address")
+    def _by_address(self) -> None:
+        self.app.push_screen(JoinForm(self.browser))
+
+
+class Saved(Vertical):
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.border_title = plain(_("My saved games"))
+
+    def compose(self) -> ComposeResult:
+        self.seats, self._unreadable = saved_seats(), unreadable_seats()
+        cards = [*map(rows.seat_card, self.seats), *map(rows.unreadable_card, self._unreadable)]
+        if cards:
+            yield Listing(*cards, id="saved")
+        else:
+            yield Static(plain(_("Every game you play is saved here by itself.")), classes="hint")
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_index < len(self.seats):
+            app_of(self).open_seat(self.seats[event.option_index])
+        else:
+            trouble = self._unreadable[event.option_index - len(self.seats)]
+            self.app.push_screen(Notice(_("The table did not open"), explain(trouble)))

@@ -1,0 +1,171 @@
+"""The forms that end at a table: host one, join one, or share this laptop."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.widgets import Button, Static
+
+from p2p_universalis import rules
+from p2p_universalis.network import codes, errors
+from p2p_universalis.network.addresses import parse_address
+from p2p_universalis.network.discovery import Browser, Sighting
+from p2p_universalis.table.founding import tidy
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.troubles import Denial, Denied, Trouble
+from p2p_universalis.tui.app import Opening, app_of
+from p2p_universalis.tui.common import button, plain
+from p2p_universalis.tui.forms import Choice, Field, Form, Incomplete, row
+from p2p_universalis.tui.lobby.rows import table_card
+from p2p_universalis.words.house import preset_name
+from p2p_universalis.words.i18n import _, language
+from p2p_universalis.words.table import explain
+
+
+class SeatForm(Form[None]):
+    def name_field(self, typed: str = "") -> Field:
+        name = typed or app_of(self).settings.name
+        return Field("name", name, _("as the others will see it"), required=True)
+
+    def on_mount(self) -> None:
+        fields = list(self.query(Field))
+        next((f for f in fields if f.required and not f.value), fields[0]).focus()
+
+    def player(self) -> str:
+        name = tidy(self.text("name"))
+        check("name", rules.Setup("-"), name)
+        return name
+
+    def sit_down(self, doing: str, opening: Opening, name: str = "") -> None:
+        app = app_of(self)
+
+        async def work() -> None:
+            app.sit_down(await opening())
+            if name:
+                app.remember_name(name)
+
+        self.attempt(doing, work)
+
+
+def check(id: str, setup: rules.Setup, name: str = "-") -> None:
+    """Let the rules judge one field, so that a refusal can point at it."""
+    if isinstance(refusal := rules.new_game(setup, name), rules.Refusal):
+        raise Incomplete(id, explain(refusal))
+
+
+class _NewGame(SeatForm):
+    def story_fields(self, *, pitch: bool) -> ComposeResult:
+        yield row(
+            _("Story title"), Field("title", hint=_("a working title will do"), required=True)
+        )
+        if pitch:
+            yield row(_("Pitch"), Field("pitch", hint=_("optional: a line to tempt players")))
+        coins = str(rules.Setup("").coins)
+        yield row(_("Coins each"), Field("coins", coins, required=True))
+        presets = [(preset_name(preset), preset) for preset in rules.Preset]
+        self._preset = Choice("preset", presets)
+        yield row(_("Rules to play by"), self._preset)
+
+    def setup(self, pitch: str = "") -> rules.Setup:
+        title, typed = tidy(self.text("title")), "".join(self.text("coins").split())
+        check("title", rules.Setup(title))
+        check("pitch", rules.Setup(title, pitch))
+        if not re.fullmatch(r"\d{1,20}", typed):
+            raise Incomplete("coins", _("Coins are a whole number, such as 25."))
+        setup = rules.Setup(title, pitch, language(), int(typed), rules.PRESETS[self._preset.value])
+        check("coins", setup)
+        return setup
+
+
+class HostForm(_NewGame):
+    def __init__(self) -> None:
+        super().__init__(_("Host a table"))
+
+    def body(self) -> ComposeResult:
+        yield row(_("Your name"), self.name_field())
+        yield from self.story_fields(pitch=True)
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(_("Open the table"), "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def submit(self) -> None:
+        name, setup = self.player(), self.setup(tidy(self.text("pitch")))
+        self.sit_down(_("One moment…"), partial(Session.host, name, setup), name)
+
+
+class LaptopForm(_NewGame):
+    def __init__(self) -> None:
+        super().__init__(_("Play on one laptop"))
+
+    def body(self) -> ComposeResult:
+        hint = _("names in turn order, with commas between")
+        yield row(_("Who is playing"), Field("names", hint=hint, required=True))
+        yield from self.story_fields(pitch=False)
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(_("Begin"), "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def submit(self) -> None:
+        names = [tidy(name) for name in re.split("[,;]", self.text("names")) if name.strip()]
+        least, most = rules.limits.MIN_PLAYERS, rules.limits.MAX_PLAYERS
+        if not least <= len(names) <= most:
+            message = _("Name {least} to {most} players, with commas between: Ann, Ben, Cleo.")
+            raise Incomplete("names", message.format(least=least, most=most))
+        for name in names:
+            check("names", rules.Setup("-"), name)
+        self.sit_down(_("One moment…"), partial(Session.one_laptop, names, self.setup()))
+
+    def failed(self, trouble: Trouble | errors.NetworkError) -> None:
+        super().failed(trouble)
+        self.query_one("#names").focus()
+
+
+class JoinForm(SeatForm):
+    """`table` is the one picked from the list; `trouble` is why `typed` has already failed."""
+
+    def __init__(
+        self,
+        browser: Browser | None,
+        table: Sighting | None = None,
+        typed: Mapping[str, str] | None = None,
+        trouble: Trouble | errors.NetworkError | None = None,
+    ) -> None:
+        super().__init__(_("Join a table"))
+        self._browser, self._table, self._trouble = browser, table, trouble
+        self._typed = typed or {}
+
+    def body(self) -> ComposeResult:
+        typed = self._typed
+        if self._table:
+            yield Static(table_card(self._table.advert, whole=True))
+        else:
+            yield Static(plain(_("Ask someone at the table to say its code.")), classes="hint")
+        example = _("a number and three words, like 417-tiger-apple-moon")
+        yield row(_("Table code"), Field("code", typed.get("code", ""), example, required=True))
+        yield row(_("Your name"), self.name_field(typed.get("name", "")))
+        hint = _("only if the table is not listed: 192.168.1.5:4100")
+        yield row(_("Address"), Field("address", typed.get("address", ""), hint))
+
+    def buttons(self) -> Iterable[Button]:
+        return [button(_("Join"), "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def on_mount(self) -> None:
+        if self._trouble:
+            self.call_after_refresh(self.failed, self._trouble)
+
+    def submit(self) -> None:
+        code, name = codes.normalise(self.text("code")), self.player()
+        address = parse_address(self.text("address")) if self.text("address") else None
+        opening = partial(Session.join, code, name, address, self._browser)
+        self.sit_down(_("Knocking at the table…"), opening, name)
+
+    def failed(self, trouble: Trouble | errors.NetworkError) -> None:
+        super().failed(trouble)
+        match trouble:
+            case Denied(Denial.NAME_TAKEN | Denial.BAD_NAME):
+                self.query_one("#name").focus()
+            case errors.MalformedAddress() | errors.Unreachable():
+                self.query_one("#address").focus()
+            case _:
+                self.query_one("#code", Field).focus().select_all()

@@ -1,0 +1,75 @@
+"""The strip that tells the learner what to do next, and paces the companions."""
+
+from typing import ClassVar
+
+from textual.content import Content
+from textual.timer import Timer
+from textual.widgets import Static
+
+from p2p_universalis.tui.app import app_of
+from p2p_universalis.tui.common import Confirm, plain
+from p2p_universalis.tui.tutorial import companions
+from p2p_universalis.tui.tutorial.advice import Step, advice
+from p2p_universalis.tui.tutorial.course import Course
+from p2p_universalis.words.i18n import _
+
+
+class Coach(Static):
+    DEFAULT_CSS = """
+    Coach {
+        height: auto;
+        padding: 0 1;
+        background: $secondary 15%;
+        border-left: outer $secondary;
+    }
+    """
+    PAUSE: ClassVar[float] = 1.4
+    """Seconds before each move of a companion: time to read the last one."""
+
+    def __init__(self, course: Course) -> None:
+        super().__init__()
+        self.course = course
+        self._pending: Timer | None = None
+
+    def on_mount(self) -> None:
+        self._unwatch = self.course.table.watch(self._changed)
+        self._changed()
+
+    def on_unmount(self) -> None:
+        self._unwatch()
+
+    def _changed(self) -> None:
+        self.course.follow()
+        step, why, do = advice(self.course)
+        count = plain(f"{step.value}/{len(Step)}  " if step else "", "bold $text-secondary")
+        task = plain(f" ▶\xa0{do}" if do else "", "bold")
+        if (text := Content.assemble(count, plain(why), task)) != self.content:
+            self.update(text)
+        if self._pending is None:
+            self._pending = self.set_timer(self.PAUSE, self._play)
+
+    def _play(self) -> None:
+        self._pending = None
+        if self.course.finished and not self.course.congratulated:
+            self._congratulate()
+        elif companions.play(self.course):
+            self._changed()
+
+    def _congratulate(self) -> None:
+        def answered(leave: bool | None) -> None:
+            if leave:
+                app_of(self).leave_table()
+            else:
+                self._changed()
+
+        self.course.congratulated = True
+        text = _(
+            "That is the whole game: bid for a scene, frame it, narrate, and pay for what must be "
+            "true. Challenge what does not fit, and roll when your wills collide. Scene follows "
+            "scene until you agree that the story is told.\n\n"
+            "At any table, F1 explains what is going on, and F2 lists what you can do and its "
+            "price. Now find some friends, and host a table!"
+        )
+        title = _("You have told your first scene")
+        dialog = Confirm(title, text, _("Back to the lobby"), _("Keep playing"))
+        self.app.push_screen(dialog, answered)

@@ -1,0 +1,71 @@
+"""What the learner has done so far. It is read off the real game, so any order will do."""
+
+from enum import Enum, auto
+
+from p2p_universalis import rules
+from p2p_universalis.table.table import Table
+
+LEARNER, MIRA, OTTO = 0, 1, 2
+
+
+class Skill(Enum):
+    TENET = auto()
+    COLOUR = auto()
+    TRAIT = auto()
+    CHALLENGE = auto()
+    INTERRUPT = auto()
+    ROLL = auto()
+
+
+_SHOWN_BY: dict[type, Skill] = {
+    rules.Tenet: Skill.TENET,
+    rules.SetRule: Skill.TENET,
+    rules.Colour: Skill.COLOUR,
+    rules.Sentence: Skill.COLOUR,
+    rules.AddTrait: Skill.TRAIT,
+    rules.Name: Skill.TRAIT,
+    rules.Challenge: Skill.CHALLENGE,
+    rules.Interrupt: Skill.INTERRUPT,
+}
+
+
+class Course:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.learned: set[Skill] = set()
+        self.said: dict[str, int] = {}
+        """The companions' lines, each with the move that played it."""
+        self.finished = False
+        self.congratulated = False
+        self._read = 0
+
+    def follow(self) -> None:
+        """Catch up with the table."""
+        table, state = self.table, self.table.state
+        for passage in map(table.passage, range(self._read, table.length)):
+            if passage.seat == LEARNER and (action := passage.action):
+                parts = action.parts if isinstance(action, rules.Sentence) else ()
+                kinds = [type(action), *(type(part.purchase) for part in parts)]
+                self.learned.update(_SHOWN_BY[kind] for kind in kinds if kind in _SHOWN_BY)
+        self._read = table.length
+        if state.complication and state.complication.winner:
+            self.learned.add(Skill.ROLL)
+        if Skill.ROLL in self.learned and state.phase is rules.Phase.BIDDING:
+            self.finished = True
+
+    def stands(self, line: str) -> bool:
+        """Whether a companion's line has been played and is still open to a challenge."""
+        statements = rules.challengeable(self.table.state)
+        return any(statement.move == self.said.get(line) for statement in statements)
+
+    @property
+    def wants_challenge(self) -> bool:
+        return Skill.CHALLENGE not in self.learned and not self.finished
+
+    @property
+    def wants_interrupt(self) -> bool:
+        """The learner may have bought a house rule that forbids it or puts it out of reach."""
+        state = self.table.state
+        price = state.rules.interrupt
+        possible = price is not None and price <= rules.funds(state, LEARNER)
+        return possible and Skill.INTERRUPT not in self.learned and not self.finished
