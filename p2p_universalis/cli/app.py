@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from p2p_universalis.cli import kit
+from p2p_universalis.cli import kit, script
 from p2p_universalis.words.i18n import _
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 
 # Subcommands, in the order of the help.
+app.command(help=script.HELP)(script.script)
 app.command(help=_("Gather a kit that installs the game with no internet."))(kit.kit)
 app.command(help=_("Offer a kit to the computers on this network."))(kit.share)
 

@@ -66,7 +66,8 @@ def read(reader: Reader, text: str) -> rules.Colour | rules.Sentence | Mistake:
             return misread.about(command.usage)
         assert isinstance(purchase, Purchase)
         shown = own_words(reader, purchase, argument) if shown is None else shown
-        parts.append(rules.Part(purchase, len(told), len(told) + len(shown)))
+        start = len(told) if shown else 0  # A purchase without words has no place.
+        parts.append(rules.Part(purchase, start, start + len(shown)))
         told += shown
         remember(reader, purchase, len(parts) - 1)
     told += text[position:]

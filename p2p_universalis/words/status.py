@@ -22,7 +22,7 @@ def status(state: State, seat: int | None) -> str:
     """For a player, or with no seat for a spectator. It fits `WIDTH` columns."""
     seat = seat if seat in state.order else None
     if seat is not None and state.players[seat].excused and state.phase is not Phase.ENDED:
-        return _("The table went on without you. Make any move to come back.")
+        return _("The table went on without you. Come back when you are ready.")
     awaited = rules.awaited(state)
     text = _mine(state, seat) if seat is not None and seat in awaited else None
     return one_line(text or _theirs(state, seat, awaited), WIDTH)
