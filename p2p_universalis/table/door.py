@@ -15,6 +15,7 @@ from p2p_universalis.table.views import News, Notice
 
 SEAT, WATCH = "seat", "watch"
 MAX_WAITING = 12
+_WAITING = "waiting"
 
 
 class Knock(msgspec.Struct, frozen=True):
@@ -40,6 +41,9 @@ class Door:
         self._founding = founding
         self.waiting: list[rules.Seat | rules.Reseat] = []
         """Seatings to propose as soon as the rules allow."""
+        with table.clerk.guard():
+            if stored := table.clerk.books.store.setting(_WAITING):
+                self.waiting = msgspec.json.decode(stored, type=list[rules.Seat | rules.Reseat])
         table.watch(self.propose)
 
     @property
@@ -78,11 +82,16 @@ class Door:
         if self.waiting and state.phase is not rules.Phase.VOTE:
             seated = {player.key for player in state.players}
             for motion in list(self.waiting):
-                if motion.key in seated:
+                if motion.key in seated or self._table.submit(rules.Propose(motion)) is None:
                     self.waiting.remove(motion)
-                elif self._table.submit(rules.Propose(motion)) is None:
-                    self.waiting.remove(motion)
+                    self._keep_waiting()
                     return
+
+    def _keep_waiting(self) -> None:
+        clerk = self._table.clerk
+        with clerk.guard():
+            clerk.books.store.set_setting(_WAITING, msgspec.json.encode(self.waiting))
+        clerk.stir()
 
     def _watch(self, knock: Knock) -> Regret | None:
         if self._table.admit_spectator(knock.card, knock.name):
@@ -115,6 +124,7 @@ class Door:
         if len(self.waiting) >= MAX_WAITING:
             return Regret(Denial.BUSY)
         self.waiting.append(motion)
+        self._keep_waiting()
         table.clerk.notify(Notice(News.KNOCK, knock.name))
         return None
 

@@ -1,0 +1,115 @@
+"""Who gets in, who is kept out, and how seats come and go."""
+
+import os
+import stat
+
+import pytest
+
+from p2p_universalis import rules
+from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.troubles import Denial, Denied, SeatInUse
+from p2p_universalis.table.views import Hindrance
+from tests.table.party import agree, play, story, until
+
+
+async def carry(sessions, voters):
+    await until(lambda: all(voter.table.state.phase == "vote" for voter in voters))
+    for voter in voters:
+        assert voter.table.submit(rules.Vote(True)) is None
+    await until(lambda: all(s.table.state.phase != "vote" for s in sessions))
+
+
+@pytest.mark.parametrize("name", ["Ben", " ben ", "Веn"])
+async def test_a_name_that_looks_like_another_is_turned_down(party, name, tmp_path, monkeypatch):
+    ann, _ = await party.gather(("Ann", "Ben"))
+    monkeypatch.setenv("UNIVERSALIS_HOME", str(tmp_path / "another laptop"))
+    with pytest.raises(Denied) as denied:
+        await party.join(ann, name)
+    assert (denied.value.denial, denied.value.name) == (Denial.NAME_TAKEN, "Ben")
+
+
+async def test_the_host_turns_someone_away_for_good(party):
+    ann, ben, cy = await party.gather()
+    await play([ann, cy], ann, rules.Dismiss(ben.table.me))
+    await until(lambda: ben.standing is Standing.GONE)
+    await ben.close()
+    with pytest.raises(Denied) as denied:
+        await party.join(ann, "Ben")
+    assert denied.value.denial is Denial.DISMISSED
+
+
+async def test_a_seat_is_opened_by_one_program_at_a_time(party):
+    (ann,) = await party.gather(("Ann",))
+    with pytest.raises(SeatInUse):
+        await Session.resume(type(ann.seat).load(ann.seat.folder))
+    assert (await party.reopen(ann)).table.me == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="file modes are POSIX")
+async def test_only_the_owner_can_read_a_seat(party):
+    (ann,) = await party.gather(("Ann",))
+    for path in [ann.seat.folder, ann.seat.folder / "seat.key", ann.seat.store_path]:
+        assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path
+
+
+async def test_joining_again_gives_the_same_seat_and_coins(party):
+    ann, ben, cy = await party.scene()
+    await play([ann, ben, cy], ben, rules.Interrupt())
+    await ben.close()
+    back = await party.join(ann, "ben")
+    assert (back.table.me, back.table.state.players[1].coins) == (1, 24)
+
+
+async def test_a_latecomer_is_let_in_by_any_player_and_a_vote(party):
+    ann, ben, cy = await party.scene()
+    await play([ann, ben, cy], ann, rules.Colour("Rain."))
+    dee = await party.join(ben, "Dee")
+    assert (dee.standing, dee.table.length) == (Standing.JOINING, 1)
+    await play([ann, ben, cy], ann, rules.EndScene())
+    await ann.close()
+    await carry([ben, cy], [ben, cy])
+    await agree([ben, cy, dee])
+    assert (dee.standing, story(dee)) == (Standing.SEATED, ["Rain."])
+    assert dee.table.state.players[dee.table.me].coins == 25
+
+
+async def test_a_removed_seat_gets_nothing_more(party):
+    ann, ben, cy = await party.scene()
+    await play([ann, ben, cy], ann, rules.Propose(rules.Remove(2)))
+    await carry([ann, ben], [ben])
+    await play([ann, ben], ann, rules.Colour("Now that we are alone..."))
+    await until(lambda: cy.standing is Standing.GONE and cy.table.online <= {2})
+    assert story(cy) == []
+
+
+async def test_a_dead_laptops_seat_moves_to_a_new_one(party, tmp_path, monkeypatch):
+    ann, ben, cy = await party.scene()
+    await cy.close()
+    await until(lambda: ann.table.online == {0, 1})
+    monkeypatch.setenv("UNIVERSALIS_HOME", str(tmp_path / "new laptop"))
+    new = await party.join(ann, "Cy")
+    await carry([ann, ben], [ann, ben])
+    await agree([ann, ben, new])
+    await play([ann, ben, new], new, rules.Interrupt())
+    assert ann.table.state.turn == new.table.me == 2
+    old = await party.reopen(cy)
+    await until(lambda: old.standing is Standing.GONE)
+
+
+async def test_a_spectator_reads_but_neither_moves_nor_counts(party):
+    ann, ben, cy = await party.scene()
+    hall = await party.join(ben, "Hall", ben.watch_code())
+    await until(lambda: hall.standing is Standing.WATCHING and ann.table.spectators == ["Hall"])
+    await ben.close()
+    await play([ann, cy, hall], ann, rules.Colour("Rain."))
+    assert story(hall) == ["Rain."]
+    assert hall.table.submit(rules.Interrupt()) is hall.table.say("Hi") is Hindrance.NO_SEAT
+    assert (hall.code, hall.table.state.order, hall.table.state.majority) == (None, (0, 1, 2), 2)
+
+
+async def test_twelve_play_and_a_thirteenth_is_told_so(party):
+    sessions = await party.scene([f"Player {letter}" for letter in "ABCDEFGHJKLM"])
+    assert {session.table.state.budget for session in sessions} == {3}
+    with pytest.raises(Denied) as denied:
+        await party.join(sessions[5], "Zed")
+    assert denied.value.denial is Denial.FULL
