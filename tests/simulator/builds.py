@@ -1,0 +1,72 @@
+"""Deliberately broken builds, which the simulator must catch."""
+
+from contextlib import contextmanager, nullcontext
+from functools import lru_cache
+from unittest.mock import patch
+
+from p2p_universalis.ledger import entries, rounds, story, tree
+from p2p_universalis.ledger.duties import Hand
+from p2p_universalis.table.books import records
+from p2p_universalis.table.clerk import Clerk
+
+_check_once = lru_cache(maxsize=4096)(
+    lambda raw, check=entries.check_signature: check(entries.read(raw))
+)
+
+
+def quick():
+    """Check each signature once, not once for every replica. The result is the same."""
+    return patch.object(entries, "check_signature", lambda signed: _check_once(signed.raw))
+
+
+@contextmanager
+def revealing_early():
+    """Reveals as soon as it has sealed, and sees no harm in others doing so."""
+    opened = rounds._opened
+
+    def lenient(box, entry, seat, state, round):
+        with patch.object(rounds, "taking_part", lambda *_: [seat]):
+            return opened(box, entry, seat, state, round)
+
+    with patch.object(Hand, "_safe_to_reveal", lambda *_: True):
+        with patch.object(rounds, "_opened", lenient):
+            yield
+
+
+def preferring_the_longer_line():
+    def choose(self, anchor):
+        leaves, stack = [], [anchor]
+        while stack:
+            leaves.append(self.nodes[stack.pop()])
+            stack += leaves[-1].children
+        return min(leaves, key=lambda node: (-node.depth, node.id))
+
+    return patch.object(tree.Tree, "choose", choose)
+
+
+def sending_before_storing():
+    write = Clerk.write
+
+    def hasty(self, entry, identity):
+        self.company.replica.add(records([entries.sign(entry, identity)]))
+        write(self, entry, identity)
+
+    return patch.object(Clerk, "write", hasty)
+
+
+def rewinding_unasked():
+    return patch.object(story.Rewind, "deep", False)
+
+
+def never_closing_without_the_absent():
+    return patch.object(rounds, "taking_part", lambda state, round: list(state.order))
+
+
+BUILDS = {
+    "sound": nullcontext,
+    "revealing-early": revealing_early,
+    "preferring-the-longer-line": preferring_the_longer_line,
+    "sending-before-storing": sending_before_storing,
+    "rewinding-unasked": rewinding_unasked,
+    "waiting-for-the-excused": never_closing_without_the_absent,
+}

@@ -1,0 +1,180 @@
+"""One player's laptop: a disk that fails, and a program that crashes and starts again."""
+
+import heapq
+import sqlite3
+from itertools import count
+
+from p2p_universalis.replica.store import Store, StoreFull
+from p2p_universalis.replica.worker import InlineWorker
+from p2p_universalis.table.clerk import Clerk
+from p2p_universalis.table.door import Door
+from p2p_universalis.table.table import Table
+
+
+class Crash(BaseException):
+    """The power went at this very write."""
+
+
+class Timer:
+    def __init__(self, callback, program):
+        self.callback = callback
+        self.program = program
+
+    def cancel(self):
+        self.callback = None
+
+
+class Time:
+    def __init__(self):
+        self.now = 0.0
+        self._queue = []
+        self._order = count()
+
+    def at(self, delay, callback, program=None):
+        timer = Timer(callback, program)
+        heapq.heappush(self._queue, (self.now + delay, next(self._order), timer))
+        return timer
+
+    def run(self, seconds):
+        end = self.now + seconds
+        while self._queue and self._queue[0][0] <= end:
+            self.now, _, timer = heapq.heappop(self._queue)
+            if timer.callback and timer.program:
+                timer.program.run(timer.callback)
+            elif timer.callback:
+                timer.callback()
+        self.now = end
+
+
+class Disk(Store):
+    """Real SQLite in memory. A power cut may take with it the writes that were not synced."""
+
+    @classmethod
+    def holding(cls, image, machine):
+        if image is None:
+            disk = cls.memory()
+        else:
+            db = sqlite3.connect(":memory:", isolation_level=None)
+            db.deserialize(image)
+            disk = cls(db)
+        disk.machine, disk.synced, disk.dead = machine, None, False
+        return disk
+
+    def image(self):
+        return self._db.serialize()
+
+    def write(self, work, *, durable=True):
+        machine = self.machine
+        machine.writes_to_crash -= 1
+        crashing = machine.writes_to_crash == 0
+        if self.dead or (crashing and machine.world.rng.random() < 0.5):
+            self.dead = True
+            raise Crash
+        if machine.disk_full:
+            machine.world.count("write refused by a full disk")
+            raise StoreFull("no space left")
+        self.synced = None if durable else self.synced or self.image()
+        seq = self.last_seq
+        super().write(work, durable=durable)
+        for _, raw in self.since(seq):
+            machine.world.watchdog.stored(machine, raw)
+        if crashing:
+            self.dead = True
+            raise Crash
+
+
+class Program:
+    """One run of the program. It is its own clock, so its timers die with it."""
+
+    def __init__(self, machine):
+        self.machine = machine
+        self.alive = True
+        self.skew = machine.world.rng.uniform(0, 1e8)
+        self.disk = Disk.holding(machine.image, machine)
+        self.table = None
+
+    def boot(self):
+        machine = self.machine
+        clerk = Clerk(
+            self.disk,
+            machine.founding,
+            machine.lineage,
+            machine.identities,
+            self,
+            machine.world.rng.randbytes,
+            lambda: InlineWorker(self),
+            machine.introduced,
+        )
+        clerk.company.links = machine.world.network.socket(machine)
+        self.table = Table(clerk)
+        self.door = Door(self.table, machine.founding)
+
+    def time(self):
+        return self.machine.world.time.now + self.skew
+
+    def call_later(self, delay, callback):
+        return self.machine.world.time.at(delay, callback, self)
+
+    def run(self, work):
+        if not self.alive:
+            return None
+        try:
+            result = work()
+        except Crash:
+            self.machine.world.count("crash at a write")
+            self.machine.crash()
+            return Crash
+        if self.alive:
+            self.machine.world.watchdog.look(self.machine)
+        return result
+
+
+class Machine:
+    def __init__(self, world, identities, founding, lineage, image=None, introduced=()):
+        self.world = world
+        self.identities = identities
+        self.key = identities[0].key
+        self.founding, self.lineage, self.introduced = founding, lineage, introduced
+        self.image = self.backup = image
+        self.program = None
+        self.disk_full = False
+        self.writes_to_crash = -1
+
+    @property
+    def table(self):
+        return self.program.table if self.program else None
+
+    def run(self, work):
+        return self.program.run(work) if self.program else Crash
+
+    def start(self):
+        if self.program is None and not self.disk_full:
+            self.program = Program(self)
+            self.program.run(self.program.boot)
+            self.world.network.review()
+
+    def quit(self):
+        if self.program and self.run(self.table.clerk.close) is not Crash:
+            self.program.disk.synced = None
+            self.crash()
+
+    def crash(self):
+        if program := self.program:
+            if program.table and not program.table.clerk.joining:
+                self.introduced = ()
+            program.alive, self.program = False, None
+            lost = program.disk.synced and self.world.rng.random() < 0.5
+            self.image = program.disk.synced if lost else program.disk.image()
+            program.disk.close()
+            self.writes_to_crash = -1
+            self.world.network.unplug(self)
+
+    def back_up(self):
+        if self.program and not self.table.clerk.joining:
+            self.backup = self.program.disk.image()
+
+    def restore(self):
+        if self.backup:
+            self.crash()
+            self.image = self.backup
+            self.world.watchdog.restored(self)
