@@ -114,7 +114,7 @@ from p2p_universalis.rules.lookup import (
     story_order,
     unused_traits,
 )
-from p2p_universalis.rules.menu import offers
+from p2p_universalis.rules.menu import first_offer, offers
 from p2p_universalis.rules.prices import BLANK, Choice, Offer, OfferKind, Price
 from p2p_universalis.rules.refusals import Reason, Refusal
 from p2p_universalis.rules.rounds import awaited, can_close, open_rounds, tally, verdict
@@ -272,6 +272,7 @@ __all__ = [
     "events",
     "facts_about",
     "find_scene",
+    "first_offer",
     "fold",
     "funds",
     "importance",

@@ -211,6 +211,7 @@ def eliminate(d: Draft, seat: int, action: do.Eliminate) -> str:
         raise d.refuse(Reason.ELIMINATED, "C5", component)
     _check_control(d, seat, component)
     _check_free_to_go(d, component)
+    _check_not_reversing(d, seat, component, Deed.RESTORED)
     price = _price(d, component)
     thing = d.thing(component)
     if len(action.facts) > price:
@@ -234,6 +235,7 @@ def restore(d: Draft, seat: int, action: do.Restore) -> str:
     _check_not_reversing(d, seat, component, Deed.ELIMINATED)
     price = _price(d, component)
     d.change(component, eliminated=False)
+    _settle(d, seat, Deed.RESTORED, component)
     d.emit(ev.Restored(d.who(seat), d.thing(component), price))
     d.charge(price, ev.Why.RESTORE, "C6")
     return label(d.state, component)

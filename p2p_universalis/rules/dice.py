@@ -105,7 +105,7 @@ def _fall(d: Draft, thrown: do.Throw, by_default: Side | None, forfeit: int | No
         raise Refused(Reason.BAD_FACE, "X9")
     throws = (*complication.throws, thrown)
     winner = by_default or _winner(pools, fallen, len(throws))
-    d.set(complication=replace(complication, throws=throws, winner=winner))
+    d.set(complication=replace(complication, throws=throws, winner=winner, rolled=d.move))
     hands = tuple(
         ev.Hand(d.who(p.seat), p.side, fallen[p.seat], len(hits := _hits(fallen, p)), sum(hits))
         for p in pools

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rpds import HashTrieMap, HashTrieSet
 
 from p2p_universalis.rules import events as ev
+from p2p_universalis.rules.actions import Kind
 from p2p_universalis.rules.house import RuleKey
 from p2p_universalis.rules.limits import IDS_PER_MOVE
 from p2p_universalis.rules.lookup import acting_framer, funds, label
@@ -117,7 +118,11 @@ class Draft:
     def put_fact(self, key: int, fact: Fact | None) -> None:
         facts = self.state.facts
         self.old_facts.setdefault(key, facts.get(key))
-        self.set(facts=facts.discard(key) if fact is None else facts.insert(key, fact))
+        stands = fact is not None and fact.kind is FactKind.WORLD and fact.removed is None
+        self.set(
+            facts=facts.put(key, fact),
+            world_facts=_mark(self.state.world_facts, key, stands),
+        )
 
     def change(self, component: Component, **changes: Any) -> Component:
         changed = replace(component, **changes)
@@ -128,13 +133,13 @@ class Draft:
         state = self.state
         old = state.components.get(key)
         self.old_components.setdefault(key, old)
-        components = state.components
         self.set(
-            components=components.discard(key) if new is None else components.insert(key, new),
+            components=state.components.put(key, new),
             roles=_refile(state.roles, key, old.role if old else None, new.role if new else None),
             names=_refile(state.names, key, old.name if old else None, new.name if new else None),
             eliminated=_mark(state.eliminated, key, bool(new and new.eliminated)),
             templates=_mark(state.templates, key, bool(new and new.is_template)),
+            places=_mark(state.places, key, bool(new and new.kind is Kind.PLACE)),
         )
 
     # Coins.

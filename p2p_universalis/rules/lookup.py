@@ -152,11 +152,9 @@ def story_order(state: State) -> tuple[Scene, ...]:
 
 def standing_facts(state: State) -> list[Fact]:
     """Every fact in force, traits and tenets included, the newest first. It scans the world."""
-    found = [fact for fact in state.facts.values() if fact.removed is None]
-    return sorted(found, key=lambda fact: -fact.id)
+    return [fact for fact in state.facts.newest_first() if fact.removed is None]
 
 
 def facts_about(state: State, component: int) -> list[Fact]:
     """A component's history, removed traits included, oldest first. It scans the world."""
-    found = [fact for fact in state.facts.values() if component in fact.about]
-    return sorted(found, key=lambda fact: fact.id)
+    return [fact for fact in state.facts.values() if component in fact.about]

@@ -1,6 +1,6 @@
 """What a player may do now. This lists candidates only: `quote` judges and prices each."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
@@ -14,16 +14,17 @@ from p2p_universalis.rules.lookup import challengeable, funds, importance, unuse
 from p2p_universalis.rules.prices import BLANK, Choice, Offer, Price
 from p2p_universalis.rules.prices import OfferKind as K
 from p2p_universalis.rules.rounds import awaited
+from p2p_universalis.rules.shelf import Shelf
 from p2p_universalis.rules.state import Phase, State
 from p2p_universalis.rules.story import NARRATION
-from p2p_universalis.rules.world import TRAIT_KINDS, Component, Fact, FactKind
+from p2p_universalis.rules.world import TRAIT_KINDS, Component, FactKind
 
 T = TypeVar("T")
 Row = tuple[K, str, Callable[["_View"], Iterable[Action]]]
 
 
 class _View:
-    """The world for one player. Sorting it takes time, so a mere search for one choice does not."""
+    """The world for one player. Unless `ordered`, it spares the sorting of indexes."""
 
     def __init__(self, state: State, seat: int, *, ordered: bool) -> None:
         self.state, self.seat, self.ordered = state, seat, ordered
@@ -33,9 +34,10 @@ class _View:
         self.theirs = [each.id for each in self.stage if each.controller != seat]
         self.funds = funds(state, seat)
 
-    def newest(self, table: Mapping[int, T], keys: Iterable[int] | None = None) -> Iterator[T]:
-        keys = table if keys is None else keys
-        return (table[key] for key in (sorted(keys, reverse=True) if self.ordered else keys))
+    def newest(self, shelf: Shelf[T], keys: Iterable[int] | None = None) -> Iterator[T]:
+        if keys is None:
+            return shelf.newest_first()
+        return (shelf[key] for key in (sorted(keys, reverse=True) if self.ordered else keys))
 
     def off_stage(self) -> Iterator[Component]:
         return (each for each in self.newest(self.state.components) if each.controller is None)
@@ -49,19 +51,17 @@ class _View:
         assert scene
         held = complication and not complication.winner and scene.place in complication.committed
         if not (held if places else len(scene.cast) >= MAX_CAST):
-            for each in self.off_stage():
+            for each in self.newest(self.state.components, self.state.places if places else None):
                 if (each.kind is Kind.PLACE) == places and not each.eliminated:
                     yield do.Enter(each.id)
 
     def affordable(self, components: Iterable[Component]) -> Iterator[int]:
         return (each.id for each in components if importance(self.state, each) <= self.funds)
 
-    def facts(self) -> Iterator[Fact]:
-        return (fact for fact in self.newest(self.state.facts) if fact.removed is None)
-
     def repeals(self) -> Iterator[Action]:
         yield from map(do.Repeal, reversed(self.state.tenets))
-        yield from (do.Repeal(fact.id) for fact in self.facts() if fact.kind is FactKind.WORLD)
+        for fact in self.newest(self.state.facts, self.state.world_facts):
+            yield do.Repeal(fact.id)
 
     def aims(self, seat: int | None) -> list[int | None]:
         """A player's own pool (None), then the opposing ones; nothing if they have no side."""
@@ -80,8 +80,8 @@ class _View:
 
     def fact_draws(self) -> Iterator[Action]:
         if aims := self.aims(self.seat):
-            for fact in self.facts():
-                if fact.kind not in TRAIT_KINDS:
+            for fact in self.newest(self.state.facts):
+                if fact.kind not in TRAIT_KINDS and fact.removed is None:
                     yield from (do.DrawFact(fact.id, aim) for aim in aims)
 
     def claims(self) -> Iterator[Action]:
@@ -228,20 +228,29 @@ _RULE_IN_PHASE = {
 
 def offers(state: State, seat: int) -> tuple[Offer, ...]:
     """Every kind of thing that a player may do now, with its price and its choices."""
+    return tuple(_offers(state, seat, None))
+
+
+def first_offer(state: State, seat: int, kinds: Iterable[K]) -> Offer | None:
+    """The first of `kinds` that a player is offered. It is quicker than `offers`."""
+    return next(_offers(state, seat, kinds), None)
+
+
+def _offers(state: State, seat: int, kinds: Iterable[K] | None) -> Iterator[Offer]:
     if seat not in state.order:
-        return ()
+        return
     # Any move brings an excused player back, so they are offered what they could do then.
     back = apply(state, seat, do.Return())
     present = back.state if isinstance(back, Accepted) else state
     quick, ordered = _View(present, seat, ordered=False), _View(present, seat, ordered=True)
-    found, phase = [], state.phase
-    for kind, rule, candidates in _rows(quick):
+    rows = {row[0]: row for row in _rows(quick)}
+    wanted = rows.values() if kinds is None else (rows[kind] for kind in kinds if kind in rows)
+    for kind, rule, candidates in wanted:
         if first := next(_choices(state, quick, candidates), None):
             price = None if kind in _PRICED_BY_CHOICE else first.price
             choices = partial(_choices, state, ordered, candidates)
-            rule = _RULE_IN_PHASE.get((kind, phase), rule)
-            found.append(Offer(kind, rule, price, choices, _most(quick, kind)))
-    return tuple(found)
+            rule = _RULE_IN_PHASE.get((kind, state.phase), rule)
+            yield Offer(kind, rule, price, choices, _most(quick, kind))
 
 
 def _rows(view: _View) -> Iterator[Row]:

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 import msgspec
 from rpds import HashTrieMap, HashTrieSet
 
+from p2p_universalis.rules.actions import Kind
 from p2p_universalis.rules.limits import VERSION
+from p2p_universalis.rules.shelf import Shelf
 from p2p_universalis.rules.state import Core, State
 from p2p_universalis.rules.text import fold
-from p2p_universalis.rules.world import TRAIT_KINDS, Component, Fact, Scene
+from p2p_universalis.rules.world import TRAIT_KINDS, Component, Fact, FactKind, Scene
 
 
 class _Saved(msgspec.Struct, array_like=True):
@@ -27,8 +29,8 @@ def snapshot(state: State) -> bytes:
         VERSION,
         core,
         sorted(state.earlier_scenes.values(), key=lambda scene: scene.number),
-        sorted(state.components.values(), key=lambda component: component.id),
-        sorted(loose, key=lambda fact: fact.id),
+        list(state.components.values()),
+        list(loose),
         sorted(state.struck),
     )
     return msgspec.msgpack.encode(saved)
@@ -48,13 +50,17 @@ def restore(data: bytes) -> State:
     return State(
         **msgspec.structs.asdict(saved.core),
         earlier_scenes=HashTrieMap({scene.number: scene for scene in saved.scenes}),
-        components=HashTrieMap({each.id: each for each in components}),
-        facts=HashTrieMap(facts),
+        components=Shelf({each.id: each for each in components}),
+        facts=Shelf(facts),
         struck=HashTrieSet(saved.struck),
         roles=_index((each.role, each.id) for each in components),
         names=_index((each.name, each.id) for each in components),
         eliminated=HashTrieSet(each.id for each in components if each.eliminated),
         templates=HashTrieSet(each.id for each in components if each.is_template),
+        places=HashTrieSet(each.id for each in components if each.kind is Kind.PLACE),
+        world_facts=HashTrieSet(
+            fact.id for fact in saved.facts if fact.kind is FactKind.WORLD and fact.removed is None
+        ),
     )
 
 

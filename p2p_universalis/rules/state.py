@@ -1,6 +1,6 @@
 """The whole state of a game. It is immutable, and successive states share their structure.
 
-The maps iterate in a random order: sort their keys, which rise in order of play.
+`components` and `facts` iterate in order of play. The rpds collections do so at random.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from p2p_universalis.rules.actions import (
     Telling,
 )
 from p2p_universalis.rules.house import HouseRules, Setup
+from p2p_universalis.rules.shelf import Shelf
 from p2p_universalis.rules.world import Complication, Component, Fact, Record, Scene
 
 
@@ -212,15 +213,17 @@ class State(Core, frozen=True, kw_only=True):
     """A game at one moment."""
 
     earlier_scenes: HashTrieMap[int, Scene] = HashTrieMap()
-    components: HashTrieMap[int, Component] = HashTrieMap()
-    facts: HashTrieMap[int, Fact] = HashTrieMap()  # removed ones too, struck ones not
+    components: Shelf[Component] = Shelf()
+    facts: Shelf[Fact] = Shelf()  # removed ones too, struck ones not
     struck: HashTrieSet[int] = HashTrieSet()  # move numbers, undone ones included
 
-    # Indexes of `components`. They decide nothing, and no snapshot holds them.
+    # Indexes of the above. They decide nothing, and no snapshot holds them.
     roles: HashTrieMap[str, tuple[int, ...]] = HashTrieMap()  # by `fold`ed text
     names: HashTrieMap[str, tuple[int, ...]] = HashTrieMap()
     eliminated: HashTrieSet[int] = HashTrieSet()
     templates: HashTrieSet[int] = HashTrieSet()
+    places: HashTrieSet[int] = HashTrieSet()
+    world_facts: HashTrieSet[int] = HashTrieSet()  # not repealed
 
     @property
     def phase(self) -> Phase:

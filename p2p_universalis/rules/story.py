@@ -127,7 +127,9 @@ def record(d: Draft, seat: int | None, action: do.Telling | Upkeep) -> None:
     overwritten = tuple(d.old_components.items()), tuple(d.old_facts.items())
     before = Before(old.rules, old.tenets, old.claims, old.scene, old.complication, *overwritten)
     made = Statement(d.move, seat, action, text, d.cost, tuple(d.transfers[paid_from:]), before)
-    d.set(statements=(*old.statements[1 - MAX_STATEMENTS :], made), ruling=None)
+    # Nothing may slide out from under an open challenge, or a strike that can be overturned.
+    kept = old.statements if old.challenge or d.replaying else old.statements[1 - MAX_STATEMENTS :]
+    d.set(statements=(*kept, made), ruling=None)
 
 
 def _keep_up(d: Draft, action: do.Telling | Upkeep) -> None:

@@ -42,6 +42,9 @@ def repeal(d: Draft, seat: int, action: do.Repeal) -> str:
     fact = d.fact(action.fact, "T5")
     if fact.kind not in (FactKind.TENET, FactKind.RULE, FactKind.WORLD):
         raise Refused(Reason.NOT_REPEALABLE, "T5", text=fact.text)
+    outcome = d.state.complication
+    if outcome and outcome.winner and fact.move > outcome.rolled and fact.author != seat:
+        raise Refused(Reason.REVERSES_OUTCOME, "X12", text=fact.text, player=d.name(fact.author))
     d.put_fact(fact.id, replace(fact, removed=d.move))
     d.set(tenets=tuple([each for each in d.state.tenets if each != fact.id]))
     if fact.rule:

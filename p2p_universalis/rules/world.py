@@ -139,6 +139,7 @@ class Deed(StrEnum):
     REMOVED = auto()
     EXITED = auto()
     ELIMINATED = auto()
+    RESTORED = auto()
 
 
 class Settled(Record, frozen=True):
@@ -162,6 +163,7 @@ class Complication(Record, frozen=True):
     drawn: tuple[tuple[int, int], ...] = ()  # (component, trait), or (0, fact)
     throws: tuple[Throw, ...] = ()  # so far: all but a decisive one were ties
     winner: Side | None = None  # set once rolled
+    rolled: int = 0  # the move of the latest throw
     settled: tuple[Settled, ...] = ()
 
     def pool(self, seat: int) -> Pool | None:
