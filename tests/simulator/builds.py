@@ -28,9 +28,11 @@ def revealing_early():
         with patch.object(rounds, "taking_part", lambda *_: [seat]):
             return opened(box, entry, seat, state, round)
 
-    with patch.object(Hand, "_safe_to_reveal", lambda *_: True):
-        with patch.object(rounds, "_opened", lenient):
-            yield
+    with (
+        patch.object(Hand, "_safe_to_reveal", lambda *_: True),
+        patch.object(rounds, "_opened", lenient),
+    ):
+        yield
 
 
 def preferring_the_longer_line():

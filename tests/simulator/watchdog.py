@@ -129,7 +129,6 @@ class Watchdog:
         clerk = machine.table.clerk
         nodes = clerk.books.ledger.tree.nodes
         self.world.count("rewind")
-        # A crash may leave a player looking at less than before, until the story is followed again.
         dropped = [nodes[id] for id in line[kept:]]
         finished = any(isinstance(n.closing, rules.BidsOpened | rules.Thrown) for n in dropped)
         if finished or settled + 1 - kept > 3:
