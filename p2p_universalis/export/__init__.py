@@ -1,0 +1,108 @@
+"""The book to take home: a game as Markdown, JSON or one printable page."""
+
+import errno
+import os
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.lines import one_line
+
+if TYPE_CHECKING:
+    from p2p_universalis.table.table import Table
+
+
+class Format(StrEnum):
+    """Each value is also the usual ending of such a file."""
+
+    MARKDOWN = "md"
+    JSON = "json"
+    HTML = "html"
+
+
+class ExportError(Exception):
+    """Nothing was written. Its text gives the cause and the next step, in the player's language."""
+
+
+_OTHER_NAMES = {"markdown": "md", "htm": "html"}
+
+
+def format_named(name: str) -> Format | None:
+    """The format with this name or file ending, in any letter case."""
+    name = name.strip().lower().removeprefix(".")
+    return next((each for each in Format if each == _OTHER_NAMES.get(name, name)), None)
+
+
+def render(table: "Table", format: Format | str, mechanics: bool = False) -> str:
+    """The whole book. With `mechanics`, it holds bids, disputes, dice and cut scenes too."""
+    from p2p_universalis.export.book import gather
+
+    match format_named(format):
+        case Format.MARKDOWN:
+            from p2p_universalis.export.markdown import markdown
+
+            return markdown(gather(table, mechanics))
+        case Format.HTML:
+            from p2p_universalis.export.page import page
+
+            return page(gather(table, mechanics))
+        case Format.JSON:
+            from msgspec import json
+
+            return json.format(json.encode(gather(table, mechanics)), indent=1).decode() + "\n"
+    message = _("There is no format called “{name}”. Choose md, json or html.")
+    raise ExportError(message.format(name=one_line(format, 40)))
+
+
+def write(table: "Table", format: Format | str, path: Path | str, mechanics: bool = False) -> None:
+    """Write the book in one step: after an `ExportError`, an older file is as it was."""
+    save(render(table, format, mechanics), path)
+
+
+def save(book: str, path: Path | str) -> None:
+    """Put a rendered book in a file, as `write` does."""
+    from p2p_universalis.table.home import home
+
+    shown, data = one_line(str(path)), book.encode()
+    try:
+        path = Path(path).expanduser()
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A pipe or a device cannot be replaced; a folder refuses.
+        elif path.resolve().is_relative_to((home() / "tables").resolve()):
+            message = _("{path} is among the saved games. Choose another folder for the book.")
+            raise ExportError(message.format(path=shown))
+        else:
+            _replace(path.resolve(), data)
+    except (OSError, ValueError, RuntimeError) as error:
+        why = one_line(getattr(error, "strerror", None) or str(error))
+        raise ExportError(_complaint(error).format(path=shown, why=why)) from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".universalis-{os.urandom(6).hex()}.new")
+    try:
+        with draft.open("xb") as file:
+            with suppress(OSError):  # There may be no older file, or no modes on this disk.
+                draft.chmod(path.stat().st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _complaint(error: Exception) -> str:
+    match getattr(error, "errno", None):
+        case errno.ENOENT | errno.ENOTDIR:
+            return _("The folder for {path} does not exist. Make it first, or choose another.")
+        case errno.EISDIR:
+            return _("{path} is a folder. Give the name of a file, such as story.html.")
+        case errno.ENOSPC | errno.EDQUOT | errno.EFBIG:
+            return _("There is no room for {path}. Free some, or choose another disk.")
+        case errno.EACCES | errno.EPERM | errno.EROFS:
+            return _("You may not write {path}. Close it if it is open, or choose another folder.")
+    return _("The book could not be written to {path} ({why}). Choose another name.")

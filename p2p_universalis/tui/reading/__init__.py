@@ -1,0 +1,1 @@
+"""Screens for reading the game: the book, the ledger, the notebook and the like."""

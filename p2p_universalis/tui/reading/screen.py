@@ -1,0 +1,81 @@
+"""What the reading screens share: a title, a way back, and following the game as it goes on."""
+
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Static
+
+from p2p_universalis.table.session import Session
+from p2p_universalis.tui.common import Footer, plain
+from p2p_universalis.words.i18n import N_, _
+
+T = TypeVar("T")
+
+
+class ReadingScreen(Screen[T | None]):
+    """Override `body`, and `follow` to show the table as it is now."""
+
+    DEFAULT_CSS = """
+    ReadingScreen {
+        overflow: hidden;
+        #top { height: 1; padding: 0 1; background: $panel; }
+        #title { width: 1fr; text-style: bold; text-wrap: nowrap; text-overflow: ellipsis; }
+        #awaited { width: auto; text-style: bold reverse; color: $text-primary; }
+        .pane { border: round $border-blurred; border-title-color: $text-muted; padding: 0 1; }
+        .pane:focus, .pane:focus-within { border: round $primary; }
+        .hint { height: auto; padding: 0 1; color: $text-muted; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", N_("Back"))]
+
+    class Stirred(Message, bubble=False):
+        """Something at the table has changed."""
+
+    def __init__(self, session: Session, title: str) -> None:
+        super().__init__()
+        self.session, self.table = session, session.table
+        self._heading = Static(plain(title), id="title")
+        self._awaited = Static(plain(f" {_('The table waits for you')} "), id="awaited")
+        self._stirred = False
+        self._seen: tuple[int, int] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield HorizontalGroup(self._heading, self._awaited, id="top")
+        yield from self.body()
+        yield Footer(show_command_palette=False)
+
+    def body(self) -> ComposeResult:
+        return ()
+
+    def follow(self, moved: bool) -> None:
+        """Called at the start and after each change. `moved`: the story is not as it was."""
+
+    def on_mount(self) -> None:
+        self._unwatch = self.table.watch(self.stir)
+        self.on_reading_screen_stirred()
+
+    def on_unmount(self) -> None:
+        self._unwatch()
+
+    def stir(self) -> None:
+        if not self._stirred:
+            self._stirred = self.post_message(self.Stirred())
+
+    def on_reading_screen_stirred(self) -> None:
+        self._stirred = False
+        seen, self._seen = self._seen, (self.table.length, self.table.rewinds)
+        # On one laptop the table always waits for somebody here.
+        self._awaited.display = len(self.table.seats) == 1 and self.table.me in self.table.awaited
+        self.follow(seen != self._seen)
+
+    def close(self, result: T | None) -> None:
+        """Dismiss, once: a second key may already be on its way."""
+        if self.is_attached and self.app.screen is self:
+            self.dismiss(result)
+
+    def action_back(self) -> None:
+        self.close(None)
