@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from p2p_universalis.cli import kit, script
+from p2p_universalis.cli import doctor, export, files, kit, play, script, tables, verify
 from p2p_universalis.words.i18n import _
 
 app = typer.Typer(
@@ -19,7 +19,16 @@ app = typer.Typer(
 )
 
 # Subcommands, in the order of the help.
+app.command(help=_("Open a new table."))(play.host)
+app.command(help=_("Join a table by its code, or ask for a seat by file."))(play.join)
+app.command(help=_("Go on with a saved game."))(play.resume)
+app.command(help=_("List the games saved on this computer."))(tables.tables)
+app.command(help=_("Write a game to one encrypted file for its players."))(files.bundle)
+app.command("import", help=_("Merge a bundle, or answer a request for a seat."))(files.import_files)
+app.command(help=_("Check every signature, bid, die and coin of a game."))(verify.verify)
+app.command(help=_("Check the network, and say what to try."))(doctor.doctor)
 app.command(help=script.HELP)(script.script)
+app.command(help=_("Write a game as a book: Markdown, JSON or a page to print."))(export.export)
 app.command(help=_("Gather a kit that installs the game with no internet."))(kit.kit)
 app.command(help=_("Offer a kit to the computers on this network."))(kit.share)
 
@@ -50,6 +59,4 @@ def lobby(
     version: Annotated[bool, typer.Option("--version", help=_("Show the version."))] = False,
 ) -> None:
     if context.invoked_subcommand is None:
-        from p2p_universalis.cli.play import open_lobby
-
-        open_lobby(plain)
+        play.open_lobby(plain)

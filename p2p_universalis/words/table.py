@@ -224,10 +224,9 @@ def _rewind(rewind: Rewind) -> str:
 
 def _mistake(what: object) -> str:
     from p2p_universalis.commands import Mistake
-    from p2p_universalis.words import mistakes
 
     assert isinstance(what, Mistake), what
-    return mistakes.explain(what)
+    return what.message
 
 
 def _trouble(trouble: Trouble) -> str:

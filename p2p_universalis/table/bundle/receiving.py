@@ -232,10 +232,9 @@ async def _merge(session: Session, contents: Contents, progress: Progress) -> Im
         clerk.damaged()
         raise Denied(Denial.BUSY) from error
     sender = contents.manifest.sender
-    if contents.notebook and sender in clerk.sitting.seats:
-        if contents.notebook != table.notebook.export():
-            table.notebook.merge(contents.notebook)
-            await notebook_settled(table)
+    if sender in clerk.sitting.seats and contents.notebook not in (b"", table.notebook.export()):
+        table.notebook.merge(contents.notebook)
+        await notebook_settled(table)
     return Imported(
         seat=session.seat,
         title=session.papers.title,

@@ -1,0 +1,80 @@
+"""Printing for the subcommands that do one job and end."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+
+from p2p_universalis.words.i18n import _
+
+Json = dict[str, Any]
+AsJson = Annotated[bool, typer.Option("--json", help=_("Print JSON, one object a line."))]
+
+# Legal in JSON, but a terminal would obey them or a reader take them for the end of a line.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_QUICK_SECONDS = 0.5
+
+
+def emit(event: Json) -> None:
+    line = json.dumps(event, ensure_ascii=False)
+    sys.stdout.write(_UNSAFE.sub(lambda found: f"\\u{ord(found.group()):04x}", line) + "\n")
+    sys.stdout.flush()
+
+
+def say(text: str) -> None:
+    from p2p_universalis.words.lines import clean
+
+    print(clean(text), flush=True)
+
+
+def tell(as_json: bool, event: str, text: str, **data: object) -> None:
+    if as_json:
+        emit({"event": event, **data, "text": text})
+    else:
+        say(text)
+
+
+def complain(trouble: Exception, *, as_json: bool) -> None:
+    from p2p_universalis.cli.front import refused
+    from p2p_universalis.words.lines import clean
+
+    answer = refused(trouble)
+    if as_json:
+        emit({"event": "refused", "reason": answer.text, **answer.data})
+    else:
+        print(clean(answer.text), file=sys.stderr)
+
+
+@contextmanager
+def reported(*, as_json: bool) -> Iterator[None]:
+    """End with words and status 2 on any trouble."""
+    from p2p_universalis.table.troubles import Trouble
+
+    try:
+        yield
+    except Trouble as trouble:
+        complain(trouble, as_json=as_json)
+        sys.exit(2)
+
+
+@contextmanager
+def counting(wording: str) -> Iterator[Callable[[int, int], None]]:
+    """Show a long job's progress on one line of a terminal, and clear it afterwards."""
+    shown, since = "", time.monotonic()
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown, since
+        if sys.stderr.isatty() and time.monotonic() - since >= _QUICK_SECONDS:
+            shown, since = wording.format(done=done, total=total), time.monotonic()
+            print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

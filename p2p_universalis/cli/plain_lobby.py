@@ -1,0 +1,157 @@
+"""The lobby as a numbered list."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from p2p_universalis import rules
+from p2p_universalis.cli import driver, files
+from p2p_universalis.cli.doctor import check_network
+from p2p_universalis.cli.errands import YES, typed_path
+from p2p_universalis.cli.front import refused
+from p2p_universalis.cli.lines import Lines, Unreadable
+from p2p_universalis.cli.output import say
+from p2p_universalis.cli.plain import Plain
+from p2p_universalis.cli.tables import describe
+from p2p_universalis.network.addresses import parse_address
+from p2p_universalis.network.discovery import Browser, Sighting
+from p2p_universalis.network.errors import NetworkError
+from p2p_universalis.table.home import saved_seats
+from p2p_universalis.table.session import Session, interfaces
+from p2p_universalis.table.troubles import Trouble
+from p2p_universalis.tui.settings import Settings
+from p2p_universalis.words import house, network
+from p2p_universalis.words.i18n import _, language
+from p2p_universalis.words.lines import one_line
+
+Choice = tuple[str, Callable[[], Awaitable[Session | None]]]
+_LOOK_SECONDS = 0.5
+
+
+class _Leave(Exception):
+    """The player has quit, or the input has ended."""
+
+
+async def lobby(lines: Lines) -> int:
+    browser = Browser(interfaces())
+    await browser.start()
+    try:
+        session = await _Lobby(lines, browser).choose()
+    except _Leave:
+        return 0
+    finally:
+        await browser.close()
+
+    async def opened() -> Session:
+        return session
+
+    return await driver.play(opened, Plain(), lines)
+
+
+class _Lobby:
+    def __init__(self, lines: Lines, browser: Browser) -> None:
+        self._lines, self._browser = lines, browser
+        self._settings = Settings.load()
+
+    async def choose(self) -> Session:
+        say(_("Universalis, a storytelling game. This is the lobby."))
+        await asyncio.sleep(_LOOK_SECONDS)
+        while True:
+            choices = self._choices()
+            if not self._browser.tables:
+                say(network.discovery_status(self._browser.status))
+            for number, (text, _act) in enumerate(choices, 1):
+                say(f"{number}. {one_line(text)}")
+            picked = await self._pick(_("Type a number, or press Enter to look again."), choices)
+            try:
+                if picked is not None and (session := await choices[picked][1]()):
+                    return session
+            except (Trouble, NetworkError) as trouble:
+                say(refused(trouble).text)
+
+    def _choices(self) -> list[Choice]:
+        # What is always there comes first, so that its numbers can be learnt.
+        return [
+            (_("Host a new table."), self._host),
+            (_("Join a table by its code."), self._join),
+            (_("Import a file from another player."), self._import),
+            (_("Ask for a seat by file, with no network."), self._ask),
+            (_("Check this computer's network."), self._check),
+            (_("Leave the program."), self._leave),
+            *(
+                (_("Resume: {game}").format(game=describe(seat)), partial(Session.resume, seat))
+                for seat in saved_seats()
+            ),
+            *((_nearby(table), partial(self._join, table)) for table in self._browser.tables),
+        ]
+
+    async def _question(self, question: str) -> str:
+        say(question)
+        while isinstance(line := await self._lines.next(), Unreadable):
+            say(refused(line).text)
+        if line is None or line.strip().casefold() in ("/quit", "/выход"):
+            raise _Leave
+        return line.strip()
+
+    async def _pick(self, question: str, choices: list[Choice] | list[str]) -> int | None:
+        numbers = [str(number) for number in range(1, len(choices) + 1)]
+        while (typed := (await self._question(question)).rstrip(".")) not in ("", *numbers):
+            question = _("Choose a number from 1 to {most}.").format(most=len(choices))
+        return int(typed) - 1 if typed else None
+
+    async def _name(self) -> str:
+        known = self._settings.name
+        question = _("Your name? Press Enter for {name}.") if known else _("What is your name?")
+        self._settings.name = await self._question(question.format(name=known)) or known
+        self._settings.save()
+        return self._settings.name
+
+    async def _host(self) -> Session:
+        name, title = await self._name(), await self._question(_("What is the table called?"))
+        presets = [house.preset_name(preset) for preset in rules.Preset]
+        for number, preset in enumerate(presets, 1):
+            say(f"{number}. {preset}")
+        picked = await self._pick(_("Which rules? Press Enter for the first."), presets)
+        chosen = rules.PRESETS[list(rules.Preset)[picked or 0]]
+        return await Session.host(name, rules.Setup(title, language=language(), rules=chosen))
+
+    async def _join(self, table: Sighting | None = None) -> Session | None:
+        name = await self._name()
+        if not (code := await self._question(_("What code did the players give you?"))):
+            return None
+        question = _("An address, if they gave you one; otherwise press Enter.")
+        typed = "" if table else await self._question(question)
+        return await Session.join(
+            code, name, parse_address(typed) if typed else None, self._browser
+        )
+
+    async def _import(self) -> None:
+        async def confirm() -> bool:
+            return (await self._question(_("Agree? Type yes or no."))).casefold() in YES
+
+        if typed := await self._question(_("Which file?")):
+            await files.take(typed_path(typed), files.Options(confirm=confirm))
+
+    async def _ask(self) -> None:
+        name = await self._name()
+        typed = await self._question(_("Which file shall I write? Press Enter for request.txt."))
+        files.ask(name, typed_path(typed or "request.txt"))
+
+    async def _check(self) -> None:
+        await check_network(as_json=False)
+
+    async def _leave(self) -> None:
+        raise _Leave
+
+
+def _nearby(table: Sighting) -> str:
+    advert = table.advert
+    text = _("Nearby: “{title}”, {id}, hosted by {name}, players: {seats}, language: {language}.")
+    described = text.format(
+        title=advert.title,
+        id=advert.table.hex()[:6],
+        name=advert.host,
+        seats=advert.seats,
+        language=advert.language,
+    )
+    return " ".join([described, *([] if advert.open else [_("No seat is free.")]), advert.pitch])

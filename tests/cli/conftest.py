@@ -1,0 +1,10 @@
+import pytest
+
+from tests.players import Players
+
+
+@pytest.fixture
+def players(tmp_path):
+    with Players(tmp_path) as made:
+        yield made
+        assert [p.errors for p in made.all if p.process and p.errors] == []
