@@ -1,0 +1,107 @@
+"""A searchable list, a line for each choice, with prices in a column."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice
+from typing import ClassVar, Generic, TypeVar
+
+from textual import widgets
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
+
+from p2p_universalis.rules import fold
+from p2p_universalis.tui.common import Dialog, button, plain
+from p2p_universalis.tui.table.actions.questions import Option
+from p2p_universalis.tui.table.ink import MUTED, PRICE
+from p2p_universalis.tui.table.sheet import Row, Sheet
+from p2p_universalis.words.i18n import _, ngettext
+
+T = TypeVar("T")
+_LISTED = 150
+
+
+class Chooser(Dialog[Option[T]], Generic[T]):
+    DEFAULT_CSS = """
+    Chooser {
+        #body { padding-top: 0; }
+        #about { height: auto; margin-bottom: 1; }
+        #options { height: auto; max-height: 55vh; margin-top: 1; }
+        #help { height: 2; margin-top: 1; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "step(-1)", show=False),
+        Binding("down", "step(1)", show=False),
+        Binding("pageup", "step(-10)", show=False, priority=True),
+        Binding("pagedown", "step(10)", show=False, priority=True),
+    ]
+
+    def __init__(self, title: str, options: Sequence[Option[T]], about: str = "") -> None:
+        super().__init__(title)
+        self.options, self._about = options, about
+        self._folded: list[tuple[str, str]] = []
+        self._found: list[Option[T]] = []
+        self._search = Input(placeholder=_("Type to search"), compact=True)
+        self._search.cursor_blink = False
+        self._list, self._help = Sheet("options", focus=False), Sheet("help", focus=False)
+        self._list.steered = True
+        self._wanted: str | None = None
+
+    def body(self) -> ComposeResult:
+        if self._about:
+            yield widgets.Static(plain(self._about), id="about")
+        yield self._search
+        yield self._list
+        if any(option.help for option in self.options):
+            yield self._help
+
+    def buttons(self) -> Iterable[widgets.Button]:
+        return [button(_("Cancel"), "cancel")]
+
+    def on_mount(self) -> None:
+        self._fill()
+
+    def on_input_changed(self) -> None:
+        self._fill()
+
+    def action_step(self, by: int) -> None:
+        self._list.action_step(by)
+        self._explain()
+
+    def accept(self) -> None:
+        self._fill()
+        if self._found:
+            self.close(self._found[self._list.cursor])
+
+    def _matching(self, wanted: str) -> list[Option[T]]:
+        """Labels that begin with the search, then those that hold it, then other matches."""
+        if not wanted:
+            return list(self.options)
+        self._folded = self._folded or [(fold(o.label.plain), fold(o.help)) for o in self.options]
+        words = wanted.split()
+        ranked = [
+            (label != wanted, not label.startswith(wanted), wanted not in label, index)
+            for index, (label, help) in enumerate(self._folded)
+            if all(word in label or word in help for word in words)
+        ]
+        return [self.options[rank[-1]] for rank in sorted(ranked)]
+
+    def _fill(self) -> None:
+        if (wanted := fold(self._search.value)) == self._wanted:
+            return
+        self._wanted, self._found = wanted, self._matching(wanted)
+        rows = [
+            Row(each.label, 0, plain(each.note, PRICE), partial(self.close, each), most=2)
+            for each in islice(self._found, _LISTED)
+        ]
+        if (more := len(self._found) - _LISTED) > 0:
+            text = ngettext("{count} more: type to search", "{count} more: type to search", more)
+            rows.append(Row(plain(text.format(count=more), MUTED)))
+        self._list.show(rows or [Row(plain(_("Nothing matches."), MUTED))])
+        self._list.jump_view(0)
+        self._explain()
+
+    def _explain(self) -> None:
+        text = self._found[self._list.cursor].help if self._found else ""
+        self._help.show([Row(plain(text, MUTED), most=2)])

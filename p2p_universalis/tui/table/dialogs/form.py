@@ -1,0 +1,158 @@
+"""A form for one action. It shows the price as it is filled in, and stays open if refused."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from textual import on
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Button, Input, Static
+
+from p2p_universalis import rules
+from p2p_universalis.commands.parser import tidy
+from p2p_universalis.tui.common import Dialog, button, plain
+from p2p_universalis.tui.table.actions.questions import (
+    Incomplete,
+    Number,
+    Option,
+    Picking,
+    Questions,
+    Writing,
+    whole_number,
+)
+from p2p_universalis.tui.table.dialogs.chooser import Chooser
+from p2p_universalis.tui.table.dialogs.line import Line
+from p2p_universalis.tui.table.ink import PRICE, joined
+from p2p_universalis.words.i18n import _
+
+
+class Form(Dialog[bool]):
+    """`quote` words an action's price. `send` plays it, or returns why it cannot.
+
+    What is written is kept in `unsent` until then, for the next time this form is opened.
+    """
+
+    DEFAULT_CSS = """
+    Form {
+        .label { margin-top: 1; text-style: bold; }
+        .label:first-child { margin-top: 0; }
+        #body Button { width: 100%; text-align: left; content-align: left middle; }
+        #body Button { text-style: none; text-wrap: nowrap; text-overflow: ellipsis; }
+        #body Button:focus { background: $primary 25%; text-style: bold; }
+        #price { width: 1fr; height: auto; }
+    }
+    """
+
+    def __init__(
+        self,
+        questions: Questions,
+        quote: Callable[[rules.Action], str],
+        send: Callable[[rules.Action], str | None],
+        unsent: dict[str, str],
+    ) -> None:
+        super().__init__(questions.title)
+        self._questions, self._quote, self._send, self._unsent = questions, quote, send, unsent
+        self._picked = {f.name: f.initial for f in questions.fields if isinstance(f, Picking)}
+        self._inputs: dict[str, Input] = {}
+        self._price = Static(id="price")
+
+    def body(self) -> ComposeResult:
+        if self._questions.about:
+            yield Static(plain(self._questions.about), classes="hint")
+        for field in self._questions.fields:
+            yield Static(plain(field.label), classes="label")
+            match field:
+                case Writing():
+                    line = Line(self._unsent.get(field.name, ""), field.example)
+                case Number():
+                    line = Line(field.initial, secret=field.secret)
+                case Picking():
+                    yield Button(self._face(field), name=field.name, compact=True, classes="pick")
+                    continue
+            self._inputs[field.name] = line
+            yield line
+
+    def buttons(self) -> Iterable[Any]:
+        yield self._price
+        yield button(self._questions.verb or _("Play it"), "ok", "primary")
+        yield button(_("Cancel"), "cancel")
+
+    def on_mount(self) -> None:
+        next(iter(self._inputs.values()), self.query_one("#ok")).focus()
+        self._show_price()
+
+    def on_input_changed(self) -> None:
+        for field in self._questions.fields:
+            if isinstance(field, Writing):
+                self._unsent[field.name] = self._inputs[field.name].value
+        self._show_price()
+
+    @on(Button.Pressed, ".pick")
+    def _pick(self, event: Button.Pressed) -> None:
+        field = next(f for f in self._questions.fields if f.name == event.button.name)
+        assert isinstance(field, Picking)
+        held = self._picked[field.name]
+
+        def picked(option: Option[Any] | None) -> None:
+            if option is None:
+                return
+            value = option.value
+            if field.many:
+                value = tuple(v for v in held if v != value) if value in held else (*held, value)
+            self._picked[field.name] = value
+            event.button.label = self._face(field)
+            self._show_price()
+            self.query_one("#ok").focus()
+
+        options = list(field.options())
+        if field.many:
+            marks = {True: "☑ ", False: "☐ "}
+            options = [Option(marks[o.value in held] + o.label, o.value, o.note) for o in options]
+        elif field.nothing:
+            options.insert(0, Option(plain(field.nothing), None))
+        self.app.push_screen(Chooser(field.label, options), picked)
+
+    def accept(self) -> None:
+        if self.app.screen is not self:
+            return
+        for field in self._questions.fields:
+            line = self._inputs.get(field.name)
+            needed = not (isinstance(field, Writing) and field.optional)
+            if line is not None and needed and not line.value.strip():
+                self.complain(_("Fill this in first.") if line.has_focus else "")
+                line.focus()
+                return
+        try:
+            refused = self._send(self._action())
+        except Incomplete as incomplete:
+            refused = str(incomplete)
+        if refused:
+            self.complain(refused)
+        else:
+            self._unsent.clear()
+            self.close(True)
+
+    def _face(self, field: Picking) -> Content:
+        held = self._picked[field.name]
+        values = held if field.many else () if held is None else (held,)
+        labels = [o.label for o in field.options() if o.value in values] if values else []
+        return plain("▾ " + (joined(*labels, by="; ").plain or field.nothing))
+
+    def _action(self, blank: str = "") -> rules.Action:
+        answers = dict(self._picked)
+        for field in self._questions.fields:
+            if isinstance(field, Writing):
+                text = tidy(self._inputs[field.name].value)
+                answers[field.name] = text if field.optional else text or blank
+            elif isinstance(field, Number):
+                if (number := whole_number(self._inputs[field.name].value)) is None:
+                    raise Incomplete(_("Type a whole number, in digits."))
+                answers[field.name] = number
+        return self._questions.make(answers)
+
+    def _show_price(self) -> None:
+        try:
+            price = self._quote(self._action(rules.BLANK))
+        except Incomplete:
+            price = ""
+        self._price.update(plain(price, PRICE))

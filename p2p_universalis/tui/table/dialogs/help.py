@@ -1,0 +1,49 @@
+"""F1: the present phase, what can be done in it and at what price, and the keys."""
+
+from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.table.actions.actor import Actor
+from p2p_universalis.tui.table.dialogs.page import Page
+from p2p_universalis.tui.table.ink import HEADING, PAID, PRICE
+from p2p_universalis.tui.table.sheet import Row
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.offers import offer_name, price
+from p2p_universalis.words.status import phase_help
+from p2p_universalis.words.terms import phase_name
+
+
+def open_help(actor: Actor) -> None:
+    state = actor.state
+    rows = [Row(plain(phase_help(state, actor.table.me)))]
+    keys = [
+        ("Enter", _("Send what you wrote")),
+        ("Ctrl+J", _("Begin a new line")),
+        ("Tab", _("Go to the buttons and panes; arrows and Enter pick, Esc comes back")),
+        ("F2 Ctrl+P", _("Everything you can do now")),
+        ("F3", _("The book of components, facts and scenes")),
+        ("F4 Ctrl+T", _("Switch between the story and table talk")),
+        ("F5", _("Pass the turn on")),
+        ("F6", _("Interrupt the narrator")),
+        ("F7 Ctrl+F", _("A paid fact inside your sentence")),
+        ("F8", _("Challenge a move; or click it in the story")),
+        *([("F9", _("Hand the keyboard to another player"))] if actor.passes_laptop else []),
+        ("PgUp PgDn", _("Scroll the story")),
+        ("Ctrl+Q", _("Quit. The game is always saved")),
+    ]
+    rows += [Row(), Row(plain(_("The keys"), HEADING))]
+    rows += [Row(plain(f"{key:<11}", "bold") + plain(text), 11) for key, text in keys]
+    marks = [
+        (plain(_("Underlined"), PAID), _("Paid for, so a fact. The rest is colour")),
+        (plain("2¢", PRICE), _("A price in coins. With * it was set by a tenet")),
+        (plain("┆"), _("Provisional: most players have not seen it yet")),
+        (plain("✗"), _("Struck by a challenge, or taken back")),
+        (plain("▶ ● ○"), _("A player who is awaited, connected, away")),
+    ]
+    rows += [Row(), Row(plain(_("The marks"), HEADING))]
+    rows += [Row(mark.truncate(13, pad=True) + plain(text), 13) for mark, text in marks]
+    if actor.offers:
+        rows += [Row(), Row(plain(_("Everything you can do now"), HEADING))]
+        rows += [
+            Row(plain(offer_name(kind)), 2, plain(price(offer.price), PRICE))
+            for kind, offer in actor.offers.items()
+        ]
+    actor.show(Page(f"{phase_name(state.phase)} · " + _("↓ scrolls, Esc closes"), rows))

@@ -1,0 +1,169 @@
+"""Everything at the table that is no move: reading, files, branching, leaving."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
+
+from p2p_universalis.rules import OfferKind as K
+from p2p_universalis.rules import Phase
+from p2p_universalis.table.troubles import Trouble
+from p2p_universalis.table.views import BranchOffer, Returned
+from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.table.actions.actor import Actor
+from p2p_universalis.tui.table.actions.questions import Option
+from p2p_universalis.tui.table.sheet import Row
+from p2p_universalis.words.i18n import _
+
+if TYPE_CHECKING:
+    from p2p_universalis.commands import Local
+    from p2p_universalis.tui.app import UniversalisApp
+
+Deed = Callable[[], object]
+
+
+class Errands:
+    """The other screens are imported on first use, to keep the start quick."""
+
+    def __init__(self, actor: Actor) -> None:
+        self._actor, self._screen, self.session = actor, actor.screen, actor.session
+        self.declined: set[bytes] = set()
+        self.invite = partial(self._errand, "open_invite")
+        self.branch = partial(self._errand, "open_branch")
+        self.export = partial(self._errand, "open_export")
+        self.book = partial(self._read, "book", "BookScreen")
+        self.recap = partial(self._read, "recap", "RecapScreen")
+
+    @property
+    def app(self) -> "UniversalisApp":
+        return cast("UniversalisApp", self._screen.app)
+
+    def options(self) -> Iterator[Option[Deed]]:
+        session, table = self.session, self.session.table
+        begun = table.state.phase is not Phase.LOBBY
+        shared = not session.papers.local
+        read, errand = partial(partial, self._read), partial(partial, self._errand)
+        listed: list[tuple[object, str, Deed, str]] = [
+            (True, _("Help: this phase and the keys"), self.help, "F1"),
+            (begun, _("The book of components, facts and scenes"), self.book, "F3"),
+            (begun, _("Components and their cards"), self.components, ""),
+            (True, _("Read the tenets"), self.tenets, ""),
+            (table.remarks, _("Read the table talk"), self.talk, ""),
+            (begun, _("Where my coins went"), read("ledger", "LedgerScreen"), ""),
+            (True, _("The shared notebook"), read("notebook", "NotebookScreen"), ""),
+            (begun, _("A recap of the story so far"), self.recap, ""),
+            (
+                begun,
+                _("Cut scenes: lines that lost a race"),
+                read("cut_scenes", "CutScenesScreen"),
+                "",
+            ),
+            (begun, _("The projector view"), read("projector", "ProjectorScreen"), ""),
+            (session.code, _("Invite a player or a spectator"), self.invite, ""),
+            (begun, _("Export the story"), self.export, ""),
+            (shared, _("Write a file for a player without a network"), errand("open_bundle"), ""),
+            (shared, _("Import another player's file"), errand("open_import"), ""),
+            (shared, _("Check the network"), errand("open_doctor"), ""),
+            (begun and shared and table.seats, _("Branch the game"), self.branch, ""),
+            *(
+                (True, _("Follow the branch"), partial(self.follow, b), b.name)
+                for b in table.branches
+            ),
+            (True, _("Commands, for those who like to type"), self.commands, ""),
+            (True, _("Back to the lobby"), self.app.leave_table, ""),
+        ]
+        yield from (Option(plain(text), run, key) for wanted, text, run, key in listed if wanted)
+        for command in self.app.get_system_commands(self._screen):
+            yield Option(plain(command.title), command.callback, help=command.help)
+
+    def serve(self, command: "Local") -> None:
+        from p2p_universalis.commands import LocalName
+
+        table = self.session.table
+        deeds: dict[LocalName, Deed] = {
+            LocalName.HELP: partial(self.commands, command.argument),
+            LocalName.QUIT: self.app.exit,
+            LocalName.BRANCH: self.branch,
+            LocalName.BUNDLE: partial(self._errand, "open_bundle"),
+            LocalName.IMPORT: partial(self._errand, "open_import"),
+            LocalName.EXPORT: self.export,
+            LocalName.CODE: self.invite,
+            LocalName.STATUS: self.help,
+        }
+        if table.rewind:
+            deeds[LocalName.ACCEPT] = table.accept_rewind
+        if table.branches:
+            deeds[LocalName.FOLLOW] = partial(self.follow, table.branches[-1])
+        if command.name in deeds:
+            deeds[command.name]()
+        else:
+            self._screen.notify(_("There is nothing to accept or follow just now."))
+
+    def help(self) -> None:
+        from p2p_universalis.tui.table.dialogs.help import open_help
+
+        open_help(self._actor)
+
+    def commands(self, topic: str = "") -> None:
+        from p2p_universalis.commands import help_text
+
+        self._page(_("Commands, for those who like to type"), [Row(plain(help_text(topic)))])
+
+    def components(self) -> None:
+        from p2p_universalis.tui.table.stage.components import summary
+
+        state = self._actor.state
+        ids = dict.fromkeys((*state.stage, *sorted(state.components, reverse=True)))
+        options = [Option(summary(state, state.components[id]), id) for id in ids]
+        self._actor.choose(_("Components and their cards"), options, self.component)
+
+    def component(self, id: int) -> None:
+        from p2p_universalis.tui.table.stage.card import open_card
+
+        open_card(self._actor, id)
+
+    def tenets(self) -> None:
+        from p2p_universalis.tui.table.actions.bar import offer_button
+        from p2p_universalis.tui.table.dialogs.page import Page
+        from p2p_universalis.tui.table.people.tenets import tenet_texts
+        from p2p_universalis.words.terms import phase_name
+
+        actor = self._actor
+        rows = [Row(plain(f"§ {text}"), 2) for text in tenet_texts(actor.state)]
+        deeds = [offer_button(actor, k) for k in (K.TENET, K.RULE, K.REPEAL) if k in actor.offers]
+        actor.show(Page(phase_name(Phase.TENETS), rows or [Row(plain(_("None yet.")))], deeds))
+
+    def talk(self) -> None:
+        from p2p_universalis.tui.table.people.talk import talk_rows
+
+        self._page(_("Read the table talk"), talk_rows(self.session.table, 500), tail=True)
+
+    def follow(self, offer: BranchOffer) -> None:
+        try:
+            self.app.open_seat(self.session.follow(offer))
+        except Trouble as trouble:
+            from p2p_universalis.words.table import explain
+
+            self._screen.notify(explain(trouble), severity="error")
+
+    def decline(self, offer: BranchOffer) -> None:
+        self.declined.add(offer.id)
+        self.session.table.clerk.stir()
+
+    def replay(self, returned: Returned) -> None:
+        if refused := self._actor.send(returned.action, returned.seat):
+            self._screen.notify(refused, severity="warning")
+        else:
+            self.session.table.dismiss(returned)
+
+    def _page(self, title: str, rows: list[Row], *, tail: bool = False) -> None:
+        from p2p_universalis.tui.table.dialogs.page import Page
+
+        self._actor.show(Page(title, rows, tail=tail))
+
+    def _errand(self, name: str) -> None:
+        getattr(import_module("p2p_universalis.tui.errands"), name)(self._screen, self.session)
+
+    def _read(self, module: str, name: str) -> None:
+        screen = getattr(import_module(f"p2p_universalis.tui.reading.{module}"), name)
+        self.app.push_screen(screen(self.session))

@@ -1,0 +1,56 @@
+"""Styled text that is never parsed: whatever a player wrote is shown as it was written."""
+
+from collections.abc import Iterable
+
+from textual.content import Content
+
+from p2p_universalis.tui.common import plain
+from p2p_universalis.words.lines import Role, Span
+
+MUTED = "$text-muted"
+PAID = "bold underline $text-primary"
+PRICE = "$text-primary"
+GOOD = "$text-success"
+BAD = "$text-error"
+HEADING = "bold $text-accent"
+
+_ROLES = {
+    Role.HEADING: HEADING,
+    Role.SPEAKER: "bold $text-secondary",
+    Role.DIALOGUE: "italic",
+    Role.FACT: PAID,
+    Role.WORDS: MUTED,
+    Role.MECHANICS: MUTED,
+    Role.PRICE: MUTED,
+    Role.SUCCESS: f"bold {GOOD}",
+    Role.FAILURE: MUTED,
+}
+
+
+def styled(spans: Iterable[Span]) -> Content:
+    return Content().join(plain(span.text, _ROLES.get(span.role, "")) for span in spans)
+
+
+def coins(count: int) -> Content:
+    """A number of coins where there is no room for the word."""
+    return plain(f"{count}¢", PRICE)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def joined(*parts: Content | str, by: str = "") -> Content:
+    """The parts that are not empty, with a muted separator."""
+    return plain(by, MUTED).join(plain(p) if isinstance(p, str) else p for p in parts if p)
+
+
+def wrapped(text: Content, width: int, indent: int = 0) -> list[Content]:
+    """Lines of at most `width` cells. All but the first are indented, if there is room."""
+    width = max(width, 2)  # A wide character must fit.
+    if text.cell_length <= width and "\n" not in text.plain:
+        return [text]
+    if not indent or width < indent + 8:
+        return text.wrap(width)
+    lines = text[indent:].wrap(width - indent)
+    return [text[:indent] + lines[0], *(line.pad_left(indent) for line in lines[1:])]

@@ -1,0 +1,298 @@
+"""A pane of rows and buttons, for the keyboard and the mouse, in a single widget."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Offset, Region, Size
+from textual.message import Message
+
+from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.table.canvas import Canvas
+from p2p_universalis.tui.table.ink import wrapped
+
+_BUTTON = "on $foreground 12%"
+_PRIMARY = "bold $text-primary on $primary 30%"
+_CURSOR = "bold reverse"
+_HOVER = "underline"
+
+
+@dataclass
+class Row:
+    """A paragraph. With `run` it can be picked; `key` keeps the cursor on it across updates."""
+
+    text: Content = field(default_factory=Content)
+    indent: int = 0
+    right: Content | None = None
+    run: Callable[[], object] | None = None
+    key: Hashable = None
+    centred: bool = False
+    most: int | None = None
+    """The number of lines after which it is cut short."""
+
+
+@dataclass
+class Button:
+    text: Content
+    run: Callable[[], object]
+    key: Hashable = None
+    primary: bool = False
+    tip: str = ""
+
+
+@dataclass
+class Buttons:
+    """Buttons side by side. Those beyond `most` lines are dropped, all but the last."""
+
+    buttons: Sequence[Button]
+    most: int | None = None
+    lead: Content = field(default_factory=Content)
+    """Stands before the first button."""
+
+
+@dataclass
+class _Spot:
+    region: Region
+    item: Row | Button
+
+
+class Sheet(Canvas):
+    FOCUS_ON_CLICK: ClassVar[bool] = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", show=False),
+        Binding("right", "step(1)", show=False),
+        Binding("up", "climb(-1)", show=False),
+        Binding("down", "climb(1)", show=False),
+        Binding("home", "step(-100000)", show=False),
+        Binding("end", "step(100000)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("enter,space", "pick", show=False),
+    ]
+
+    class Picked(Message):
+        """A row or a button has been run."""
+
+    def __init__(self, id: str | None = None, *, focus: bool = True, tail: bool = False) -> None:
+        super().__init__(id=id)
+        self.can_focus = focus
+        self._tail = tail
+        self._heading = ""
+        self.steered = False
+        """Shows its cursor without the focus, since another widget moves it."""
+        self._rows: Sequence[Row | Buttons] = ()
+        self._width = -1
+        self._lines: list[Content] = []
+        self._spots: list[_Spot] = []
+        self._top: int | None = None
+        self.cursor = 0
+        self._hover: int | None = None
+
+    def show(self, rows: Sequence[Row | Buttons]) -> None:
+        """Replace the rows, and paint only if they look different."""
+        self._rows, before = rows, self._lines
+        key = self.current.key if self.current else None
+        if self._width < 0:
+            self.refresh(layout=True)
+            return
+        self._lay_out(self._width)
+        keys = [spot.item.key for spot in self._spots]
+        self.cursor = keys.index(key) if key is not None and key in keys else 0
+        if len(before) != len(self._lines):
+            self.refresh(layout=self.styles.is_auto_height)
+        elif self._lit or not all(map(Content.is_same, before, self._lines)):
+            self.refresh()
+
+    def entitle(self, title: str) -> None:
+        if title != self._heading:
+            self._heading, self.border_title = title, plain(title)
+
+    @property
+    def current(self) -> Row | Button | None:
+        return self._spots[self.cursor].item if self.cursor < len(self._spots) else None
+
+    @property
+    def pickable(self) -> list[Row | Button]:
+        return [spot.item for spot in self._spots]
+
+    def where(self, key: Hashable) -> Offset | None:
+        """The place on the screen of a row or button, scrolled into view."""
+        for spot in self._spots:
+            if spot.item.key == key:
+                self._reveal(spot.region)
+                return self.content_region.offset + spot.region.offset - Offset(0, self._first)
+        return None
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        self._fit(width)
+        return len(self._lines)
+
+    def line(self, y: int) -> Content | None:
+        self._fit(self.size.width)
+        y += self._first
+        if y >= len(self._lines):
+            return None
+        line = self._lines[y]
+        marks = ((self._hover, _HOVER), (self.cursor if self._lit else None, _CURSOR))
+        for index, style in marks:
+            if index is not None and index < len(self._spots):
+                region = self._spots[index].region
+                if y == region.y:
+                    start, end = (len(line.truncate(x)) for x in region.column_span)
+                    line = line.stylize(style, start, end)
+        return line
+
+    def thumb(self) -> tuple[float, float] | None:
+        total, height = len(self._lines), self.size.height
+        return (self._first / total, (self._first + height) / total) if total > height else None
+
+    def move_view(self, lines: int) -> None:
+        self._top = max(self._first + lines, 0)
+        if self._tail and self._top >= len(self._lines) - self.size.height:
+            self._top = None
+        self.refresh()
+
+    def jump_view(self, fraction: float) -> None:
+        self.move_view(round(fraction * (len(self._lines) - self.size.height)) - self._first)
+
+    def clicked(self, x: int, y: int) -> None:
+        # The title stands for the first row, so that a folded pane still opens.
+        index = self._spot_at(x, y) if y >= 0 or self.size.height else 0
+        if index is not None and index < len(self._spots):
+            self.cursor = index
+            self.action_pick()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._point_at(self._spot_at(*event.get_content_offset_capture(self)))
+
+    def on_leave(self) -> None:
+        self._point_at(None)
+
+    def on_focus(self) -> None:
+        self.cursor = max(len(self._spots) - 1, 0) if self._tail else 0
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+    def action_step(self, by: int) -> None:
+        if self._spots:
+            self.cursor = min(max(self.cursor + by, 0), len(self._spots) - 1)
+            self._reveal(self._spots[self.cursor].region)
+            self.refresh()
+
+    def action_climb(self, by: int) -> None:
+        """Go to the nearest thing on the next line; past the last one, scroll."""
+        here = self._spots[self.cursor].region if self.current else Region()
+        beyond = [
+            (abs(spot.region.y - here.y), abs(spot.region.x - here.x), index)
+            for index, spot in enumerate(self._spots)
+            if (spot.region.y - here.y) * by > 0
+        ]
+        if beyond:
+            self.action_step(min(beyond)[2] - self.cursor)
+        else:
+            self.move_view(by)
+
+    def action_page(self, by: int) -> None:
+        self.move_view(by * max(self.size.height - 1, 1))
+
+    def action_pick(self) -> None:
+        if self.current and self.current.run:
+            self.post_message(self.Picked())
+            self.current.run()
+
+    @property
+    def _lit(self) -> bool:
+        return self.has_focus or self.steered
+
+    @property
+    def _first(self) -> int:
+        last = max(len(self._lines) - self.size.height, 0)
+        return (last if self._tail else 0) if self._top is None else min(self._top, last)
+
+    def _reveal(self, region: Region) -> None:
+        self._top = min(max(self._first, region.bottom - self.size.height), region.y)
+
+    def _spot_at(self, x: int, y: int) -> int | None:
+        inside = (i for i, s in enumerate(self._spots) if s.region.contains(x, y + self._first))
+        return next(inside, None) if y >= 0 else None
+
+    def _point_at(self, index: int | None) -> None:
+        if index != self._hover:
+            self._hover = index
+            item = None if index is None else self._spots[index].item
+            self.tooltip = plain(item.tip) if isinstance(item, Button) and item.tip else None
+            self.refresh()
+
+    def _fit(self, width: int) -> None:
+        if width != self._width:
+            self._lay_out(width)
+
+    def _lay_out(self, width: int) -> None:
+        self._width, self._lines, self._spots = width, [], []
+        room = max(width - 1, 2)
+        for row in self._rows:
+            if isinstance(row, Row):
+                self._add_row(row, room)
+            else:
+                self._add_buttons(row, room)
+
+    def _add_row(self, row: Row, room: int) -> None:
+        right = row.right if row.right and row.right.cell_length + 4 < room else None
+        left = room - right.cell_length - 1 if right else room
+        if row.most == 1:
+            lines = [row.text.first_line.truncate(left, ellipsis=True)]
+        else:
+            lines = wrapped(row.text, left, row.indent)
+        if row.most and len(lines) > row.most:
+            lines[row.most - 1 :] = [lines[row.most - 1].rstrip().truncate(left - 1) + "…"]
+        if right:
+            lines[0] = lines[0].truncate(left, pad=True) + " " + right
+        if row.centred:
+            lines = [line.pad_left(max(room - line.cell_length, 0) // 2) for line in lines]
+        if row.run:
+            self._spots.append(_Spot(Region(0, len(self._lines), room, len(lines)), row))
+        self._lines += lines
+
+    def _add_buttons(self, row: Buttons, room: int) -> None:
+        lead = row.lead.truncate(room - 1, ellipsis=True) + " " if row.lead else row.lead
+        indent = Content("  " if lead and room > 8 else "")
+
+        def width(button: Button) -> int:
+            return min(button.text.cell_length + 2, room - len(indent))
+
+        def flow(buttons: Sequence[Button]) -> list[list[Button]]:
+            lines: list[list[Button]] = [[]]
+            used = lead.cell_length
+            for button in buttons:
+                if used + width(button) > room:
+                    lines.append([])
+                    used = len(indent)
+                lines[-1].append(button)
+                used += width(button) + 1
+            return lines
+
+        lines = flow(row.buttons)
+        if row.most and len(lines) > row.most:
+            kept = [button for line in lines[: row.most] for button in line]
+            while len(lines := flow([*kept, row.buttons[-1]])) > row.most and kept:
+                kept.pop()
+        for number, buttons in enumerate(lines):
+            line = indent if number else lead
+            for button in buttons:
+                region = Region(line.cell_length, len(self._lines), width(button), 1)
+                self._spots.append(_Spot(region, button))
+                line += self._face(button, width(button)) + " "
+            if line:
+                self._lines.append(line[:-1])
+
+    def _face(self, button: Button, width: int) -> Content:
+        text = button.text.truncate(max(width - 2, 1), ellipsis=True)
+        # Without colour, only brackets tell one button from the next.
+        edges = "[]" if self.app.no_color else "  "
+        face = Content(edges[0]) + text + edges[1]
+        return face.stylize_before(_PRIMARY if button.primary else _BUTTON)

@@ -1,0 +1,49 @@
+"""The stage: each component with its traits and its controller."""
+
+from collections.abc import Callable
+from functools import partial
+
+from p2p_universalis import rules
+from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.table.ink import MUTED, joined
+from p2p_universalis.tui.table.sheet import Row, Sheet
+from p2p_universalis.tui.table.stage.components import heading, standing, traits
+from p2p_universalis.words.i18n import _, pgettext
+from p2p_universalis.words.lines import one_line
+from p2p_universalis.words.terms import when_name
+
+_TRAIT_LINES = 8
+
+
+class Stage(Sheet):
+    def __init__(self, open_card: Callable[[int], None]) -> None:
+        super().__init__("stage")
+        self._open_card = open_card
+        self._shown: object = None
+
+    def follow(self, state: rules.State, me: int | None) -> None:
+        scene = state.scene
+        self.display = bool(scene and not scene.ended)
+        components = [state.components[id] for id in state.stage]
+        templates = [state.components[c.template] for c in components if c.template]
+        committed = state.complication.committed if state.complication else ()
+        shown = scene, components, templates, committed, state.claims, state.rules, me
+        if scene is None or shown == self._shown:
+            return
+        self._shown = shown
+        when = scene.time or (when_name(scene.when) if scene.when else "")
+        self.entitle(" · ".join(filter(None, (pgettext("pane", "Stage"), when))))
+        rows = [row for component in components for row in self._rows_of(state, component, me)]
+        self.show(rows or [Row(plain(_("The stage is empty."), MUTED))])
+
+    def _rows_of(self, state: rules.State, component: rules.Component, me: int | None) -> list[Row]:
+        run = partial(self._open_card, component.id)
+        seat = component.controller
+        name = "" if seat is None else one_line(state.players[seat].name, 10)
+        controller = plain(name, "bold $text-secondary" if seat == me else MUTED)
+        notes = plain(", ".join(standing(state, component)), MUTED)
+        under = plain("  ") + joined(notes, *traits(state, component), by=" · ")
+        return [
+            Row(heading(state, component), 2, controller, run, component.id, most=2),
+            Row(under, 2, most=_TRAIT_LINES),
+        ]

@@ -1,0 +1,174 @@
+"""The story. Only the passages in view are read and worded, so its length does not matter."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
+from textual.content import Content
+from textual.message import Message
+
+from p2p_universalis.table.table import Table
+from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.table.canvas import Canvas
+from p2p_universalis.tui.table.ink import MUTED, styled, wrapped
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.lines import Layer, Role
+from p2p_universalis.words.story import tell
+
+PROVISIONAL, STRUCK = "┆", "✗"
+
+Place = tuple[int, int]
+"""A passage's number, and a line within it."""
+
+
+class StoryView(Canvas, can_focus=True):
+    """Keeps itself up to date, and follows the end unless the reader has scrolled back."""
+
+    FOCUS_ON_CLICK: ClassVar[bool] = False
+    DEFAULT_CSS = """
+    StoryView { height: 1fr; border-subtitle-color: $text-muted; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "lines(-1)", show=False),
+        Binding("down", "lines(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("home", "jump(0)", show=False),
+        Binding("end", "jump(1)", show=False),
+    ]
+
+    class Picked(Message):
+        """A passage was clicked."""
+
+        def __init__(self, number: int) -> None:
+            super().__init__()
+            self.number = number
+
+    def __init__(self, table: Table, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.table = table
+        self._top: Place | None = None
+        self._worded: LRUCache[tuple[int, int], list[Content]] = LRUCache(512)
+        self._view: list[tuple[Place, Content]] | None = None
+        self._view_size = self.size
+        self._version = (0, 0, 0)
+        self._stop_watching: Callable[[], None] = lambda: None
+
+    def on_mount(self) -> None:
+        self._stop_watching = self.table.watch(self.catch_up)
+        self.catch_up()
+
+    def on_unmount(self) -> None:
+        self._stop_watching()
+
+    @property
+    def following(self) -> bool:
+        return self._top is None
+
+    def catch_up(self) -> None:
+        table = self.table
+        version = table.rewinds, table.length, table.settled
+        if version == self._version:
+            return
+        if version[0] != self._version[0]:
+            self._worded.clear()
+            if self._top and self._top[0] >= table.length:
+                self._top = None
+        self._version = version
+        self._redraw()
+
+    def line(self, y: int) -> Content | None:
+        view = self._visible()
+        if y >= len(view):
+            return None
+        (number, _line), text = view[y]
+        if text and number in self.table.state.struck:
+            return plain(f"{STRUCK} ", "$text-error") + plain(text.plain, f"strike {MUTED}")
+        provisional = text and number > self._version[2]
+        return plain(f"{PROVISIONAL} " if provisional else "  ", "$text-warning") + text
+
+    def thumb(self) -> tuple[float, float] | None:
+        view, length = self._visible(), max(self._version[1], 1)
+        if not view or (self.following and next(self._before(view[0][0]), None) is None):
+            return None
+        return view[0][0][0] / length, 1.0 if self.following else (view[-1][0][0] + 1) / length
+
+    def move_view(self, lines: int) -> None:
+        if view := self._visible():
+            start = view[0][0]
+            way = self._before(start) if lines < 0 else self._from(start)
+            passed = list(islice(way, abs(lines) + (lines > 0)))
+            self._go(passed[-1][0] if passed else start)
+
+    def jump_view(self, fraction: float) -> None:
+        self._go((round(fraction * self._version[1]), 0))
+
+    def clicked(self, x: int, y: int) -> None:
+        view = self._visible()
+        if 0 <= y < len(view):
+            self.post_message(self.Picked(view[y][0][0]))
+        elif y >= self.size.height:
+            self.jump_view(1)
+
+    def action_lines(self, by: int) -> None:
+        self.move_view(by)
+
+    def action_page(self, by: int) -> None:
+        self.move_view(by * max(self.size.height - 2, 1))
+
+    def action_jump(self, fraction: float) -> None:
+        self.jump_view(fraction)
+
+    def _go(self, top: Place) -> None:
+        height = self.size.height
+        self._top = top if len(list(islice(self._from(top), height + 1))) > height else None
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._view = None
+        if not self.following:
+            note = _("↓ more below")
+        elif self._version[2] < self._version[1] - 1:
+            note = _("{mark} provisional: most players have not seen it").format(mark=PROVISIONAL)
+        else:
+            note = ""
+        if note != (self.border_subtitle or ""):
+            self.border_subtitle = plain(note)
+        self.refresh()
+
+    def _visible(self) -> list[tuple[Place, Content]]:
+        if self._view is None or self._view_size != self.size:
+            self._view_size = self.size
+            height = self.size.height
+            if self._top:
+                self._view = list(islice(self._from(self._top), height))
+            else:
+                self._view = list(islice(self._before((self.table.length, 0)), height))[::-1]
+        return self._view
+
+    def _from(self, place: Place) -> Iterator[tuple[Place, Content]]:
+        for number in range(place[0], self.table.length):
+            for index, line in enumerate(self._passage(number)):
+                if (number, index) >= place:
+                    yield (number, index), line
+
+    def _before(self, place: Place) -> Iterator[tuple[Place, Content]]:
+        for number in range(min(place[0], self.table.length - 1), 0, -1):
+            for index, line in reversed(list(enumerate(self._passage(number)))):
+                if (number, index) < place:
+                    yield (number, index), line
+
+    def _passage(self, number: int) -> list[Content]:
+        width = self.size.width - 3
+        if (lines := self._worded.get((number, width))) is None:
+            lines = []
+            for line in tell(self.table.passage(number).events):
+                if line.layer is Layer.DETAIL or not line.spans:
+                    continue
+                if line.spans[0].role is Role.HEADING:
+                    lines.append(Content())
+                lines += wrapped(styled(line.spans), width, indent=2)
+            self._worded[number, width] = lines
+        return lines
