@@ -160,6 +160,8 @@ def play_on(state, rng, absent=()):
     for _ in range(600):
         if state.phase is r.Phase.ENDED or state.scene_number >= goal:
             return
+        # A vote already cast may change the roster, and with it what makes a majority.
+        absent = [s for s in absent if s in state.order][: len(state.order) - state.majority]
         silent = tuple(seat for seat in absent if seat in state.active)
         present = [seat for seat in state.order if seat not in absent]
         top = state.rounds[-1].motion if state.rounds else None
