@@ -34,23 +34,26 @@ PURCHASES = frozenset(
     )
 )
 
-OPENING = re.compile(r"\(/(/|[^\s()/]*)")
+_OPENING = re.compile(r"\(/(/|[^\s()/]*)")
 _MARKS = re.compile(r"\\[\\()=]|[()=]")
 _ESCAPED = re.compile(r"\\([\\()=])")
 _LIKENESS = 0.8  # of a mistyped command; anything less alike is prose
+_MAX_GUESSES = 10  # in one line, since guessing is slow
 
 
 def read(reader: Reader, text: str) -> rules.Colour | rules.Sentence | Mistake:
     told = ""
     parts: list[rules.Part] = []
-    position = 0
+    position = strays = 0
     # One part too many is enough for the rules to refuse the sentence.
-    while (opening := OPENING.search(text, position)) and len(parts) <= limits.MAX_PARTS:
+    while (opening := _OPENING.search(text, position)) and len(parts) <= limits.MAX_PARTS:
         told += text[position : opening.start()]
         position, word = opening.end(), opening[1]
         command = vocabulary.find(word) if len(word) > 1 else None
         if command is None:
-            if text.startswith(" ", position) and (near := vocabulary.nearest(word, _LIKENESS)):
+            strays += 1
+            may_be_typo = text.startswith(" ", position) and strays <= _MAX_GUESSES
+            if may_be_typo and (near := vocabulary.nearest(word, _LIKENESS)):
                 return Mistake(Slip.UNKNOWN_COMMAND, f"/{word}", near)
             told += "(/" if word == "/" else opening[0]
             continue

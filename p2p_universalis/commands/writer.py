@@ -7,7 +7,7 @@ from p2p_universalis import rules
 from p2p_universalis.commands import grammar, prose, references
 from p2p_universalis.commands.house import write_rule
 from p2p_universalis.commands.keywords import shown
-from p2p_universalis.commands.parser import parse, split_command
+from p2p_universalis.commands.parser import parse, players, split_command
 from p2p_universalis.commands.reader import Reader
 from p2p_universalis.commands.vocabulary import BY_NAME
 from p2p_universalis.rules import Action, Kind, State
@@ -24,10 +24,16 @@ def write(action: Action, state: State) -> str:
     lines: list[str] = []
     for by_id, explicit in product((False, True), repeat=2):
         line = _Writer(state, by_id, explicit).line(action)
-        if line not in lines and parse(line, state, state.host) == action:
+        if line not in lines and _means(line, state, action):
             return line
         lines.append(line)
     return lines[0]
+
+
+def _means(line: str, state: State, action: Action) -> bool:
+    if isinstance(action, rules.Branch):  # which front ends serve, given the players
+        return players(line.partition(" ")[2], state) == action.keep
+    return parse(line, state, state.host) == action
 
 
 def _escape(text: str, marks: str) -> str:

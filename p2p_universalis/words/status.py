@@ -102,7 +102,7 @@ def _theirs(state: State, seat: int | None, awaited: Iterable[int]) -> str:
         Phase.ENDED: _("The game has ended. You can read it and export the book."),
     }[phase]
     if not who and phase is not Phase.ENDED:
-        return _("Everyone has answered. One moment…")
+        return _("Everyone has answered. One moment.")
     text = text.format(who=who, question=_question(state) if phase is Phase.VOTE else "")
     return text if seat is None else f"{text} {_meanwhile(state, seat)}"
 
