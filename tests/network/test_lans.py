@@ -125,6 +125,15 @@ def port_5353_held(lan):
     wait(lambda: a["discovery"] == "on")
 
 
+def a_tenth_of_packets_lost(lan):
+    a, b = Laptop(lan.host()), Laptop(lan.host())
+    for host in lan.hosts:
+        host.lose(10)
+    gather(a, b)
+    talk(a, b)
+    talk(b, a)
+
+
 def a_partition(lan):
     a, b = Laptop(lan.host()), Laptop(lan.host())
     gather(a, b)
@@ -197,6 +206,7 @@ NETWORKS = [
     a_cable_plugged_in_late_and_a_killed_table,
     a_firewalled_host,
     a_partition,
+    a_tenth_of_packets_lost,
     a_frozen_process,
     no_multicast,
     port_5353_held,

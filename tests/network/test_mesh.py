@@ -26,10 +26,11 @@ from tests.network.seats import Seat, new_key, until
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
-    """Redial sooner, but bear silence for as long as ever."""
+    """Redial sooner, and never time out: that could pass a test, or fail one on a busy machine."""
     monkeypatch.setattr(mesh, "TICK", 0.1)
     monkeypatch.setattr(redial, "GAP", 0.05)
-    monkeypatch.setattr(links, "MAX_SILENCE", 100)
+    monkeypatch.setattr(mesh, "HANDSHAKE_TIME", 1000)
+    monkeypatch.setattr(links, "MAX_SILENCE", 10**6)
 
 
 async def talk(a, b):
@@ -161,8 +162,7 @@ async def test_closing_while_starting_leaves_nothing_running(strict_loop):
     assert seat.mesh.addresses == []
 
 
-async def test_a_dead_first_address_holds_nothing_up(sit, monkeypatch):
-    monkeypatch.setattr(mesh, "HANDSHAKE_TIME", 1000)
+async def test_a_dead_first_address_holds_nothing_up(sit):
     a = await sit()
     with socket.create_server(("127.0.0.1", 0)) as mute:
         b = await sit(a.table, known={a.id: [Address(*mute.getsockname()), a.address]})
@@ -259,9 +259,7 @@ async def test_a_relay_in_the_middle_gets_no_link(sit):
     ],
     ids=["long hello", "early data", "empty hello", "long frame", "bad gossip", "endless gossip"],
 )
-async def test_bad_frames_end_the_connection_at_once(linked, monkeypatch, seated, data):
-    monkeypatch.setattr(mesh, "HANDSHAKE_TIME", 1000)  # So that no time-out can pass the test.
-    monkeypatch.setattr(links, "MAX_SILENCE", 10**6)
+async def test_bad_frames_end_the_connection_at_once(linked, seated, data):
     (a, b), key = linked, new_key()
     a.admitted.add(handshake.public(key))
     async with rogue.calling(a.address) as link:
@@ -273,8 +271,7 @@ async def test_bad_frames_end_the_connection_at_once(linked, monkeypatch, seated
     assert list(a.frames) == [b.id]
 
 
-async def test_idlers_and_garbage_lock_nobody_out(sit, monkeypatch):
-    monkeypatch.setattr(mesh, "HANDSHAKE_TIME", 1000)
+async def test_idlers_and_garbage_lock_nobody_out(sit):
     a = await sit()
     idlers = [await asyncio.open_connection(*a.address) for _ in range(3 * porch.MAX_WAITING)]
     reader, writer = idlers[-1]
