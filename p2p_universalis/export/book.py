@@ -171,13 +171,16 @@ def paragraphs(passage: Passage, mechanics: bool, struck: bool = False) -> Itera
     """A passage as a book prints it: without headings, and with its teller set apart."""
     if struck and not mechanics:
         return
+    if isinstance(passage.action, rules.SetTime) and not mechanics:
+        return  # It stands under the scene's title.
+    departure = isinstance(passage.action, rules.Eliminate)
     for line in tell(passage.events):
         roles = {span.role for span in line.spans}
         if Role.HEADING in roles:
             continue
         if line.layer is Layer.STORY:
             dropped = (Role.SPEAKER,) if mechanics else (Role.SPEAKER, Role.PRICE)
-            told = roles & {Role.COLOUR, Role.DIALOGUE} or Role.WORDS not in roles
+            told = roles & {Role.COLOUR, Role.DIALOGUE} or not (departure or Role.WORDS in roles)
             spans = [span for span in line.spans if span.role not in dropped]
             voice = Voice.PROSE if told else Voice.FACTS
             yield Paragraph(passage.number, line.by, voice, spans, struck)

@@ -111,7 +111,8 @@ def traits(facts: Iterable[Fact]) -> list[str]:
 
 
 def former_traits(card: Card) -> str:
-    if lost := dict.fromkeys(trait.text for trait in card.traits if trait.removed):
+    held = {card.name, *(trait.text for trait in card.traits if not trait.removed)}
+    if lost := dict.fromkeys(trait.text for trait in card.traits if trait.text not in held):
         return pgettext("book", "No longer: {traits}").format(traits=", ".join(lost))
     return ""
 
@@ -128,7 +129,12 @@ def maker(made: Card | Fact) -> str:
 
 
 def fact_note(fact: Fact) -> str:
-    return f"{origin(fact)}; {pgettext('book', 'repealed')}" if fact.removed else origin(fact)
+    repealed = pgettext("book", "{origin}; repealed").format(origin=origin(fact))
+    return repealed if fact.removed else origin(fact)
+
+
+def struck_out() -> str:
+    return pgettext("book", "struck out")
 
 
 def house_rule_note() -> str:

@@ -101,7 +101,7 @@ def _paragraphs(paragraphs: Iterable[Paragraph], tellers: bool) -> Iterator[str]
             text = f"{escape(paragraph.by)}: {text}"
         text = _block(text)
         if paragraph.struck:
-            text = f"*({pgettext('book', 'struck out')})* {text}"
+            text = f"*({captions.struck_out()})* {text}"
         yield re.sub("(?m)^", "> ", text) if paragraph.voice is Voice.MECHANICS else text
 
 

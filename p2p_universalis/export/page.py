@@ -5,7 +5,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from p2p_universalis.export import captions, chart
 from p2p_universalis.export.book import Book
 from p2p_universalis.words import terms
-from p2p_universalis.words.i18n import _, pgettext
+from p2p_universalis.words.i18n import _
 
 
 def page(book: Book) -> str:
@@ -17,7 +17,7 @@ def page(book: Book) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(_=_, pgettext=pgettext, captions=captions, terms=terms, plot=chart)
+    environment.globals.update(_=_, captions=captions, terms=terms, plot=chart)
     labels = {card.id: card.label for card in book.cast}
     template = environment.get_template("page.html")
     return template.render(book=book, chart=chart.chart(book), labels=labels)

@@ -17,7 +17,7 @@ from p2p_universalis.tui.reading.chronicle import chronicle
 from p2p_universalis.tui.reading.panes import Index, Page
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.reading.shelves import Components, shelves
-from p2p_universalis.words.i18n import N_, _, pgettext
+from p2p_universalis.words.i18n import N_, _
 
 
 class BookScreen(ReadingScreen[int]):
@@ -46,7 +46,7 @@ class BookScreen(ReadingScreen[int]):
     ]
 
     def __init__(self, session: Session) -> None:
-        title = f"{pgettext('book', 'The book')} · {session.table.state.setup.title}"
+        title = _("The book of “{title}”").format(title=session.table.state.setup.title)
         super().__init__(session, title)
         self._shelves = shelves(self.table)
         self._shelf = self._shelves[0]
@@ -71,7 +71,7 @@ class BookScreen(ReadingScreen[int]):
     def follow(self, moved: bool) -> None:
         if moved:
             if not chronicle(self.table).read_on(self.table):
-                self.run_worker(self._read_through, group="chronicle", exclusive=True)
+                self.meanwhile(self._read_through)
             self._list(self.chosen)
 
     async def _read_through(self) -> None:

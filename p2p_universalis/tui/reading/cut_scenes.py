@@ -115,7 +115,7 @@ def _as_then(table: Table, lost: _Lost) -> rules.State:
                     component = rules.Component(thing.id, thing.kind, (role,))
                     state = replace(
                         state,
-                        components=state.components.insert(thing.id, component),
+                        components=state.components.put(thing.id, component),
                         roles=state.roles.insert(rules.fold(thing.label), (thing.id,)),
                         names=state.names.discard(rules.fold(thing.label)),
                     )

@@ -13,6 +13,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static, Tab, Tabs
 
+from p2p_universalis.export import captions
 from p2p_universalis.export.book import scene_at
 from p2p_universalis.rules import Purse
 from p2p_universalis.rules.events import CoinsMoved, Why
@@ -116,7 +117,7 @@ class LedgerScreen(ReadingScreen[None]):
         self._read_on()
         self._show()
         if not self._account.whole:
-            self.run_worker(self._read_through, group="counting", exclusive=True)
+            self.meanwhile(self._read_through)
 
     async def _read_through(self) -> None:
         while not self._account.whole:
@@ -141,7 +142,7 @@ class LedgerScreen(ReadingScreen[None]):
 
     def _fit(self) -> None:
         scene, cause = pgettext("ledger", "Scene"), pgettext("ledger", "Cause")
-        left = f"{pgettext('ledger', 'Left'):>11}"
+        left = pgettext("ledger", "Left").rjust(11)
         width = max(self._index.room - 2, 1)
         self._columns.update(beside(plain(f"{scene:<6}{cause}"), plain(f"{'±':>4} {left}"), width))
         self._show()
@@ -169,7 +170,7 @@ class LedgerScreen(ReadingScreen[None]):
                 if line.layer is not Layer.DETAIL and line.spans[0].role is not Role.HEADING
             ] or [pages.said(why(event.why), MUTED)]
             if move in self.table.state.struck:
-                blocks.insert(0, pages.said(f"({pgettext('book', 'struck out')})", MUTED))
+                blocks.insert(0, pages.said(f"({captions.struck_out()})", MUTED))
         self._cause.show(blocks)
 
     def _summed(self) -> Iterator[Block]:

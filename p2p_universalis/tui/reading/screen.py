@@ -1,6 +1,7 @@
 """What the reading screens share: a title, a way back, and following the game as it goes on."""
 
-from typing import ClassVar, TypeVar
+from collections.abc import Callable, Coroutine
+from typing import Any, ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -24,7 +25,7 @@ class ReadingScreen(Screen[T | None]):
         overflow: hidden;
         #top { height: 1; padding: 0 1; background: $panel; }
         #title { width: 1fr; text-style: bold; text-wrap: nowrap; text-overflow: ellipsis; }
-        #awaited { width: auto; text-style: bold reverse; color: $text-primary; }
+        #awaited { width: auto; padding: 0 1; text-style: bold reverse; color: $text-primary; }
         .pane { border: round $border-blurred; border-title-color: $text-muted; padding: 0 1; }
         .pane:focus, .pane:focus-within { border: round $primary; }
         .hint { height: auto; padding: 0 1; color: $text-muted; }
@@ -39,7 +40,7 @@ class ReadingScreen(Screen[T | None]):
         super().__init__()
         self.session, self.table = session, session.table
         self._heading = Static(plain(title), id="title")
-        self._awaited = Static(plain(f" {_('The table waits for you')} "), id="awaited")
+        self._awaited = Static(plain(_("The table waits for you")), id="awaited")
         self._stirred = False
         self._seen: tuple[int, int] | None = None
 
@@ -71,6 +72,10 @@ class ReadingScreen(Screen[T | None]):
         # On one laptop the table always waits for somebody here.
         self._awaited.display = len(self.table.seats) == 1 and self.table.me in self.table.awaited
         self.follow(seen != self._seen)
+
+    def meanwhile(self, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
+        """Do long work between keystrokes, instead of any that is under way."""
+        self.run_worker(work, exclusive=True)
 
     def close(self, result: T | None) -> None:
         """Dismiss, once: a second key may already be on its way."""
