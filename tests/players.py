@@ -36,6 +36,7 @@ class Player:
             **(env or {}),
         }
         self.env = {key: value for key, value in wanted.items() if value is not None}
+        self.program = PROGRAM
         self.process = None
         self._changed = threading.Condition()
 
@@ -46,7 +47,7 @@ class Player:
         self._answers, self._sent, self._ended = {}, 0, False
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the process)
         self.process = subprocess.Popen(
-            [*self.prefix, *PROGRAM, *map(str, arguments), "--json", *self.flags],
+            [*self.prefix, *self.program, *map(str, arguments), "--json", *self.flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -68,7 +69,7 @@ class Player:
 
     def run(self, *arguments, input="", cwd=None):
         """Run another subcommand to its end, in this player's data folder."""
-        command = [*self.prefix, *PROGRAM, *map(str, arguments)]
+        command = [*self.prefix, *self.program, *map(str, arguments)]
         return subprocess.run(
             command, input=input, capture_output=True, encoding="utf-8", env=self.env, cwd=cwd,
             timeout=PATIENCE * 2,

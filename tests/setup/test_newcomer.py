@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from p2p_universalis.kit.installer import INSTALLER
 from tests.lan import Lan
+from tests.players import Players, agree
 from tests.setup.helpers import BARE_PYTHON, UNIVERSALIS
 
 DOWNLOAD = "import sys, urllib.request; urllib.request.urlretrieve(*sys.argv[1:])"
@@ -34,9 +35,9 @@ def install_from_share(kit, friend, friends, newcomer, newcomers):
     return game
 
 
-def test_a_newcomer_installs_with_no_internet(kit, tmp_path):
+def test_a_newcomer_installs_with_no_internet_and_joins(kit, tmp_path):
     friends, newcomers = laptop(tmp_path / "friend"), laptop(tmp_path / "новичок")
-    with Lan() as lan:
+    with Lan() as lan, Players(tmp_path) as players:
         friend, newcomer = lan.host(), lan.host()
         friend.add_dead_end("docker0", "10.1.0.1/16")
         assert newcomer.sh("ip route show default") == ""
@@ -50,3 +51,13 @@ def test_a_newcomer_installs_with_no_internet(kit, tmp_path):
         python = newcomers["cwd"] / "universalis-program/bin/python"
         loaded = newcomer.run([python, "-c", NATIVE_LIBRARIES], **newcomers)
         assert loaded.returncode == 0, loaded.stderr
+
+        anywhere = {"UNIVERSALIS_INTERFACES": None}
+        ann = players.new("Ann", prefix=friend.command([]), env=anywhere).host()
+        ben = players.new("Ben", prefix=newcomer.command([]))
+        ben.program, ben.env = [*BARE_PYTHON, newcomers["cwd"] / INSTALLER], newcomers["env"]
+        ben.join(ann.code).seated()
+        ann.play("/start", "/pass")
+        ben.until(turn="Ben")
+        ben.play("/tenet No internet")
+        assert agree(ann, ben)["coins"] == {"Ann": 25, "Ben": 24}
