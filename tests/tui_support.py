@@ -7,6 +7,9 @@ import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from textual.events import Key
+from textual.keys import _character_to_key, key_to_character
+
 from p2p_universalis.tui.app import UniversalisApp
 
 PATIENCE = 30.0
@@ -40,7 +43,7 @@ async def until(pilot, condition, patience=PATIENCE):
         if pilot.app._exception:
             raise pilot.app._exception
         assert time.monotonic() < deadline, f"waited in vain at:\n{screen_text(pilot.app)}"
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(0.03)
     return value
 
 
@@ -49,8 +52,13 @@ async def sees(pilot, *texts):
     await until(pilot, lambda: shows(pilot.app, *texts))
 
 
-def shows(app, *texts):
-    shown = _squeezed(screen_text(app))
+def shows(app, *texts, within=None):
+    """Text that wraps beside another pane can be read only `within` its own widget."""
+    if within:
+        lines = within.render_lines(within.outer_size.region)
+        shown = _squeezed("".join(line.text for line in lines))
+    else:
+        shown = _squeezed(screen_text(app))
     return all(_squeezed(text) in shown for text in texts)
 
 
@@ -63,11 +71,17 @@ def screen_text(app):
     return "\n".join(strip.text.rstrip() for strip in app.screen._compositor.render_strips())
 
 
+async def press(pilot, *keys):
+    """Like `pilot.press`, but waits on the message queues instead of for an idle processor."""
+    for key in keys:
+        character = key_to_character(key) if len(key) > 1 else key
+        pilot.app.post_message(Key(key, character))
+        for _round in range(3):  # To the widget, up to the bindings, and on to their effects.
+            await pilot.pause(0)
+
+
 async def type_text(pilot, text):
     """Type key by key, without Pilot's wait after each."""
-    from textual.events import Key
-    from textual.keys import _character_to_key
-
     for character in text:
         pilot.app.post_message(Key(_character_to_key(character), character))
     await pilot.pause()

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
@@ -51,6 +52,7 @@ class UniversalisApp(App[None]):
         self.session: Session | None = None
         self.failed = False
         """The latest table that was asked for could not be opened."""
+        self.last_folder: Path | None = None
         self._opening, self._typed = opening, typed
         self._make_screen: Callable[[], Screen[Any]] | None = None
         self._moving = asyncio.Lock()

@@ -113,7 +113,7 @@ class Form(Dialog[T]):
         .row { margin-top: 1; }
         .row:first-child { margin-top: 0; }
         .row > * { width: 1fr; }
-        .row > .label { width: 17; max-width: 40%; color: $text-muted; }
+        .row > .label { width: 19; max-width: 40%; color: $text-muted; }
         .row:focus-within > .label { color: $text-primary; text-style: bold; }
     }
     """

@@ -9,12 +9,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.widgets import Button, OptionList, Static
 
+from p2p_universalis.tui.app import app_of
 from p2p_universalis.tui.common import Confirm, button, plain
 from p2p_universalis.tui.forms import Field, Form, Listing, row
 from p2p_universalis.words.i18n import _
@@ -36,12 +36,11 @@ class _Chooser(Form[Path]):
         background: transparent; color: $foreground; text-style: none;
     }
     """
-    _last_folder: ClassVar[Path | None] = None
 
     def __init__(self, title: str, verb: str, suffix: str, name: str = "") -> None:
         super().__init__(title)
         self._verb, self._suffix = verb, suffix
-        self._folder = _first_folder(_Chooser._last_folder)
+        self._folder = _first_folder(app_of(self).last_folder)
         self._entries: list[Path] = []
         self._list = Listing()
         self._field = Field("file", name, _("pick above, or type a name or path"), required=True)
@@ -96,7 +95,7 @@ class _Chooser(Form[Path]):
 
     def close(self, result: Path | None) -> None:
         if result:
-            _Chooser._last_folder = result.parent
+            app_of(self).last_folder = result.parent
         super().close(result)
 
 

@@ -45,11 +45,14 @@ class Invite(Form[None]):
     def on_mount(self) -> None:
         if not self._session.papers.local:
             self._show()
-            self._unwatch = self._session.table.watch(self._show)
+            self._unwatch = self._session.table.watch(self._heard)
 
     def on_unmount(self) -> None:
         if not self._session.papers.local:
             self._unwatch()
+
+    def _heard(self) -> None:
+        self.call_later(self._show)
 
     def _show(self) -> None:
         session = self._session
@@ -62,15 +65,14 @@ class Invite(Form[None]):
         addresses = [str(address.without_zone()) for address in session.addresses]
         status = discovery_status(session.discovery)
         if session.discovery is Discovery.ON:
-            status += " " + _("If a friend does not see it, give them an address as well.")
+            status += " " + _("If a friend does not see yours, give them an address too.")
         for id, content in {
             "code": code,
             "watch": watch,
             "addresses": plain("\n".join(addresses[:_MOST_ADDRESSES]) or _("not on any network")),
             "discovery": plain(status),
         }.items():
-            for line in self.query(f"#{id}").results(Static):
-                line.update(content)
+            self.query_one(f"#{id}", Static).update(content)
 
     @on(Button.Pressed, "#renew")
     def _renew(self) -> None:
@@ -92,7 +94,7 @@ class Invite(Form[None]):
 def _spelled(code: str) -> Content:
     others = [other for other in (codes.spell(code, each) for each in LANGUAGES) if other != code]
     also = _("the same code: {code}").format(code=", ".join(others))
-    return Content("\n").join([plain(code, "bold $text-primary"), plain(also, "$text-muted")])
+    return Content("\n").join([plain(code, "bold $text-primary"), plain(also, "dim")])
 
 
 class _Dial(Form[None]):

@@ -1,5 +1,6 @@
 """The lobby's two lists: tables nearby and saved games."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from textual import on
@@ -23,12 +24,16 @@ from p2p_universalis.words.network import discovery_status
 from p2p_universalis.words.table import explain
 
 
+def _ruled(options: Iterable[Option]) -> list[Option | None]:
+    return [each for option in options for each in (option, None)][:-1]
+
+
 class Nearby(Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "unfilter", show=False)]
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
-        self.browser = Browser(interfaces(), self._show)
+        self.browser = Browser(interfaces(), self._heard)
         self._filter = Field("filter", hint=_("Search by title, host or language"))
         self._list = Listing(id="tables")
         self._listed: list[Advert] = []
@@ -47,8 +52,10 @@ class Nearby(Vertical):
         self._show()
 
     async def on_unmount(self) -> None:
-        self.browser.on_change = None
         await self.browser.close()
+
+    def _heard(self) -> None:
+        self.call_later(self._show)  # Through the queue, which closes before the children go.
 
     def search(self) -> None:
         if self._filter.display:
@@ -67,7 +74,7 @@ class Nearby(Vertical):
             # The cursor stays on its table while others come and go.
             at = self._list.highlighted_option
             ids = [advert.table.hex() for advert in found]
-            self._list.set_options(map(Option, map(rows.table_card, found), ids))
+            self._list.set_options(_ruled(map(Option, map(rows.table_card, found), ids)))
             self._list.highlighted = ids.index(at.id) if at and at.id in ids else 0
         self._filter.display = bool(adverts or wanted)
         self._list.display = bool(found)
@@ -117,7 +124,7 @@ class Saved(Vertical):
         self.seats, self._unreadable = saved_seats(), unreadable_seats()
         cards = [*map(rows.seat_card, self.seats), *map(rows.unreadable_card, self._unreadable)]
         if cards:
-            yield Listing(*cards, id="saved")
+            yield Listing(*_ruled(map(Option, cards)), id="saved")
         else:
             yield Static(plain(_("Every game you play is saved here by itself.")), classes="hint")
 

@@ -22,10 +22,8 @@ def table_card(advert: Advert, *, whole: bool = False) -> Content:
         _openness(advert),
         players.format(count=advert.seats),
         LANGUAGES.get(advert.language, advert.language),
-        advert.host,
-        f"#{advert.table.hex()[:6]}",
     ]
-    lines = [plain(advert.title, "bold"), _details(details)]
+    lines = [_heading(advert.title, advert.host, f"#{advert.table.hex()[:6]}"), _details(details)]
     if advert.pitch:
         lines.append(plain(one_line(advert.pitch, None if whole else _PITCH_WIDTH), "italic"))
     return Content("\n").join(lines)
@@ -41,7 +39,7 @@ def _openness(advert: Advert) -> str:
         return "× " + _("another version")
     if not advert.open:
         return "× " + _("no free seats")
-    return "◐ " + _("under way") if advert.started else "● " + _("open to join")
+    return "◐ " + _("playing, seats free") if advert.started else "● " + _("open to join")
 
 
 def seat_card(seat: SavedSeat) -> Content:
@@ -61,13 +59,17 @@ def seat_card(seat: SavedSeat) -> Content:
     else:
         who = _("you are {name}").format(name=papers.name)
     branch = _("a branch") if len(papers.lineage.games) > 1 else ""
-    details = [who, progress, branch, _day(papers.opened), f"#{seat.id}"]
-    return Content("\n").join([plain(papers.title, "bold"), _details(details)])
+    heading = _heading(papers.title, _day(papers.opened), f"#{seat.id}")
+    return Content("\n").join([heading, _details([who, progress, branch])])
 
 
 def unreadable_card(trouble: SeatDamaged | TooNew) -> Content:
     why = _("Saved by a newer version") if isinstance(trouble, TooNew) else _("Cannot be read")
     return Content("\n").join([plain(f"✗ {why}", "bold"), _details([trouble.path.parent.name])])
+
+
+def _heading(title: str, *marks: str) -> Content:
+    return Content.assemble(plain(title, "bold"), "  ", _details(list(marks)))
 
 
 def _details(parts: list[str]) -> Content:

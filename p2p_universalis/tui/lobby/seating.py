@@ -141,10 +141,10 @@ class JoinForm(SeatForm):
             yield Static(table_card(self._table.advert, whole=True))
         else:
             yield Static(plain(_("Ask someone at the table to say its code.")), classes="hint")
-        example = _("a number and three words, like 417-tiger-apple-moon")
+        example = _("a number and three words: 417-tiger-apple-moon")
         yield row(_("Table code"), Field("code", typed.get("code", ""), example, required=True))
         yield row(_("Your name"), self.name_field(typed.get("name", "")))
-        hint = _("only if the table is not listed: 192.168.1.5:4100")
+        hint = _("if the table is not listed: 192.168.1.5:4100")
         yield row(_("Address"), Field("address", typed.get("address", ""), hint))
 
     def buttons(self) -> Iterable[Button]:

@@ -159,6 +159,9 @@ def _vote(state: rules.State) -> Advice:
 
 
 def _dispute(state: rules.State) -> Advice:
+    if state.turn == LEARNER and not state.players[LEARNER].coins:
+        why = _("Coins decide now, but you have none to stake. Perhaps Mira will help.")
+        return Advice(Step.CHALLENGE, why, _("Press F5 to pass."))
     if state.turn == LEARNER:
         why = _(
             "No agreement, so coins decide. Stake 1 on the challenger's side, and cite a tenet: "

@@ -54,9 +54,9 @@ class Course:
             self.finished = True
 
     def stands(self, line: str) -> bool:
-        """Whether a companion's line has been played and is still open to a challenge."""
+        """Whether a companion's line is the latest statement, which a challenge would hit."""
         statements = rules.challengeable(self.table.state)
-        return any(statement.move == self.said.get(line) for statement in statements)
+        return bool(statements) and statements[0].move == self.said.get(line)
 
     @property
     def wants_challenge(self) -> bool:

@@ -1,0 +1,126 @@
+"""Inviting, branching, exporting, and a game by file."""
+
+from functools import partial
+
+import pytest
+
+from p2p_universalis import rules
+from p2p_universalis.network import codes
+from p2p_universalis.table import bundle
+from p2p_universalis.table.home import saved_seats
+from p2p_universalis.table.session import Session
+from p2p_universalis.tui import errands
+from p2p_universalis.tui.errands.files import file_name
+from tests.tui_lobby.steps import answer, players, saved_game, seated
+from tests.tui_support import press, running, sees, shows, until
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+async def test_the_invitation_has_both_codes_and_an_address_and_can_be_renewed(host):
+    async with running() as pilot:
+        errands.open_invite(pilot.app.screen, host)
+        old = host.code
+        await sees(pilot, old, codes.spell(old, "ru"), host.watch_code(), str(host.addresses[0]))
+        await press(pilot, "right", "enter")
+        await sees(pilot, "will stop working")
+        await press(pilot, "enter")
+        await until(pilot, lambda: host.code != old and shows(pilot.app, host.code))
+        await press(pilot, "right", "enter")
+        await answer(pilot, "[b]nowhere")
+        await sees(pilot, "✗", "[b]nowhere")
+
+
+async def test_a_branch_keeps_those_who_are_ticked():
+    async with running(partial(Session.resume, await saved_game())) as pilot:
+        stem = await seated(pilot)
+        errands.open_branch(pilot.app.screen, stem)
+        others = [name for seat, name in enumerate(players(stem)) if seat != stem.table.me]
+        await sees(pilot, f"[x] {others[0]}")
+        await press(pilot, "space")
+        await sees(pilot, f"[ ] {others[0]}")
+        await press(pilot, "enter")
+        await until(pilot, lambda: pilot.app.session not in (None, stem))
+        assert set(players(await seated(pilot))) == {"Ann", "Ben", "Cleo"} - {others[0]}
+    assert len(saved_seats()) == 2
+
+
+async def test_a_book_never_replaces_a_file_unasked(tmp_path, friend):
+    session = await friend(Session.resume(await saved_game("../Winter: court")))
+    (book := tmp_path / "Winter-court.md").write_text("precious")
+    async with running() as pilot:
+        errands.open_export(pilot.app.screen, session)
+        await sees(pilot, "Markdown")
+        await press(pilot, "down", "enter")
+        await sees(pilot, "File name")
+        await press(pilot, "enter")
+        await sees(pilot, "already exists")
+        await press(pilot, "enter")  # The safe answer has the focus.
+        assert book.read_text() == "precious"
+        await answer(pilot, "")
+        await press(pilot, "left", "enter")
+        await sees(pilot, "The story is saved")
+        assert "It never stops snowing" in book.read_text(encoding="utf-8")
+
+
+def test_any_title_gives_a_harmless_file_name():
+    titles = ["../../etc", "CON", "🌊", "Сказка: о\\море?", "x" * 200]
+    stems = ["etc", "story", "story", "Сказка-о-море", "x" * 48]
+    assert [file_name(title, ".md") for title in titles] == [f"{stem}.md" for stem in stems]
+
+
+async def test_join_by_file(tmp_path, friend):
+    host = await friend(Session.host("Ann", rules.Setup("By post"), online=False))
+    (tmp_path / "my stick").mkdir()
+    async with running() as pilot:
+        lobby = pilot.app.screen
+        await press(pilot, "5", "down", "enter")
+        await answer(pilot, "Ben", "")
+        await sees(pilot, "check words")
+        (request,) = tmp_path.glob("Ben*")
+        await press(pilot, "escape")
+
+        # The host's side, at the host's own table.
+        errands.open_import(lobby, host)
+        await sees(pilot, request.name)
+        await press(pilot, "enter")
+        await sees(pilot, "Ben asks for a seat", bundle.read_request(request).check_words("en"))
+        await press(pilot, "enter")
+        await sees(pilot, "Ben has a seat")
+        await press(pilot, "enter")
+        await answer(pilot, "nowhere/game")
+        await sees(pilot, "There is no folder")
+        await press(pilot, "ctrl+u")
+        await answer(pilot, r"my\ stick/game")
+        await sees(pilot, "The game is written")
+        await press(pilot, "escape")
+
+        whole = (tmp_path / "my stick/game.universalis").read_bytes()
+        (tmp_path / "my stick/half.universalis").write_bytes(whole[: len(whole) // 2])
+        for name, news in (("half", "nothing was changed"), ("game", "Ben now has “By post”")):
+            await press(pilot, "5", "enter")
+            await sees(pilot, "half.universalis")
+            await press(pilot, "tab")
+            await answer(pilot, f"'{name}.universalis'")
+            await sees(pilot, news)
+            await press(pilot, "enter")
+        assert players(await seated(pilot)) == ["Ann", "Ben"]
+
+
+async def test_a_bundle_is_merged_at_the_table(tmp_path, friend):
+    host = await friend(Session.host("Ann", rules.Setup("By post"), online=False))
+    bundle.admit(host, bundle.ask("Ben", tmp_path / "request"))
+    (imported,) = await bundle.import_file(await bundle.write(host, tmp_path / "first"))
+    for action in (rules.Start(), rules.Tenet("Letters take a week")):
+        assert host.table.submit(action) is None
+    await bundle.write(host, tmp_path / "second.universalis")
+    async with running(partial(Session.resume, imported.seat, online=False)) as pilot:
+        errands.open_import(pilot.app.screen, await seated(pilot))
+        await sees(pilot, "second.universalis")
+        await press(pilot, "enter")
+        await sees(pilot, "The table waits for you")
+        await press(pilot, "enter")
+        await sees(pilot, "Letters take a week")

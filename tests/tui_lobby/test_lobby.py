@@ -1,0 +1,145 @@
+"""Hosting, finding, joining and resuming, by keys, over real mDNS and TLS."""
+
+import os
+
+import pytest
+from textual.events import Paste
+
+from p2p_universalis import rules
+from p2p_universalis.network import codes
+from p2p_universalis.table.home import saved_seats
+from p2p_universalis.table.session import Session
+from p2p_universalis.tui.reading.projector import ProjectorScreen
+from tests.network.seats import Seat
+from tests.tui_lobby.steps import answer, is_free, players, saved_game, seated
+from tests.tui_support import press, running, sees, shows, type_text, until
+
+
+def wrong(code):
+    number, first, *rest = codes.spell(code, "digits").split("-")
+    return " ".join([number, f"{(int(first) + 1) % 256:03}", *rest])
+
+
+async def test_host_a_table_that_a_friend_joins_then_leave_and_resume(friend):
+    async with running() as pilot:
+        await press(pilot, "2")
+        await answer(pilot, "Ann")
+        await type_text(pilot, "The Salt Road")
+        await press(pilot, "down")
+        pilot.app.post_message(Paste("Smugglers\nand saints\n"))
+        await pilot.pause()
+        await press(pilot, "down")
+        await answer(pilot, "lots")
+        await sees(pilot, "Coins are a whole number")
+        await press(pilot, "ctrl+u")
+        await type_text(pilot, "30")
+        await press(pilot, "down", "down", "enter")
+        session = await seated(pilot)
+        playtest = rules.PRESETS[rules.Preset.PLAYTEST]
+        expected = rules.Setup("The Salt Road", "Smugglers and saints", "en", 30, playtest)
+        assert session.table.state.setup == expected
+
+        await friend(Session.join(session.code, "Ben"))
+        await until(pilot, lambda: players(session) == ["Ann", "Ben"])
+        await pilot.pause()
+        pilot.app.leave_table()
+        await sees(pilot, "My saved games", "you are Ann; also Ben")
+        assert is_free(session.seat)
+        await pilot.click("#saved", offset=(2, 0))
+        assert players(await seated(pilot)) == ["Ann", "Ben"]
+        assert pilot.app.settings.name == "Ann"
+    assert is_free(session.seat)
+
+
+async def test_see_a_table_then_a_wrong_code_a_taken_name_and_a_seat(host):
+    async with running() as pilot:
+        await sees(pilot, "The Salt Road", "open to join · 1 player · English", "Smugglers and")
+        await press(pilot, "right", "down", "enter")
+        await answer(pilot, "hello", "Аnn")  # With a Cyrillic А.
+        await sees(pilot, "A code is a three-digit number")
+        await answer(pilot, wrong(host.code))
+        await sees(pilot, "Wrong code")
+        await answer(pilot, host.code.upper())
+        await sees(pilot, "already has a player called Ann")
+        await answer(pilot, "Ben")
+        session = await seated(pilot)
+        await until(pilot, lambda: players(session) == players(host) == ["Ann", "Ben"])
+
+
+async def test_an_empty_list_leads_to_the_check_and_to_watching_by_address(friend):
+    async with running() as pilot:
+        await sees(pilot, "None yet")
+        await press(pilot, "right", "enter")
+        await sees(pilot, "No table is in sight")
+        await press(pilot, "escape", "right", "enter")
+        host = await friend(Session.host("Ann", rules.Setup("Hidden")))
+        await answer(pilot, host.watch_code())
+        await type_text(pilot, "Sam")
+        await press(pilot, "down")
+        await answer(pilot, "127.0.0.1")
+        await sees(pilot, "✗", "port")
+        await press(pilot, "end")
+        await answer(pilot, f":{host.addresses[0].port}")
+        await until(pilot, lambda: isinstance(pilot.app.screen, ProjectorScreen))
+        await until(pilot, lambda: host.table.spectators == ["Sam"])
+        assert players(host) == ["Ann"]
+
+
+async def test_a_hall_is_listed_filtered_and_kept_up_to_date():
+    long_title = "Сказание о [b]море🌊" * 6
+    hosts = [Seat() for _ in range(40)]
+    try:
+        for number, seat in enumerate(hosts):
+            await seat.mesh.start()
+            seat.advertise("Dungeon", host=f"Host{number:02}", language="en")
+        hosts[7].advertise(
+            long_title, host="x [b + y", language="ru", pitch="[/] \x1b[2J[@click=app.quit]"
+        )
+        hosts[8].advertise("Dungeon", host="Host08", seats=12, open=False)
+        async with running() as pilot:
+            await sees(pilot, "Tables nearby: 40")
+            await press(pilot, "full_stop")  # Where a Russian layout has the slash.
+            await type_text(pilot, "русский")
+            await sees(pilot, "1 / 40", "x [b + y", "[/] [2J[@click=app.quit]")
+            assert shows(pilot.app, long_title, within=pilot.app.screen.query_one("#tables"))
+            await press(pilot, "ctrl+u")
+            await type_text(pilot, "dungeon host08")
+            await sees(pilot, f"Host08 · #{hosts[8].table.hex()[:6]}", "no free seats · 12 players")
+            await press(pilot, "enter")
+            await hosts[8].mesh.close()
+            await sees(pilot, "0 / 39", "Nothing matches")
+            assert pilot.app.focused.id == "menu"
+    finally:
+        for seat in hosts:
+            await seat.mesh.close()
+
+
+async def test_one_laptop_checks_the_names():
+    async with running() as pilot:
+        await press(pilot, "4")
+        await answer(pilot, "Ann", "Winter")
+        await sees(pilot, "Name 2 to 12 players")
+        await answer(pilot, "Ann, ANN")
+        await sees(pilot, "already has a player called Ann")
+        assert not saved_seats()
+        await press(pilot, "end", "ctrl+u")
+        await answer(pilot, " Ann ,Боря;  Cleo, ")
+        session = await seated(pilot)
+        assert players(session) == ["Ann", "Боря", "Cleo"]
+        assert session.table.seats == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("papers", "label", "why"),
+    [(os.urandom(40), "Cannot be read", "is damaged"), (b'{"format": 99}', "newer", "format 99")],
+    ids=["damaged", "newer"],
+)
+async def test_an_unreadable_game_is_named_and_left_alone(papers, label, why):
+    seat = await saved_game()
+    for name in ("seat.json", "seat.spare.json"):
+        (seat.folder / name).write_bytes(papers)
+    async with running() as pilot:
+        assert shows(pilot.app, label, seat.folder.name)
+        await pilot.click("#saved", offset=(2, 0))
+        await sees(pilot, why)
+    assert (seat.folder / "seat.json").read_bytes() == papers
