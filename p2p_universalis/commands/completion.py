@@ -117,21 +117,20 @@ def _players(query: _Query) -> Iterator[_Suggestion]:
             yield name, ""
 
 
-def _things(suits: Callable[[Component], bool]) -> _Slot:
+def _things(suits: Callable[[Component], bool], *, staged: bool = False) -> _Slot:
     def slot(query: _Query) -> Iterator[_Suggestion]:
         state = query.state
-        role, _number = references.numbered(query.typed) or (query.typed.rstrip("#"), 0)
-        matching = {
-            each
-            for index in (state.roles, state.names)
-            for key, ids in index.items()
-            if role in key
-            for each in ids
-        }
-        on_stage = [each for each in state.stage if each in matching]
-        for each in chain(on_stage, sorted(matching.difference(on_stage), reverse=True)):
-            if suits(component := state.components[each]):
-                hint = component.role if component.name else kind_name(component.kind)
+        typed, _number = references.numbered(query.typed) or (query.typed.rstrip("#"), 0)
+        stage = (state.components[each] for each in state.stage)
+        rows = chain(
+            ((*references.called(each), each) for each in stage),
+            ()
+            if staged
+            else (row for row in references.directory(state) if row[2].controller is None),
+        )
+        for role, name, component in rows:
+            if (typed in role or typed in name) and suits(component):
+                hint = component.role if name else kind_name(component.kind)
                 yield references.reference(state, component), hint
 
     return slot
@@ -183,7 +182,7 @@ def _command_names(query: _Query) -> Iterator[_Suggestion]:
 
 
 _ANY = _things(lambda each: True)
-_STAGED = _things(lambda each: each.controller is not None)
+_STAGED = _things(lambda each: True, staged=True)
 _TEMPLATES = _things(lambda each: each.is_template)
 _WAITING = _things(
     lambda each: each.controller is None and not each.eliminated and not each.is_template
@@ -195,7 +194,7 @@ _SHAPES: dict[str, list[tuple[str, _Slot, str]]] = {
     "speak": [
         (
             "",
-            _things(lambda each: each.controller is not None and each.kind is Kind.CHARACTER),
+            _things(lambda each: each.kind is Kind.CHARACTER, staged=True),
             ": ",
         ),
         _TEXT,

@@ -70,19 +70,48 @@ def component(state: State, text: str) -> Component:
     return only(state, text, meanings(state, text) or meanings(state, other_layout(text)))
 
 
+def called(component: Component) -> tuple[str, str]:
+    """The role and the name of a component, folded."""
+    return folded(component.role), folded(component.name or "")
+
+
+class _Directory:
+    """The components, newest first, with what they are called.
+
+    Lines are parsed and completed at every keystroke, so it is kept until a component changes.
+    """
+
+    def __init__(self) -> None:
+        self._kept: tuple[object, list[tuple[str, str, Component]]] = (None, [])
+
+    def __call__(self, state: State) -> list[tuple[str, str, Component]]:
+        source, rows = self._kept
+        if source is not state.components:
+            newest = sorted(state.components.values(), key=lambda each: -each.id)
+            rows = [(*called(each), each) for each in newest]
+            self._kept = state.components, rows
+        return rows
+
+
+directory = _Directory()
+
+
 def similar_components(state: State, text: str) -> tuple[str, ...]:
     """References that a mistyped one may stand for."""
-    typed = fold(text)[:60]
-    ids = {
-        key: index[key][0]
-        for index in (state.roles, state.names)
-        for key in index
-        if key[:1] == typed[:1] or typed in key
-    }
-    # Comparing spellings is slow, so in a large world only the newest are compared.
-    keys = sorted(ids, key=lambda key: (-ids[key], key))
-    close = [key for key in keys if typed in key][:3] or get_close_matches(typed, keys[:300])
-    return tuple(dict.fromkeys(reference(state, state.components[ids[key]]) for key in close))
+    typed = fold(text[:60])
+    rows = directory(state)
+    found = [each for role, name, each in rows if typed in role or typed in name][:3]
+    if not found:
+        # Comparing spellings is slow, so only the stage and the newest are compared.
+        recent = [
+            *(row[2] for row in rows[:100]),
+            *(state.components[each] for each in state.stage),
+        ]
+        keys = {
+            key: each for each in sorted(recent, key=lambda each: -each.id) for key in called(each)
+        }
+        found = [keys[key] for key in get_close_matches(typed, keys)]
+    return tuple(dict.fromkeys(reference(state, each) for each in found))
 
 
 def trait(text: str, traits: Iterable[Fact]) -> Fact:
@@ -153,7 +182,10 @@ def move(state: State, text: str) -> int:
     found = [each for each in rules.challengeable(state) if typed in folded(each.text)]
     found = [each for each in found if folded(each.text) == typed] or found
     if len(found) > 1:
-        choices = tuple(f"{each.move} ({each.text})" for each in found[:MAX_CANDIDATES])
+        choices = tuple(
+            f"{each.move} ({state.players[each.seat or 0].name}: {each.text})"
+            for each in found[:MAX_CANDIDATES]
+        )
         raise Misread(Slip.AMBIGUOUS, text, choices)
     if not found:
         raise Misread(Slip.UNKNOWN_MOVE, text)

@@ -34,7 +34,8 @@ class Game:
         if isinstance(lobby, Refusal):
             raise Unusable(at_line(transcript.header, explain(lobby)))
         self.state: State = lobby
-        for action in (*map(rules.Admit, others), rules.Start()):
+        seating: list[Action] = [*map(rules.Admit, others), rules.Start()]
+        for action in seating:
             self.opening = self._act(lobby.host, action)
             if self.opening.reason:
                 raise Unusable(at_line(transcript.header, self.opening.reason))

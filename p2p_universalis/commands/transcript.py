@@ -21,6 +21,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _BREAK = re.compile(r"\r*\n|\r")
+_TINT = re.compile(r"\x1b\[[0-9;]*[mK]")  # left in text that was saved from a terminal
 _CYRILLIC = "[а-яёА-ЯЁ]"
 # Other Cyrillic code pages, read as Windows-1251, turn the case over or give rare signs.
 _NOT_1251 = re.compile(r"\b[а-я][А-Я]{2}|[ЂЃѓЉЊЌЋЏђљњќћџЈјЅѕ¤¦¬µ¶\ufffd]")
@@ -50,7 +51,7 @@ def read(data: bytes) -> Transcript:
         raise _not_text(text.partition("\0")[0])
     if encoding == "cp1251" and (odd := _NOT_1251.search(text)):
         raise _not_text(text[: odd.start()])
-    tidied = (tidy(" ".join(line.split())) for line in _BREAK.split(text))
+    tidied = (tidy(" ".join(line.split())) for line in _BREAK.split(_TINT.sub("", text)))
     lines = [(number, line) for number, line in enumerate(tidied, 1) if line[:1] not in ("", "#")]
     if not lines:
         raise Unusable(_("The script is empty. Begin it with a line such as: players: Ann, Ben"))

@@ -61,6 +61,14 @@ def house_rule(rule: SetRule) -> str:
     return _template(rule).format(coins=coins(number), number=number, time=duration(number))
 
 
+def recorded_rule(text: str) -> str:
+    """The same from the text of its fact, such as `skip-fine 2 each`."""
+    key, *value = text.split()
+    number = next((int(word) for word in value if word.isdecimal()), None)
+    option = next((Option(word) for word in value if not word.isdecimal()), None)
+    return house_rule(SetRule(RuleKey(key), number, option))
+
+
 def _template(rule: SetRule) -> str:
     match rule.key, rule.option:
         case RuleKey.REFRESH, _option:

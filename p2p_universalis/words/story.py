@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from p2p_universalis.rules import Event, FactKind, Kind
+from p2p_universalis.rules import Event, FactKind, Kind, When
 from p2p_universalis.rules import events as ev
 from p2p_universalis.rules.events import Why
 from p2p_universalis.words import mechanics, terms
-from p2p_universalis.words.house import house_rule
+from p2p_universalis.words.house import house_rule, recorded_rule
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Layer, Line, Role, Span, clean, fill, one_line
 
@@ -71,6 +71,10 @@ def _shown_plainly(event: Event, paid: list[str]) -> bool:
             return event.thing.label.partition("#")[0] in paid
         case ev.TraitAdded() | ev.FactAdded(kind=FactKind.EVENT | FactKind.WORLD):
             return event.text in paid
+        case ev.TimeSet(when=When.NOW):
+            return not event.text or event.text in paid
+        case ev.PlaceChanged(old=None):
+            return event.place.label in paid
     return False
 
 
@@ -127,7 +131,8 @@ def _story_line(event: Event, new_place: int | None) -> Line | None:
         case ev.RuleSet():
             return _bought(event.by, _fact_template(FactKind.TENET), house_rule(event.rule))
         case ev.Repealed():
-            return _bought(event.by, _("No longer holds: {fact}"), event.text)
+            text = recorded_rule(event.text) if event.kind is FactKind.RULE else event.text
+            return _bought(event.by, _("No longer holds: {fact}"), text)
         case ev.Created():
             return _bought(
                 event.by,

@@ -222,6 +222,13 @@ def test_completion(line, lines):
     assert [each.line for each in complete(line, STATE, 0)] == lines
 
 
+def test_completion_follows_the_game_and_puts_the_stage_first():
+    table = game("Ann: /offstage prop gun")
+    assert [each.text for each in complete("/name gu", table.state, 0)] == ["guard", "gun"]
+    table.play("Ann: /offstage prop guitar")
+    assert [each.text for each in complete("/enter gu", table.state, 0)] == ["guitar", "gun"]
+
+
 def test_no_bid_shows_in_the_state():
     states = [state_json(game("Ann: /end", f"Ben: /bid {bid}").state) for bid in (0, 17)]
     assert states[0] == states[1]

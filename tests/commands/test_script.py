@@ -47,6 +47,7 @@ SAVED = {
     "no-break spaces": SCRIPT.replace(" ", "\u00a0"),
     "letter case": shouted(SCRIPT),
     "decomposed": unicodedata.normalize("NFD", SCRIPT),
+    "terminal colours": SCRIPT.replace("/", "\x1b[1;32m/").replace("\n", "\x1b[0m\n"),
     "dos ending": SCRIPT + "\x1a",
 }
 

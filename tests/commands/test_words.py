@@ -128,6 +128,14 @@ def test_a_price_names_the_tenet_that_changed_it():
     assert offers.price_in_full(r.Price(1, 2)) == "3 coins: 2 from the budget, 1 of your own"
 
 
+@pytest.mark.parametrize("rule", ["reply-within 2d", "skip-fine 2 each", "interrupt off"])
+def test_a_house_rule_is_repealed_in_the_words_that_it_was_bought_in(rule, language):
+    (bought,) = shown(f"Ann: /rule {rule}")
+    (repealed,) = shown(f"Ann: /repeal {rule.split()[0]}", f"Ann: /rule {rule}")
+    assert repealed.spans[-2] == bought.spans[-2]
+    assert bought.spans[-2].role is Role.FACT
+
+
 def test_a_purchase_is_one_short_line_with_its_price():
     assert [line.text for line in shown("Ann: /place barn")] == ["Ann: New place: barn (1 coin)"]
     assert [line.text for line in shown("Ann: /trait guard: tall")] == [
