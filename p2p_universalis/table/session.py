@@ -280,6 +280,9 @@ class Session:
         if self.seat is None:
             return Store.memory()
         try:
+            if not self.seat.store_path.exists() and not self.papers.introduced:
+                # The roster is gone with the store, so trust those whom we last knew.
+                self.papers.introduced = [peer for peer, _ in self.papers.known]
             return Store.open(self.seat.store_path)
         except StoreTooNew as error:
             raise TooNew(self.seat.store_path, error.version) from error
@@ -307,8 +310,6 @@ class Session:
 
     def _set_aside(self) -> Path:
         assert self.seat, "a store in memory is never damaged"
-        # Our own roster is lost with the store, so trust those whom we last knew.
-        self.papers.introduced = [peer for peer, _ in self.papers.known]
         return set_aside(self.seat.store_path)
 
     def _salvage(self, damaged: Path) -> None:
@@ -322,7 +323,8 @@ class Session:
         clerk = self.table.clerk
         clerk.books.store.close()
         damaged = self._set_aside()
-        clerk.open(self._open_store(), self.papers.lineage, self.papers.introduced)
+        store = self._open_store()
+        clerk.open(store, self.papers.lineage, self.papers.introduced)
         self._salvage(damaged)
         if self._switchboard:
             self._switchboard.relink()
