@@ -10,11 +10,11 @@ from p2p_universalis import export
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.common import button
 from p2p_universalis.tui.errands.files import SaveFile, file_name
-from p2p_universalis.tui.forms import Choice, Form, Tick, row
+from p2p_universalis.tui.forms import Choice, FieldForm, Tick, row
 from p2p_universalis.words.i18n import _
 
 
-class ExportForm(Form[None]):
+class ExportForm(FieldForm[None]):
     def __init__(self, session: Session) -> None:
         super().__init__(_("Save the story as a book"))
         self._table = session.table

@@ -9,12 +9,12 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.views import Hindrance
 from p2p_universalis.tui.app import app_of
 from p2p_universalis.tui.common import button, plain
-from p2p_universalis.tui.forms import Form, Tick
+from p2p_universalis.tui.forms import FieldForm, Tick
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
-class BranchForm(Form[None]):
+class BranchForm(FieldForm[None]):
     def __init__(self, session: Session) -> None:
         super().__init__(_("Branch the game"))
         self._session = session

@@ -16,7 +16,7 @@ from textual.widgets import Button, OptionList, Static
 
 from p2p_universalis.tui.app import app_of
 from p2p_universalis.tui.common import Confirm, button, plain
-from p2p_universalis.tui.forms import Field, Form, Listing, row
+from p2p_universalis.tui.forms import Field, FieldForm, Listing, row
 from p2p_universalis.words.i18n import _
 
 _MOST_ENTRIES = 5000
@@ -29,7 +29,7 @@ def file_name(title: str, suffix: str) -> str:
     return (stem if stem and not _WINDOWS_DEVICES.fullmatch(stem) else "story") + suffix
 
 
-class _Chooser(Form[Path]):
+class _Chooser(FieldForm[Path]):
     DEFAULT_CSS = """
     _Chooser Listing { height: 40vh; margin-top: 1; }
     _Chooser Listing:blur > .option-list--option-highlighted {

@@ -12,14 +12,14 @@ from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.adverts import Discovery
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.common import Confirm, button, plain
-from p2p_universalis.tui.forms import Field, Form, row
+from p2p_universalis.tui.forms import Field, FieldForm, row
 from p2p_universalis.words.i18n import LANGUAGES, _
 from p2p_universalis.words.network import discovery_status
 
 _MOST_ADDRESSES = 4
 
 
-class Invite(Form[None]):
+class Invite(FieldForm[None]):
     READING = True
 
     def __init__(self, session: Session) -> None:
@@ -97,7 +97,7 @@ def _spelled(code: str) -> Content:
     return Content("\n").join([plain(code, "bold $text-primary"), plain(also, "dim")])
 
 
-class _Dial(Form[None]):
+class _Dial(FieldForm[None]):
     def __init__(self, session: Session) -> None:
         super().__init__(_("Call an address"))
         self._session = session

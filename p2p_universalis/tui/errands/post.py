@@ -15,7 +15,7 @@ from p2p_universalis.table.troubles import Trouble
 from p2p_universalis.tui.common import Confirm, Notice, button, plain
 from p2p_universalis.tui.errands.files import OpenFile, SaveFile
 from p2p_universalis.tui.errands.job import Job, Progress, Result
-from p2p_universalis.tui.forms import Choice, Form, row
+from p2p_universalis.tui.forms import Choice, FieldForm, row
 from p2p_universalis.words import bundle as say
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
@@ -72,7 +72,7 @@ def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:
     return session.seat is not None
 
 
-class _Request(Form[str]):
+class _Request(FieldForm[str]):
     def __init__(self, session: Session, request: bundle.Request) -> None:
         super().__init__(_("A request for a seat"))
         self._session, self._request = session, request

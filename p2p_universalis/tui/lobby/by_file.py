@@ -15,7 +15,7 @@ from p2p_universalis.tui.app import app_of
 from p2p_universalis.tui.common import Notice, button, plain
 from p2p_universalis.tui.errands.files import OpenFile, SaveFile, file_name
 from p2p_universalis.tui.errands.job import Job, Progress, Result
-from p2p_universalis.tui.forms import Choice, Form, row
+from p2p_universalis.tui.forms import Choice, FieldForm, row
 from p2p_universalis.tui.lobby.lists import Saved
 from p2p_universalis.tui.lobby.seating import SeatForm
 from p2p_universalis.words import bundle as say
@@ -23,7 +23,7 @@ from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
-class ByFile(Form[None]):
+class ByFile(FieldForm[None]):
     def __init__(self, lobby: Screen[Any]) -> None:
         super().__init__(_("Play by file"))
         self._lobby = lobby

@@ -16,14 +16,14 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.troubles import Denial, Denied, Trouble
 from p2p_universalis.tui.app import Opening, app_of
 from p2p_universalis.tui.common import button, plain
-from p2p_universalis.tui.forms import Choice, Field, Form, Incomplete, row
+from p2p_universalis.tui.forms import Choice, Field, FieldForm, Incomplete, row
 from p2p_universalis.tui.lobby.rows import table_card
 from p2p_universalis.words.house import preset_name
 from p2p_universalis.words.i18n import _, language
 from p2p_universalis.words.table import explain
 
 
-class SeatForm(Form[None]):
+class SeatForm(FieldForm[None]):
     def name_field(self, typed: str = "") -> Field:
         name = typed or app_of(self).settings.name
         return Field("name", name, _("as the others will see it"), required=True)
