@@ -6,7 +6,7 @@ from itertools import islice
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries, rounds
 from p2p_universalis.ledger.duties import Hand
-from p2p_universalis.ledger.flaws import BadEntry
+from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Remark
 from p2p_universalis.ledger.shelf import numbered
@@ -279,7 +279,8 @@ class Table:
         try:
             refused = act(hand)
         except BadEntry as error:
-            return error.refusal or Hindrance.NOT_BY_HAND
+            too_long = error.flaw is Flaw.TOO_LARGE
+            return error.refusal or (Hindrance.TOO_LONG if too_long else Hindrance.NOT_BY_HAND)
         except StoreFull:
             return Hindrance.DISK_FULL
         except StoreDamaged:
