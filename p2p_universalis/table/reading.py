@@ -12,13 +12,13 @@ from p2p_universalis.table.table import Table
 from p2p_universalis.table.troubles import SeatDamaged, TooNew
 
 
-class _Still:
+class StoppedClock:
     """A clock that never strikes: a reader has no duties."""
 
     def time(self) -> float:
         return 0.0
 
-    def call_later(self, delay: float, callback: Callable[[], object]) -> "_Still":
+    def call_later(self, delay: float, callback: Callable[[], object]) -> "StoppedClock":
         return self
 
     def cancel(self) -> None:
@@ -44,7 +44,13 @@ def read(seat: SavedSeat) -> Iterator[Table]:
     papers = seat.papers
     with read_store(seat) as store:
         clerk = Clerk(
-            store, papers.founding, papers.lineage, [], _Still(), secrets.token_bytes, ProcessWorker
+            store,
+            papers.founding,
+            papers.lineage,
+            [],
+            StoppedClock(),
+            secrets.token_bytes,
+            ProcessWorker,
         )
         yield Table(clerk)
         if clerk.broken:
