@@ -1,12 +1,15 @@
 """Everything at the table that is no move: reading, files, branching, leaving."""
 
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
+from weakref import WeakSet
 
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import Phase
+from p2p_universalis.table.session import Session
 from p2p_universalis.table.troubles import Trouble
 from p2p_universalis.table.views import BranchOffer, Returned
 from p2p_universalis.tui.common import plain
@@ -21,6 +24,10 @@ if TYPE_CHECKING:
 
 Deed = Callable[[], object]
 
+_LONG_BREAK = 3600
+_welcomed: "WeakSet[Session]" = WeakSet()
+"""A change of language builds the screen anew, which is no return to the game."""
+
 
 class Errands:
     """The other screens are imported on first use, to keep the start quick."""
@@ -28,6 +35,8 @@ class Errands:
     def __init__(self, actor: Actor) -> None:
         self._actor, self._screen, self.session = actor, actor.screen, actor.session
         self.declined: set[bytes] = set()
+        self.resumed: int | None = None
+        """How long the story was on coming back to it."""
         self.invite = partial(self._errand, "open_invite")
         self.branch = partial(self._errand, "open_branch")
         self.export = partial(self._errand, "open_export")
@@ -155,6 +164,23 @@ class Errands:
             self._screen.notify(refused, severity="warning")
         else:
             self.session.table.dismiss(returned)
+
+    def discard_all(self) -> None:
+        """They stay readable as cut scenes."""
+        for returned in self.session.table.returned:
+            self.session.table.dismiss(returned)
+
+    def welcome_back(self) -> None:
+        """A recap after a long break; after a short one, only the way to it."""
+        session, state = self.session, self._actor.state
+        opened_before, playing = session in _welcomed, state.scene and state.era is Phase.SCENE
+        _welcomed.add(session)
+        if opened_before or not playing or session.table.resumed_at <= 1:
+            return
+        if time.time() - session.papers.moved > _LONG_BREAK:
+            self.recap()
+        else:
+            self.resumed = session.table.length
 
     def _page(self, title: str, rows: list[Row], *, tail: bool = False) -> None:
         from p2p_universalis.tui.table.dialogs.page import Page

@@ -1,5 +1,6 @@
 """Styled text that is never parsed: whatever a player wrote is shown as it was written."""
 
+import re
 from collections.abc import Iterable
 
 from textual.content import Content
@@ -7,7 +8,7 @@ from textual.content import Content
 from p2p_universalis.tui.common import plain
 from p2p_universalis.words.lines import Role, Span
 
-MUTED = "$text-muted"
+MUTED = "$foreground 68%"
 PAID = "bold underline $text-primary"
 PRICE = "$text-primary"
 GOOD = "$text-success"
@@ -28,7 +29,13 @@ _ROLES = {
 
 
 def styled(spans: Iterable[Span]) -> Content:
-    return Content().join(plain(span.text, _ROLES.get(span.role, "")) for span in spans)
+    return Content().join(map(_span, spans))
+
+
+def _span(span: Span) -> Content:
+    simple_price = span.role is Role.PRICE and re.fullmatch(r" \((\d+) \w+\)", span.text)
+    text = f" {simple_price[1]}¢" if simple_price else span.text
+    return plain(text, _ROLES.get(span.role, ""))
 
 
 def coins(count: int) -> Content:

@@ -92,6 +92,7 @@ class TableScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._stop_watching = self.table.watch(self.follow)
+        self.errands.welcome_back()
         self.follow()
 
     def on_unmount(self) -> None:
@@ -133,6 +134,8 @@ class TableScreen(Screen[None]):
 
     def _extras(self) -> list[Button]:
         extras, phase = sealing.way_on(self.actor), self.table.state.phase
+        if self.errands.resumed == self.table.length:
+            extras.append(Button(plain(_("Recap")), self.errands.recap, "recap", primary=True))
         if phase is Phase.ENDED:
             extras.append(Button(plain(_("Export the story")), self.errands.export, "export", True))
         elif phase is Phase.LOBBY and self.session.code:
@@ -186,7 +189,9 @@ class TableScreen(Screen[None]):
         self.set_focus(self.composer.editor)
 
     def action_cycle(self, by: int) -> None:
-        sheets = self.composer.hints, self.bar, self.board, self.stage, self.players, self.tenets
+        gathering = self.table.state.phase is Phase.COMPLICATION
+        first = (self.bar, self.board) if gathering else (self.board, self.bar)
+        sheets = self.composer.hints, *first, self.stage, self.players, self.tenets
         ring: list[Widget] = [self.composer.editor, *(s for s in sheets if s.pickable)]
         ring = [each for each in (*ring, self.talk, self.story) if each.region.area] or ring[:1]
         here = ring.index(self.focused) if self.focused in ring else 0

@@ -108,7 +108,7 @@ class Sheet(Canvas):
 
     def entitle(self, title: str) -> None:
         if title != self._heading:
-            self._heading, self.border_title = title, plain(title)
+            self._heading, self.border_title = title, plain(title) if title else None
 
     @property
     def current(self) -> Row | Button | None:

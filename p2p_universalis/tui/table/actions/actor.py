@@ -13,7 +13,7 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Refused
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.questions import Option, Questions
-from p2p_universalis.tui.table.actions.steps import COMPONENT, STEPS, Step, core
+from p2p_universalis.tui.table.actions.steps import STEPS, Step, core
 from p2p_universalis.tui.table.stage.components import name_of, summary
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.offers import offer_help, offer_name, price, price_in_full
@@ -193,7 +193,7 @@ class Actor:
             go_on = partial(self._narrow, state, me, offer, group, steps[1:], sink)
             label = plain(label) if isinstance(label, str) else label
             options.append(Option(label, go_on, price(group[0].price) if fresh else ""))
-        if fresh and step is COMPONENT and offer.kind in _NEED_CONTROL:
+        if fresh and offer.kind in _NEED_CONTROL:
             options += self._controlled_by_others(state, me, offer.kind, sink)
         # A lone answer needs no asking, unless the player would then pay without having seen it.
         if len(options) == 1 and not (fresh and self._needs_no_form(state, me, offer, choices)):

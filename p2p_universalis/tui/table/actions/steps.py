@@ -104,7 +104,7 @@ def _player(question: str, seat_of: Callable[[Any], int | None]) -> Step:
     return Step(question, seat_of, label)
 
 
-COMPONENT = _component(N_("Which component?"), lambda a: a.component)
+_COMPONENT = _component(N_("Which component?"), lambda a: a.component)
 _TARGET = _component(N_("Against which component?"), lambda a: a.targets[0])
 _PLAYER = _player(N_("Which player?"), lambda a: a.seat)
 _FACT = Step(N_("Which fact?"), lambda a: a.fact, lambda s, me, a: fact_label(s, a.fact))
@@ -122,12 +122,12 @@ _ON_A_COMPONENT = (
 )  # fmt: skip
 
 STEPS: dict[K, tuple[Step, ...]] = {
-    **dict.fromkeys(_ON_A_COMPONENT, (COMPONENT,)),
+    **dict.fromkeys(_ON_A_COMPONENT, (_COMPONENT,)),
     **dict.fromkeys((K.DISMISS, K.FINE, K.REMOVE, K.FORGIVE, K.ADJUST_TURN), (_PLAYER,)),
     **dict.fromkeys((K.REPEAL, K.DISALLOW), (_FACT,)),
     **dict.fromkeys((K.OFF_STAGE, K.TEMPLATE), (_KIND,)),
     **dict.fromkeys((K.CONFLICT, K.OBSTACLE), (_TARGET,)),
-    K.UNTRAIT: (COMPONENT, _TRAIT),
+    K.UNTRAIT: (_TRAIT,),
     K.INSTANCE: (_component(N_("Of which template?"), lambda a: a.template),),
     K.DRAW: (_TRAIT, Step(_EFFECT, lambda a: (a.harmful, a.opponent), _draw)),
     K.DRAW_FACT: (_FACT, Step(_EFFECT, lambda a: a.opponent, _aim)),
@@ -144,7 +144,7 @@ STEPS: dict[K, tuple[Step, ...]] = {
     K.VOTE: (Step(N_("Your vote?"), lambda a: a.yes, lambda s, me, a: vote_label(s, a.yes)),),
     K.ROLL: (_player(N_("Whose dice?"), lambda a: a.owner),),
     K.EXCUSE: (_player(N_("Which player?"), lambda a: a.seats[0]),),
-    K.ADJUST_CONTROL: (COMPONENT, _PLAYER),
+    K.ADJUST_CONTROL: (_COMPONENT, _PLAYER),
     K.ADJUST_COINS: (
         _PLAYER,
         Step(

@@ -48,7 +48,8 @@ def rows(errands: "Errands", edit: Callable[[Returned], None]) -> list[Row | But
         if offer.id not in errands.declined:
             follow = _("Follow the branch"), partial(errands.follow, offer)
             say(offer, follow, (_("Stay here"), partial(errands.decline, offer)))
-    for returned in table.returned[:1]:
+    waiting = table.returned
+    for returned in waiting[:1]:
         from p2p_universalis.commands import write
 
         text = one_line(write(returned.action, returned.state), 160)
@@ -57,6 +58,8 @@ def rows(errands: "Errands", edit: Callable[[Returned], None]) -> list[Row | But
             (_("Play it again"), partial(errands.replay, returned)),
             (pgettext("returned move", "Edit"), partial(edit, returned)),
             (pgettext("returned move", "Discard"), partial(table.dismiss, returned)),
+            *[(_("Discard all {count}").format(count=len(waiting)), errands.discard_all)]
+            * (len(waiting) > 1),
         )
     if any(debt.seat == table.me for debt in state.debts):
         say(_("Your bid was withheld. You cannot spend until it is revealed or forgiven."))

@@ -92,7 +92,7 @@ def outcome(table: Table) -> list[Row | Buttons]:
     began = next((each for each in happened if isinstance(each, events.OutcomeBegan)), None)
     if began is None:
         return []
-    won = _("The {side} win. A die showing 1 to 5 is a [success].")
+    won = _("The {side} win. Successes are in [ ].")
     rows: list[Row | Buttons] = [Row(plain(won.format(side=side_name(began.winner)), "bold"))]
     for each in began.payouts:
         seat = each.who.seat

@@ -201,7 +201,7 @@ class Composer(VerticalGroup):
         if (title, note) != self._border:
             self._border = title, note
             self.editor.border_title = plain(title)
-            self.editor.border_subtitle = plain(note, PRICE)
+            self.editor.border_subtitle = plain(note, PRICE) if note else None
 
     def _hint(self, rows: list[Row | Buttons]) -> None:
         self.hints.steered = bool(self._completions)

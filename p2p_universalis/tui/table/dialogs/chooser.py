@@ -24,6 +24,8 @@ _LISTED = 150
 class Chooser(Dialog[Option[T]], Generic[T]):
     DEFAULT_CSS = """
     Chooser {
+        align-vertical: top;
+        #box { margin-top: 1; }
         #body { padding-top: 0; }
         #about { height: auto; margin-bottom: 1; }
         #options { height: auto; max-height: 55vh; margin-top: 1; }

@@ -36,6 +36,7 @@ def open_help(actor: Actor) -> None:
         (plain("2¢", PRICE), _("A price in coins. With * it was set by a tenet")),
         (plain("┆"), _("Provisional: most players have not seen it yet")),
         (plain("✗"), _("Struck by a challenge, or taken back")),
+        (plain("⌂ ♦ ▪"), _("A place, a character, a prop. A trait with − is harmful")),
         (plain("▶ ● ○"), _("A player who is awaited, connected, away")),
     ]
     rows += [Row(), Row(plain(_("The marks"), HEADING))]

@@ -31,7 +31,7 @@ def standing(state: rules.State, component: rules.Component) -> list[str]:
     if component.eliminated:
         notes.append(pgettext("stage", "eliminated"))
     if state.complication and component.id in state.complication.committed:
-        notes.append(pgettext("stage", "in the complication"))
+        notes.append(pgettext("stage", "committed"))
     if (owner := rules.owner(state, component.id)) is not None:
         notes.append(_("claimed by {name}").format(name=state.players[owner].name))
     return notes

@@ -12,7 +12,9 @@ from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.terms import when_name
 
+MARKS = {rules.Kind.PLACE: "⌂", rules.Kind.CHARACTER: "♦", rules.Kind.PROP: "▪"}
 _TRAIT_LINES = 8
+"""The card has the rest."""
 
 
 class Stage(Sheet):
@@ -41,9 +43,9 @@ class Stage(Sheet):
         seat = component.controller
         name = "" if seat is None else one_line(state.players[seat].name, 10)
         controller = plain(name, "bold $text-secondary" if seat == me else MUTED)
-        notes = plain(", ".join(standing(state, component)), MUTED)
-        under = plain("  ") + joined(notes, *traits(state, component), by=" · ")
-        return [
-            Row(heading(state, component), 2, controller, run, component.id, most=2),
-            Row(under, 2, most=_TRAIT_LINES),
-        ]
+        title = plain(f"{MARKS[component.kind]} ", "$text-accent") + heading(state, component)
+        rows = [Row(title, 2, controller, run, component.id, most=2)]
+        notes = (plain(note, "italic $text-accent") for note in standing(state, component)[1:])
+        if under := joined(*notes, *traits(state, component), by=" · "):
+            rows.append(Row(plain("  ") + under, 2, most=_TRAIT_LINES))
+        return rows

@@ -54,6 +54,7 @@ class StoryView(Canvas, can_focus=True):
         self._view: list[tuple[Place, Content]] | None = None
         self._view_size = self.size
         self._version = (0, 0, 0)
+        self._note = ""
         self._stop_watching: Callable[[], None] = lambda: None
 
     def on_mount(self) -> None:
@@ -134,8 +135,8 @@ class StoryView(Canvas, can_focus=True):
             note = _("{mark} provisional: most players have not seen it").format(mark=PROVISIONAL)
         else:
             note = ""
-        if note != (self.border_subtitle or ""):
-            self.border_subtitle = plain(note)
+        if note != self._note:
+            self._note, self.border_subtitle = note, plain(note) if note else None
         self.refresh()
 
     def _visible(self) -> list[tuple[Place, Content]]:
