@@ -103,8 +103,8 @@ class Hand:
         for debt in self.state.debts:
             if debt.seat != self.seat:
                 continue
-            game, digest = rounds.split_token(debt.token)
-            box = self.ledger.auction(game, debt.scene)
+            _, key, digest = rounds.split_token(debt.token)
+            box = self.ledger.boxes.get(key)
             if box is None or (amount := self._recall(box, digest)) is None:
                 continue
             action = rules.Disclose(debt.scene, amount, sealing.salt(self.identity, box.key))

@@ -103,6 +103,7 @@ Placed = Move | Ack | Commit | Reveal | Ballot | Close | Talk | Watch
 Entry = Founding | Placed
 
 _encode = msgspec.json.Encoder().encode
+_pack = msgspec.msgpack.Encoder().encode
 _decode = msgspec.json.Decoder(Entry).decode
 
 
@@ -140,7 +141,8 @@ def read(raw: bytes) -> Signed:
         entry: Entry = _decode(body)
         # One spelling for each entry, so that no two parsers can read the same bytes differently.
         canonical = _encode(entry) == body
-    except (ValueError, RecursionError) as error:
+        _pack(entry)  # JSON has integers of any size, but the cache holds only 64 bits.
+    except (ValueError, RecursionError, OverflowError) as error:
         raise BadEntry(_why_unreadable(body)) from error
     if entry.universalis != VERSION:
         raise BadEntry(Flaw.OTHER_VERSION)

@@ -1,6 +1,6 @@
 """Judging entries one at a time, each against the state that it names."""
 
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
 
 import msgspec
@@ -62,7 +62,7 @@ class Ledger:
         self.states = States(archive, self.tree, self.index.snapshots)
         self.remarks: Shelf[Remark] = Shelf(archive, "talk", Remark)
         self.orphans = Orphans()
-        self._boxes: Shelf[Box] = Shelf(archive, "round", Box)
+        self.boxes: Shelf[Box] = Shelf(archive, "round", Box)
         self._archive = archive
         self._unsaved: set[bytes] = set()
         if self.index.founding:
@@ -116,17 +116,18 @@ class Ledger:
 
     def box(self, node: Node, round: rules.Round) -> Box:
         """The ballots of a round that is open after `node`."""
-        game = self.tree.sitting_after(node).game
+        sitting = self.tree.sitting_after(node)
+        game = sitting.game
         if round.kind is rules.RoundKind.BID:
-            key = sealing.auction_key(game, round.scene)
+            key = sealing.auction_key(sitting.start, round.scene)
         else:
             opening = next(n for n in self.tree.ancestors(node) if n.depth <= round.opened)
             key = sealing.round_key(game, opening.id)
-        return self._boxes.get(key) or Box(game, key)
+        return self.boxes.get(key) or Box(game, key)
 
-    def auction(self, game: bytes, scene: int) -> Box | None:
-        """The sealed bids for a scene, whether or not its auction is open."""
-        return self._boxes.get(sealing.auction_key(game, scene))
+    def auction(self, node: Node, scene: int) -> Box | None:
+        """The sealed bids for a scene on the line of `node`, even if its auction is not open."""
+        return self.boxes.get(sealing.auction_key(self.tree.sitting_after(node).start, scene))
 
     def close_of(self, entry: Close) -> Node:
         """The node that an accepted close stands for."""
@@ -134,11 +135,11 @@ class Ledger:
 
     def rows(self) -> list[Row]:
         """All that changed since `saved`, to be written in one transaction with `index`."""
-        shelves = self.tree.nodes, self.tree.sittings, self._boxes, self.remarks
+        shelves = self.tree.nodes, self.tree.sittings, self.boxes, self.remarks
         return [row for shelf in shelves for row in shelf.rows()]
 
     def saved(self) -> None:
-        for shelf in self.tree.nodes, self.tree.sittings, self._boxes, self.remarks:
+        for shelf in self.tree.nodes, self.tree.sittings, self.boxes, self.remarks:
             shelf.saved()
         self._unsaved.clear()
 
@@ -163,7 +164,7 @@ class Ledger:
         state = self.states.first = _first_state(entry)
         self.index.founding = entry
         root = Node(id, b"", 0, opens=True)
-        self._open_sitting(root, id, state)
+        self._open_sitting(root, id, b"", state)
         self.tree.grow(root)
         return root
 
@@ -184,7 +185,7 @@ class Ledger:
         elif seat is None:
             raise BadEntry(Flaw.NO_SEAT)
         elif isinstance(entry, Talk | Watch):
-            self._note(entry, node, seat)
+            self._note(entry, sitting)
             return node
         elif isinstance(entry, Move):
             node = self._move(id, entry, node, seat)
@@ -195,20 +196,28 @@ class Ledger:
             if isinstance(entry, entries.Reveal):
                 self._await(box, entry.commits + entry.after)
             rounds.file(box, id, entry, seat, state, round)
-            self._boxes.put(box.key, box)
+            self.boxes.put(box.key, box)
         self.tree.ack(node, entry.author)
         return node
 
-    def _note(self, entry: Talk | Watch, node: Node, seat: int) -> None:
+    def _note(self, entry: Talk | Watch, sitting: Sitting) -> None:
         index = self.index
+        if (first := self.tree.sittings.get(self.anchor or b"")) and sitting.start != first.root:
+            # The founder can seat anyone under any name in a lobby, even after the start.
+            sitting = first
+        if (seat := sitting.seats.get(entry.author)) is None:
+            return
         if isinstance(entry, Talk):
-            name = self.tree.sitting_after(node).names[seat]
+            name = sitting.names[seat]
             heard = min(entry.heard, index.remarks)
             self.remarks.put(numbered(index.remarks), Remark(seat, name, entry.text, heard))
             index.remarks += 1
         else:
             index.spectators.append(Spectator(entry.card, entry.name, entry.author))
-            del index.spectators[:-MAX_SPECTATORS]
+            if len(index.spectators) > MAX_SPECTATORS:
+                # Whoever brought the most makes room, so that no seat can crowd out the others.
+                brought = Counter(spectator.sponsor for spectator in index.spectators)
+                index.spectators.remove(max(index.spectators, key=lambda s: brought[s.sponsor]))
 
     def _move(self, id: bytes, entry: Move, parent: Node, seat: int) -> Node:
         before, action = self.states.after(parent), entry.action
@@ -271,12 +280,12 @@ class Ledger:
         starts = before.phase is rules.Phase.LOBBY and after.phase is not rules.Phase.LOBBY
         if isinstance(node.action, rules.Branch):
             # A branch is no rival of its parent's children: it is the root of another game.
-            self._open_sitting(node, node.id, after)
+            self._open_sitting(node, node.id, node.id, after)
             index.branches = [*index.branches[-_LISTED:], node.id]
         else:
             node.sitting = sitting.root
             if starts or _seats(after) != sitting.seats:
-                self._open_sitting(node, sitting.game, after)
+                self._open_sitting(node, sitting.game, node.id if starts else sitting.start, after)
             if len(parent.children) == 1:
                 index.forks = [*index.forks[-_LISTED:], parent.id]
         if starts:
@@ -285,13 +294,13 @@ class Ledger:
         self.tree.grow(node)
         self.states.remember(node.id, after)
 
-    def _open_sitting(self, root: Node, game: bytes, state: rules.State) -> None:
+    def _open_sitting(self, root: Node, game: bytes, start: bytes, state: rules.State) -> None:
         root.opens = True
         seats = _seats(state)
         lobby = state.phase is rules.Phase.LOBBY
         voters = tuple(key for key, seat in seats.items() if not lobby or seat == state.host)
         names = {seat: state.players[seat].name for seat in state.order}
-        sitting = Sitting(root.id, game, seats, names, voters, root.id, root.depth)
+        sitting = Sitting(root.id, game, start, seats, names, voters, root.id, root.depth)
         self.tree.sittings.put(root.id, sitting)
 
 
@@ -327,8 +336,7 @@ def _check_card(state: rules.State, action: rules.Action) -> None:
 def _check_disclosure(state: rules.State, seat: int, action: rules.Disclose) -> None:
     for debt in state.debts:
         if (debt.seat, debt.scene) == (seat, action.scene):
-            game, promised = rounds.split_token(debt.token)
-            key = sealing.auction_key(game, debt.scene)
+            game, key, promised = rounds.split_token(debt.token)
             if not 0 <= action.amount < 2**32 or promised != sealing.commitment(
                 game, key, seat, action.amount, action.salt
             ):

@@ -181,8 +181,9 @@ def closing(
     reveals = list(box.behind(ids).values())
     if in_dispute(reveals) or not {reveal.seat for reveal in reveals} >= set(needed):
         return None
+    # The commit that most were shown, so that an accomplice cannot slip in a cheaper one.
     withheld = {
-        seat: min(digests)
+        seat: max(sorted(digests), key=digests.count)
         for seat in round.out
         if (digests := [r.commits[seat] for r in reveals if seat in r.commits])
     }
@@ -190,7 +191,7 @@ def closing(
         return rules.BidsOpened(
             bids=tuple(sorted((reveal.seat, reveal.value) for reveal in reveals)),
             withheld=tuple(
-                sorted((s, box.game + d) for s, d in withheld.items() if s in state.order)
+                sorted((s, box.game + box.key + d) for s, d in withheld.items() if s in state.order)
             ),
         )
     faces = sealing.dice(box.key, {reveal.seat: reveal.salt for reveal in reveals})
@@ -207,6 +208,6 @@ def _tallied(box: Box, ids: Sequence[bytes], state: rules.State) -> "rules.Closi
     return rules.verdict(state)
 
 
-def split_token(token: bytes) -> tuple[bytes, bytes]:
-    """The game and the commitment behind a debt. A branch inherits debts, so they name a game."""
-    return token[:32], token[32:]
+def split_token(token: bytes) -> tuple[bytes, bytes, bytes]:
+    """The game, the round and the commitment behind a debt, which a branch may inherit."""
+    return token[:32], token[32:64], token[64:]

@@ -23,9 +23,12 @@ def digest(tag: str, *fields: bytes | int) -> bytes:
     return hashlib.sha256(_tagged(tag, *fields)).digest()
 
 
-def auction_key(game: bytes, scene: int) -> bytes:
-    """Keyed by scene, so that reopening an auction frees nobody from a sealed bid."""
-    return digest("auction", game, scene)
+def auction_key(start: bytes, scene: int) -> bytes:
+    """Keyed by scene, so that reopening an auction frees nobody from a sealed bid.
+
+    Keyed by the start too: a founder can grow another one, whose puppets share our seat numbers.
+    """
+    return digest("auction", start, scene)
 
 
 def round_key(game: bytes, opening: bytes) -> bytes:

@@ -39,6 +39,8 @@ class Sitting(msgspec.Struct, array_like=True):
 
     root: bytes
     game: bytes
+    start: bytes
+    """The move that ended the lobby, or the latest branch; empty in the lobby."""
     seats: dict[bytes, int]
     names: dict[int, str]
     voters: tuple[bytes, ...]

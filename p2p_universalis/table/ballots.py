@@ -60,7 +60,7 @@ def _holding_up(box: Box, state: rules.State, round: rules.Round) -> tuple[int, 
 def against_sealed_bid(hand: Hand, action: rules.Action, after: rules.State) -> Hindrance | None:
     """Guard the next auction when a challenge undoes a scene's end: sealed bids stand."""
     before = hand.state
-    if (box := hand.ledger.auction(hand.heading["game"], before.scene_number + 1)) is None:
+    if (box := hand.ledger.auction(hand.node, before.scene_number + 1)) is None:
         return None
     if isinstance(action, rules.Challenge) and before.phase is rules.Phase.BIDDING and box.reveals:
         return Hindrance.BIDS_REVEALED

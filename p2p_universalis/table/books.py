@@ -65,6 +65,7 @@ class Books:
 
     def write(self, signed: Signed) -> list[Signed]:
         """Store the player's own entry. Raises BadEntry or StoreFull, and then nothing changed."""
+        entries.read(signed.raw)  # What peers and the next start would refuse must never be stored.
         return self._stored([] if self.ledger.holds(signed.id) else self.ledger.admit(signed))
 
     def receive(

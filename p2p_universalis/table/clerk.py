@@ -201,7 +201,11 @@ class Clerk:
     def blame(self, peer: bytes, fault: Fault) -> None:
         self.books.ledger.orphans.forget(peer)
         names = {key_of(player.key): player.name for player in self.state.players}
-        names |= {key_of(spectator.card): spectator.name for spectator in self.spectators()}
+        players = list(names.values())
+        for guest in self.spectators():
+            # A sponsor names a spectator freely, so answers for one that is named like a player.
+            posing = rules.look_alike(guest.name, players)
+            names.setdefault(key_of(guest.card), names[guest.sponsor] if posing else guest.name)
         notice = Notice(News.MISCONDUCT, names.get(peer, "?"), fault.value)
         if notice not in self.notices[-8:]:
             self.notify(notice)
@@ -236,7 +240,10 @@ class Clerk:
     def _review_peers(self) -> None:
         peers = {*self.sitting.seats, *(key_of(s.card) for s in self.spectators())}
         self.admitted = any(identity.key in peers for identity in self.identities)
-        if self._introduced and self.admitted:
+        # Until the start is here, the roster may be one that the founder has regrown.
+        anchor = self._lineage.anchor
+        anchored = anchor is None or self.books.ledger.tree.nodes.get(anchor) is not None
+        if self._introduced and self.admitted and anchored:
             caught_up = any(map(self.company.replica.synced, self.company.direct))
             if caught_up or self._introduced <= peers:
                 self._introduced = frozenset()
@@ -347,8 +354,9 @@ _AUTOMATIC = rules.Disclose, rules.Return, rules.Branch
 
 def _repeatable(hand: Hand, action: rules.Action) -> bool:
     # Seatings are proposed by the program, so there is nobody to hand them back to.
-    seating = isinstance(action, rules.Propose) and isinstance(
-        action.motion, rules.Seat | rules.Reseat
+    plain = isinstance(action, rules.Colour) or (
+        isinstance(action, rules.Propose)
+        and isinstance(action.motion, rules.Seat | rules.Reseat)
+        and key_of(action.motion.key) not in hand.ledger.tree.sitting_after(hand.node).seats
     )
-    plain = seating or isinstance(action, rules.Colour)
     return plain and not isinstance(rules.apply(hand.state, hand.seat, action), rules.Refusal)
