@@ -1,18 +1,21 @@
 """What the interface remembers between runs. Losing it costs nothing, so no fault is fatal."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from p2p_universalis import rules
+from p2p_universalis.table.founding import tidy
 from p2p_universalis.table.home import home, write_privately
 from p2p_universalis.table.troubles import CannotWrite
 from p2p_universalis.words.i18n import LANGUAGES
 
 FORMAT = 1
 THEMES = ("dark", "light")
-_MAX_BYTES = 64 * 1024
+_MAX_BYTES = 8 * 1024
+_PAIR = re.compile(r'"(\w+)"\s*:\s*("(?:[^"\\]|\\.)*"|\d+)')
 
 
 @dataclass
@@ -27,14 +30,12 @@ class Settings:
         """Each value that is sound is kept, whatever the state of the others."""
         stored, settings = _read(), cls()
         name, theme, language = (_text(stored.get(key)) for key in ("name", "theme", "language"))
-        if len(name) <= rules.limits.MAX_NAME and not isinstance(
-            rules.new_game(rules.Setup("-"), name, b""), rules.Refusal
-        ):
+        if not isinstance(rules.new_game(rules.Setup("-"), name), rules.Refusal):
             settings.name = name
-        if theme.lower() in THEMES:
-            settings.theme = theme.lower()
-        if language.lower() in LANGUAGES:
-            settings.language = language.lower()
+        if rules.fold(theme) in THEMES:
+            settings.theme = rules.fold(theme)
+        if rules.fold(language) in LANGUAGES:
+            settings.language = rules.fold(language)
         return settings
 
     def save(self) -> None:
@@ -52,19 +53,24 @@ def _path() -> Path:
 
 
 def _text(value: object) -> str:
-    return value.strip() if isinstance(value, str) else ""
+    return tidy(value) if isinstance(value, str) else ""
 
 
 def _read() -> dict[str, object]:
+    """Pair by pair, so that a slip in one line or a file cut short loses no other value."""
     try:
         if not _path().is_file():
             return {}
         with _path().open("rb") as file:
             data = file.read(_MAX_BYTES)
-        try:
-            stored = json.loads(data)  # Tells UTF-8, 16 and 32 apart, with or without a BOM.
-        except UnicodeDecodeError:
-            stored = json.loads(data.decode("cp1251"))
-    except (OSError, ValueError, RecursionError):
+    except OSError:
         return {}
-    return stored if isinstance(stored, dict) else {}
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1251", errors="replace")
+    stored: dict[str, object] = {}
+    for key, value in _PAIR.findall(text):
+        with suppress(ValueError):
+            stored[key] = json.loads(value)
+    return stored

@@ -122,6 +122,12 @@ def test_damaged_settings_are_survived_and_replaced(damaged):
     assert Settings.load().name == "Ann"
 
 
+def test_a_slip_in_the_settings_loses_only_its_own_value():
+    slips = '// mine\n{"name": "Zoe\u0308", "theme": "light",, "language": "r'
+    (home() / "settings.json").write_text(slips, encoding="utf-8")
+    assert Settings.load() == Settings("Zoë", "light")
+
+
 def test_settings_of_a_newer_version_are_not_overwritten():
     (home() / "settings.json").write_text(newer := '{"format": 2, "name": "Ann", "more": 1}')
     Settings(name="Ben").save()

@@ -65,6 +65,7 @@ async def follow_the_coach(pilot, look=lambda: None):
     while await until(pilot, lambda: course.finished or advice(course).do) is not True:
         _step, why, do = advice(course)
         await until(pilot, lambda why=why, do=do: shows(app, why, do, within=coach))
+        await pilot.pause(0)
         assert coach.size.height <= 3, why
         look()
         moment = table.length

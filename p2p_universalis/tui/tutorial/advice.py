@@ -1,4 +1,4 @@
-"""What the coach says at each point of the game. Each piece fits three lines of 80 columns."""
+"""What the coach says. At 80 columns, `why` fits two lines and `do` one."""
 
 from enum import IntEnum, auto
 from typing import NamedTuple
@@ -182,8 +182,8 @@ def _complication(course: Course) -> Advice:
         return Advice(step, _("The other side gathers dice the same way."))
     own = state.complication.pool(LEARNER)
     unused = [each for each, _trait in rules.unused_traits(state) if each.controller == LEARNER]
-    if own and not own.size and unused:
-        why = _("Each trait that helps you is a free die. Use those of your character.")
+    if own and own.size < 2 and unused:
+        why = _("Each trait that helps you is a free die. A role is a trait too. Gather two dice.")
         return Advice(step, why, _menu(OfferKind.DRAW))
     others = [pool for pool in state.complication.pools if pool.seat != LEARNER]
     if not any(pool.sources for pool in others):

@@ -18,6 +18,7 @@ class Coach(Static):
     DEFAULT_CSS = """
     Coach {
         height: auto;
+        min-height: 2;
         padding: 0 1;
         background: $secondary 15%;
         border-left: outer $secondary;
@@ -42,7 +43,7 @@ class Coach(Static):
         self.course.follow()
         step, why, do = advice(self.course)
         count = plain(f"{step.value}/{len(Step)}  " if step else "", "bold $text-secondary")
-        task = plain(f" ▶\xa0{do}" if do else "", "bold")
+        task = plain(f"\n→ {do}" if do else "", "bold")
         if (text := Content.assemble(count, plain(why), task)) != self.content:
             self.update(text)
         if self._pending is None:
