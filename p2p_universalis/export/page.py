@@ -1,6 +1,8 @@
 """The book as one HTML page that needs no other file, no network and no script."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from p2p_universalis.export import captions, chart
 from p2p_universalis.export.book import Book
@@ -9,6 +11,12 @@ from p2p_universalis.words.i18n import _
 
 
 def page(book: Book) -> str:
+    labels = {card.id: card.label for card in book.cast}
+    return _template().render(book=book, chart=chart.chart(book), labels=labels)
+
+
+@cache
+def _template() -> Template:
     environment = Environment(
         loader=PackageLoader("p2p_universalis.export"),
         autoescape=True,
@@ -18,6 +26,4 @@ def page(book: Book) -> str:
         keep_trailing_newline=True,
     )
     environment.globals.update(_=_, captions=captions, terms=terms, plot=chart)
-    labels = {card.id: card.label for card in book.cast}
-    template = environment.get_template("page.html")
-    return template.render(book=book, chart=chart.chart(book), labels=labels)
+    return environment.get_template("page.html")

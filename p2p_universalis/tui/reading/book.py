@@ -25,8 +25,8 @@ class BookScreen(ReadingScreen[int]):
 
     DEFAULT_CSS = """
     BookScreen {
-        Input, Input:focus { margin: 0 1; padding: 0 1; background: $panel; }
-        Index { width: 2fr; max-width: 52; padding: 0; }
+        Input, Input:focus { padding: 0 1; background: $panel; }
+        Index { width: 2fr; max-width: 52; }
         Page { width: 3fr; }
         &.-reading Index { display: none; }
     }

@@ -25,7 +25,7 @@ from p2p_universalis.tui.reading.panes import Block, Index, Page
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.table.ink import MUTED
 from p2p_universalis.words.i18n import N_, _
-from p2p_universalis.words.lines import Layer, Line, one_line
+from p2p_universalis.words.lines import Layer, Line
 from p2p_universalis.words.story import tell
 
 
@@ -37,7 +37,7 @@ class _Lost(NamedTuple):
 class CutScenesScreen(ReadingScreen[str]):
     """Dismisses with a line for the composer if the player wants to tell it again."""
 
-    DEFAULT_CSS = "CutScenesScreen { Index { width: 2fr; padding: 0; } Page { width: 3fr; } }"
+    DEFAULT_CSS = "CutScenesScreen .pane { width: 1fr; }"
     AUTO_FOCUS = "Index"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "again", N_("Tell it again"))]
 
@@ -68,7 +68,7 @@ class CutScenesScreen(ReadingScreen[str]):
         self._open()
 
     def _row(self, number: int, width: int) -> Content:
-        return plain(one_line(_lines(self._lost[number].passage)[0].text, width + 1))
+        return pages.told(_lines(self._lost[number].passage)[0]).text.first_line
 
     @on(Index.Moved)
     def _open(self) -> None:

@@ -71,14 +71,17 @@ class LedgerScreen(ReadingScreen[None]):
     DEFAULT_CSS = """
     LedgerScreen {
         #book { width: 1fr; }
-        #columns { height: 1; padding: 0 2 0 3; color: $text-muted; text-wrap: nowrap; }
-        Index { padding: 0; }
-        #cause { height: 5; }
-        #totals { width: 40%; max-width: 44; margin-top: 1; }
+        #columns { height: 1; padding-left: 3; color: $text-muted; text-wrap: nowrap; }
+        #cause { height: 4; }
+        #totals { width: 48; margin-top: 1; }
+        &.-narrow #totals, &.-narrow.-summing #book { display: none; }
+        &.-narrow.-summing #totals { display: block; width: 1fr; margin: 0; }
     }
     """
     AUTO_FOCUS = "Index"
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (120, "-wide")]
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "sum", N_("Totals or moves"), priority=True),
         Binding("right", "turn(1)", N_("Next player"), priority=True),
         Binding("left", "turn(-1)", show=False, priority=True),
     ]
@@ -134,7 +137,8 @@ class LedgerScreen(ReadingScreen[None]):
         self._index.show(len(self._account.rows), cursor and cursor + newer, empty)
 
     def _show(self) -> None:
-        self._totals.show(list(self._summed()), same=True)
+        self._totals.show(self._summed(), same=True)
+        self._index.border_subtitle = plain(self._in_short())
         self._explain()
 
     def on_resize(self, event: terminal.Resize) -> None:
@@ -143,7 +147,7 @@ class LedgerScreen(ReadingScreen[None]):
     def _fit(self) -> None:
         scene, cause = pgettext("ledger", "Scene"), pgettext("ledger", "Cause")
         left = pgettext("ledger", "Left").rjust(11)
-        width = max(self._index.room - 2, 1)
+        width = self._index.row_width
         self._columns.update(beside(plain(f"{scene:<6}{cause}"), plain(f"{'±':>4} {left}"), width))
         self._show()
 
@@ -173,8 +177,16 @@ class LedgerScreen(ReadingScreen[None]):
                 blocks.insert(0, pages.said(f"({captions.struck_out()})", MUTED))
         self._cause.show(blocks)
 
+    def _in_short(self) -> str:
+        if not self._account.whole:
+            return _("Still counting…")
+        totals = self._account.totals.values()
+        got, spent = sum(n for n in totals if n > 0), -sum(n for n in totals if n < 0)
+        text = _("got {got}, spent {spent}, {left} left")
+        return text.format(got=got, spent=spent, left=got - spent)
+
     def _summed(self) -> Iterator[Block]:
-        state, account, width = self.table.state, self._account, self._totals.room
+        state, account, width = self.table.state, self._account, min(self._totals.room - 1, 60)
         if account.seat >= len(state.players):
             return  # Their joining was taken back.
         player = state.players[account.seat]
@@ -195,6 +207,11 @@ class LedgerScreen(ReadingScreen[None]):
             for cause, total in sorted(causes, key=lambda pair: -abs(pair[1])):
                 *first, last = plain(why(cause)).wrap(max(width - 6, 2))
                 yield from map(Block, [*first, beside(last, _signed(total), width)])
+
+    def action_sum(self) -> None:
+        self.toggle_class("-summing")
+        self.set_focus(self._totals if self.has_class("-summing") else self._index)
+        self.call_after_refresh(self._fit)
 
     def action_turn(self, by: int) -> None:
         seats = list(self._players)

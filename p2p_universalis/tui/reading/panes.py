@@ -75,6 +75,10 @@ class Index(_Lines):
         self.count = self.cursor = 0
         self._row, self._empty = row, ""
 
+    @property
+    def row_width(self) -> int:
+        return max(self.room - 3, 1)
+
     def show(self, count: int, cursor: int, empty: str = "") -> None:
         self.count, self._empty = count, empty
         self.virtual_size = Size(0, count)
@@ -89,11 +93,11 @@ class Index(_Lines):
             return note[number] if number < len(note) else None
         if number >= self.count:
             return None
-        room = max(self.room - 2, 1)
+        room = self.row_width
         text = self._row(number, room).truncate(room, ellipsis=True, pad=True)
         if number != self.cursor:
             return text.pad_left(2)
-        return (plain("▸ ", "$text-primary") + text).stylize_before("bold on $primary 20%")
+        return (plain("▸ ", "$text-primary") + text + " ").stylize_before("bold on $primary 20%")
 
     def action_step(self, by: int) -> None:
         self.cursor = self._clamped(self.cursor + by)

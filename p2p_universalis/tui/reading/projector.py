@@ -75,7 +75,7 @@ class ProjectorScreen(ReadingScreen[None]):
 
     def follow(self, moved: bool) -> None:
         amiss = self._amiss()
-        self._now.update(plain(amiss or whose_turn(self.table)))
+        self._now.update(plain(amiss or whose_turn(self.table, None)))
         self._now.set_class(bool(amiss), "-amiss")
         self._show_purses()
         if moved:

@@ -17,12 +17,12 @@ from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading import pages
 from p2p_universalis.tui.reading.panes import Block, Page
 from p2p_universalis.tui.reading.screen import ReadingScreen
-from p2p_universalis.tui.table.ink import MUTED, joined
+from p2p_universalis.tui.table.ink import HEADING, MUTED, joined
 from p2p_universalis.words import status
 from p2p_universalis.words import table as table_words
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import N_, _
-from p2p_universalis.words.lines import Layer, Line
+from p2p_universalis.words.lines import Layer, Line, one_line
 from p2p_universalis.words.story import tell
 
 _TENETS, _LINES = 5, 4
@@ -34,41 +34,51 @@ class RecapScreen(ReadingScreen[None]):
     DEFAULT_CSS = """
     RecapScreen {
         Page { height: 1fr; }
-        #now { height: auto; padding: 0 2; text-style: bold; }
+        #stage, #now { height: auto; max-height: 3; padding: 0 2; }
+        #now { text-style: bold; }
     }
     """
     AUTO_FOCUS = "Page"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "back", N_("To the table"))]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "play", N_("To the table"))]
 
     def __init__(self, session: Session) -> None:
         title = _("Previously in “{title}”").format(title=session.table.state.setup.title)
         super().__init__(session, title)
-        self._page, self._now = Page(), Static(id="now")
+        self._page, self._stage, self._now = Page(), Static(id="stage"), Static(id="now")
 
     def body(self) -> ComposeResult:
-        yield from (self._page, self._now)
+        yield from (self._page, self._stage, self._now)
 
     def follow(self, moved: bool) -> None:
-        self._now.update(plain(whose_turn(self.table)))
+        self._now.update(plain(whose_turn(self.table, self.table.me)))
         if moved:
             self._page.show(list(_recap(self.table))[1:], same=True)
+            state = self.table.state
+            stage = [pages.with_controller(state, state.components[id]) for id in state.stage]
+            title = plain(_("On stage:") + " ", HEADING)
+            self._stage.update(title + joined(*stage, by=" · "))
+            self._stage.display = bool(stage)
+
+    def action_play(self) -> None:
+        self.close(None)
 
 
-def whose_turn(table: Table) -> str:
+def whose_turn(table: Table, seat: int | None) -> str:
     if table.progress:
         return table_words.progress(*table.progress)
     if sealing := table.sealing:
         return table_words.sealing(sealing, table.state)
-    return status.status(table.state, table.me)
+    return status.status(table.state, seat)
 
 
 def _recap(table: Table) -> Iterator[Block]:
     """It begins with a gap, as each of its parts does."""
     state = table.state
-    tenets = [pages.item(plain(fact_text(state.facts[id]))) for id in state.tenets[:_TENETS]]
+    tenets = [plain(one_line(fact_text(state.facts[id]), 100)) for id in state.tenets[:_TENETS]]
     if (more := len(state.tenets) - _TENETS) > 0:
-        tenets.append(pages.said(_("…and {count} more in the book").format(count=more), MUTED))
-    yield from pages.section(captions.heading("tenets"), tenets)
+        tenets.append(plain(_("…and {count} more in the book").format(count=more), MUTED))
+    if tenets:
+        yield from pages.section(captions.heading("tenets"), [Block(joined(*tenets, by=" · "))])
 
     resumed = min(table.resumed_at, table.length)
     if scene := rules.find_scene(state, scene_at(state, resumed - 1)):
@@ -76,10 +86,7 @@ def _recap(table: Table) -> Iterator[Block]:
         yield from pages.scene_heading(state, scene)
         yield from _last(table, scene.opened + 1, resumed)
     yield from pages.section(_("Since you were last here"), _last(table, resumed, table.length))
-    if stage := [pages.with_controller(state, state.components[id]) for id in state.stage]:
-        title = _("On stage now, in scene {number}").format(number=state.scene_number)
-        yield from pages.section(title, [Block(joined(*stage, by=" · "))])
-    elif state.scene is None:
+    if state.scene is None:
         yield from (pages.GAP, pages.said(_("No scene has been played yet."), MUTED))
 
 

@@ -26,7 +26,9 @@ class ReadingScreen(Screen[T | None]):
         #top { height: 1; padding: 0 1; background: $panel; }
         #title { width: 1fr; text-style: bold; text-wrap: nowrap; text-overflow: ellipsis; }
         #awaited { width: auto; padding: 0 1; text-style: bold reverse; color: $text-primary; }
-        .pane { border: round $border-blurred; border-title-color: $text-muted; padding: 0 1; }
+        .pane { border: round $border-blurred; padding: 0 1; }
+        .pane { border-title-color: $text-muted; border-subtitle-color: $text-muted; }
+        Index.pane { padding: 0; }
         .pane:focus, .pane:focus-within { border: round $primary; }
         .hint { height: auto; padding: 0 1; color: $text-muted; }
     }

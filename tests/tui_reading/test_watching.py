@@ -1,0 +1,89 @@
+"""The recap, the cut scenes and the projector."""
+
+from p2p_universalis import rules
+from p2p_universalis.commands import parse
+from p2p_universalis.table.session import Session
+from p2p_universalis.tui.reading.cut_scenes import CutScenesScreen
+from p2p_universalis.tui.reading.projector import ProjectorScreen
+from p2p_universalis.tui.reading.recap import RecapScreen
+from tests.export.games import do, mill, play, raced
+from tests.tui_reading.support import showing
+from tests.tui_support import running, screen_text, sees, shows, type_text, until
+
+
+async def test_the_recap_tells_where_we_were_and_what_is_new(party):
+    session = await party.reopen(await party.keep(mill(Session.one_laptop)))
+    async with showing(RecapScreen(session)) as pilot:
+        await sees(pilot, "Magic always has a price", "Scene 3: old mill", "Something knocks")
+        await sees(pilot, "On stage: old mill (Cy) · lantern (Cy)", "Cy is narrating")
+        assert not any(shows(pilot.app, text) for text in ("No firearms", "Fog lies", "Since you"))
+        play(session.table, "Cy: The door gives way.\nCy: /pass")
+        await sees(pilot, "Since you were last here Cy: The door gives way.", "Your turn")
+        await pilot.press("enter")
+        assert pilot.app.answers == [None]
+
+
+async def test_a_lost_line_can_be_told_again_by_anyone(party):
+    ann, ben, _cy = await raced(party)
+    # The story gives the lost horse's id to something else, or to nothing.
+    do(ben.table, 1, rules.Create(rules.Kind.PROP, "boat"))
+    for session, downs, line in (ann, 0, "/prop horse"), (ben, 1, "/trait horse: swift"):
+        async with showing(CutScenesScreen(session)) as pilot:
+            await sees(pilot, "Scene 1", "They ride [b]off at dawn.")
+            await pilot.press(*["down"] * downs, "enter")
+            assert pilot.app.answers == [line]
+    horse = do(ben.table, 1, parse("/prop horse", ben.table.state, 1))
+    assert parse(line, ben.table.state, 1) == rules.AddTrait(horse, "swift")
+
+
+async def test_no_cut_scenes(party):
+    async with showing(CutScenesScreen(await party.keep(mill()))) as pilot:
+        await sees(pilot, "Nothing has been cut")
+        await pilot.press("down", "enter", "escape")
+        assert pilot.app.answers == [None]
+
+
+async def test_a_spectator_watches_reads_and_leaves(party):
+    ann, ben = await party.scene(["Ann", "Ben"])
+    ann.table.notebook.splice(0, 0, "notes")
+    hall = await party.join(ann, "Hall", ann.watch_code())
+    async with running(hall) as pilot:
+        await sees(pilot, "Scene 1: mill", "ranger (Ann)", "▶ Ann")
+        do(ann.table, 0, rules.Colour("Rain falls."), rules.Pass())
+        await sees(pilot, "Rain falls.", "▶ Ben")
+
+        await pilot.press("n")
+        await sees(pilot, "notes", "Only the players write here")
+        await type_text(pilot, "scribble")
+        await pilot.press("escape", "b")
+        await sees(pilot, "Components 2")
+        assert hall.table.notebook.text == "notes" and not shows(pilot.app, "Act on it")
+        await pilot.press("escape")
+
+        for session in ann, ben:
+            await session.close()
+        await sees(pilot, "No player is in reach", "Rain falls.")
+        await pilot.press("escape")
+        await until(pilot, lambda: type(pilot.app.screen).__name__ == "LobbyScreen")
+        assert pilot.app.session is None
+
+
+async def test_a_spectator_who_has_no_story_yet_is_told_so(party):
+    (ann,) = await party.gather(["Ann"])
+    hall = await party.join(ann, "Hall", ann.watch_code())
+    await hall.close()
+    for file in hall.seat.folder.glob("game.sqlite*"):
+        file.unlink()
+    hall = await party.keep(Session.resume(hall.seat, online=False))
+    async with showing(ProjectorScreen(hall)) as pilot:
+        await sees(pilot, "Joining the table")
+
+
+async def test_a_player_who_was_turned_away_is_told_so_and_goes_back(party):
+    ann, ben = await party.gather(["Ann", "Ben"])
+    async with showing(ProjectorScreen(ben)) as pilot:
+        await sees(pilot, "The mill", "Lobby")
+        do(ann.table, 0, rules.Dismiss(1))
+        await sees(pilot, "You no longer have a seat")
+        await pilot.press("escape")
+        assert pilot.app.answers == [None], screen_text(pilot.app)
