@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from p2p_universalis import commands, rules
 from p2p_universalis.cli.front import Answer, refusal, refused
+from p2p_universalis.network.adverts import Discovery
 from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.table.table import Table
 from p2p_universalis.words import dice, house, network, offers, status, story, terms
@@ -60,6 +61,8 @@ def overview(session: Session) -> Iterator[str]:
     if table.settled < table.length - 1:
         text = _("Moves after {number} are provisional: a majority has not confirmed them yet.")
         yield text.format(number=table.settled)
+    if session.discovery not in (Discovery.ON, Discovery.STARTING, Discovery.OFF):
+        yield network.discovery_status(session.discovery)
     yield from players(session)
 
 
