@@ -32,9 +32,10 @@ class States:
             steps.append(ancestor.id)
         assert state is not None
         self.remember(ancestor.id, state)
-        for id in reversed(steps):
-            state = _repeat(state, self._tree.nodes[id])
-            self.remember(id, state)
+        while steps:
+            state = _repeat(state, self._tree.nodes[id := steps.pop()])
+            if len(steps) < _KEPT // 8:  # A long way back must not push out the states in play.
+                self.remember(id, state)
         return state
 
     def since_snapshot(self, node: Node) -> int:

@@ -17,7 +17,7 @@ from p2p_universalis.table.books import readable
 REPLICA, PRESENCE = b"\x00", b"\x01"
 TYPING_SECONDS = 4.0
 MAX_OWN_ENTRIES = 2000
-"""A peer's own entries in one chapter over one link. Honest play makes about 100."""
+"""A peer's own entries in one chapter, however often it links anew. Honest play makes about 100."""
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 600.0
 
 
@@ -106,7 +106,6 @@ class Company:
 
     def linked(self, peer: bytes) -> None:
         self._present[peer] = Presence()
-        self._own_entries[peer] = Counter()
         self.replica.linked(peer)
         self._announce()
         self._keeper.stir()
@@ -165,6 +164,7 @@ class Company:
     def fault(self, peer: bytes, fault: Fault) -> None:
         if max(self._own_entries.get(peer, {}).values(), default=0) > MAX_OWN_ENTRIES:
             fault = Fault.FLOOD
+            del self._own_entries[peer]  # Only a pause buys a fresh allowance.
         pause = min(FIRST_PAUSE * 2 ** min(self._faults[peer], 16), LONGEST_PAUSE)
         self._faults[peer] += 1
         self._keeper.blame(peer, fault)
