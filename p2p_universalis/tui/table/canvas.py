@@ -2,10 +2,11 @@
 
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual import events
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.strip import Strip
-from textual.visual import Visual
 from textual.widget import Widget
 
 from p2p_universalis.tui.common import plain
@@ -16,6 +17,10 @@ class Canvas(Widget):
 
     ALLOW_SELECT: ClassVar[bool] = False
     auto_links = False
+
+    def __init__(self, id: str | None = None) -> None:
+        self._strips: LRUCache[tuple[object, ...], Strip] = LRUCache(256)
+        super().__init__(id=id)
 
     def line(self, y: int) -> Content | None:
         raise NotImplementedError
@@ -35,18 +40,24 @@ class Canvas(Widget):
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size
-        style = self.visual_style
         line = self.line(y)
         if (thumb := self.thumb()) and width > 2:
             first = min(int(thumb[0] * height), height - 1)
             if first <= y < max(round(thumb[1] * height), first + 1):
                 line = (line or Content()).truncate(width - 1, pad=True)
                 line += plain("▐", "$foreground 30%")
-        if not line or not width:
-            return Strip.blank(width, style.rich_style)
-        room = max(width, line.cell_length)
-        strip = Visual.to_strips(self, line, room, 1, style, apply_selection=False)[0]
-        return strip.adjust_cell_length(width, style.rich_style)
+        line = line or Content()
+        key = line.plain, *line.spans, width
+        if (strip := self._strips.get(key)) is None:
+            style = self.visual_style
+            parts = line.render(style, end="", parse_style=self._get_style)
+            strip = Strip(Segment(text, part.rich_style) for text, part in parts)
+            strip = self._strips[key] = strip.adjust_cell_length(width, style.rich_style)
+        return strip
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         event.stop()

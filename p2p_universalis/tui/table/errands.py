@@ -116,7 +116,7 @@ class Errands:
     def commands(self, topic: str = "") -> None:
         from p2p_universalis.commands import help_text
 
-        self._page(_("Commands, for those who like to type"), [Row(plain(help_text(topic)))])
+        self._leaflet(_("Commands, for those who like to type"), [Row(plain(help_text(topic)))])
 
     def components(self) -> None:
         from p2p_universalis.tui.table.stage.components import summary
@@ -133,19 +133,19 @@ class Errands:
 
     def tenets(self) -> None:
         from p2p_universalis.tui.table.actions.bar import offer_button
-        from p2p_universalis.tui.table.dialogs.page import Page
+        from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
         from p2p_universalis.tui.table.people.tenets import tenet_texts
         from p2p_universalis.words.terms import phase_name
 
         actor = self._actor
         rows = [Row(plain(f"§ {text}"), 2) for text in tenet_texts(actor.state)]
         deeds = [offer_button(actor, k) for k in (K.TENET, K.RULE, K.REPEAL) if k in actor.offers]
-        actor.show(Page(phase_name(Phase.TENETS), rows or [Row(plain(_("None yet.")))], deeds))
+        actor.show(Leaflet(phase_name(Phase.TENETS), rows or [Row(plain(_("None yet.")))], deeds))
 
     def talk(self) -> None:
         from p2p_universalis.tui.table.people.talk import talk_rows
 
-        self._page(_("Read the table talk"), talk_rows(self.session.table, 500), tail=True)
+        self._leaflet(_("Read the table talk"), talk_rows(self.session.table, 500), tail=True)
 
     def follow(self, offer: BranchOffer) -> None:
         try:
@@ -182,10 +182,10 @@ class Errands:
         else:
             self.resumed = session.table.length
 
-    def _page(self, title: str, rows: list[Row], *, tail: bool = False) -> None:
-        from p2p_universalis.tui.table.dialogs.page import Page
+    def _leaflet(self, title: str, rows: list[Row], *, tail: bool = False) -> None:
+        from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
 
-        self._actor.show(Page(title, rows, tail=tail))
+        self._actor.show(Leaflet(title, rows, tail=tail))
 
     def _errand(self, name: str) -> None:
         getattr(import_module("p2p_universalis.tui.errands"), name)(self._screen, self.session)

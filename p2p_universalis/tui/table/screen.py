@@ -25,7 +25,7 @@ from p2p_universalis.tui.table.errands import Errands
 from p2p_universalis.tui.table.laptop import Laptop
 from p2p_universalis.tui.table.people.players import Players
 from p2p_universalis.tui.table.people.talk import Talk
-from p2p_universalis.tui.table.people.tenets import Tenets
+from p2p_universalis.tui.table.people.tenets import TenetList
 from p2p_universalis.tui.table.sheet import Button, Sheet
 from p2p_universalis.tui.table.signals import Signals
 from p2p_universalis.tui.table.stage.pane import Stage
@@ -40,17 +40,17 @@ class TableScreen(Screen[None]):
     VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]  # noqa: RUF012
     # Function keys are the same on every keyboard layout.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f1", "help", show=False, priority=True),
-        Binding("f2", "menu", show=False, priority=True),
-        Binding("f3", "book", show=False, priority=True),
-        Binding("f4,ctrl+t", "talk", show=False, priority=True),
-        Binding("f5", "offer('pass')", show=False, priority=True),
-        Binding("f6", "offer('interrupt')", show=False, priority=True),
-        Binding("f7,ctrl+f", "insert_fact", show=False, priority=True),
-        Binding("f8", "offer('challenge')", show=False, priority=True),
-        Binding("f9", "hand_over", show=False, priority=True),
-        Binding("pageup", "page(-1)", show=False, priority=True),
-        Binding("pagedown", "page(1)", show=False, priority=True),
+        Binding("f1", "help", show=False),
+        Binding("f2", "menu", show=False),
+        Binding("f3", "book", show=False),
+        Binding("f4,ctrl+t", "talk", show=False),
+        Binding("f5", "offer('pass')", show=False),
+        Binding("f6", "offer('interrupt')", show=False),
+        Binding("f7,ctrl+f", "insert_fact", show=False),
+        Binding("f8", "offer('challenge')", show=False),
+        Binding("f9", "hand_over", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
         Binding("tab", "cycle(1)", show=False),
         Binding("shift+tab", "cycle(-1)", show=False),
         Binding("escape", "write", show=False),
@@ -68,7 +68,7 @@ class TableScreen(Screen[None]):
         self.board = Board(actor)
         self.stage = Stage(errands.component)
         self.players = Players(self.open_player)
-        self.tenets = Tenets(errands.tenets)
+        self.tenets = TenetList(errands.tenets)
         self.talk = Talk(self.action_talk)
         self.bar = ActionBar(actor, self.action_menu)
         self.title_line = Sheet("masthead", focus=False)
@@ -91,7 +91,7 @@ class TableScreen(Screen[None]):
         yield self.bar
 
     def on_mount(self) -> None:
-        self._stop_watching = self.table.watch(self.follow)
+        self._stop_watching = self.table.watch(lambda: self.call_next(self.follow))
         self.errands.welcome_back()
         self.follow()
 
@@ -198,7 +198,7 @@ class TableScreen(Screen[None]):
         self.set_focus(ring[(here + by) % len(ring)])
 
     def action_page(self, by: int) -> None:
-        (self.focused if isinstance(self.focused, Sheet) else self.story).action_page(by)
+        (self.story if self.story.display else self.waiting).action_page(by)
 
     def action_help(self) -> None:
         self.errands.help()

@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Offset, Region, Size
+from textual.geometry import Region, Size
 from textual.message import Message
 
 from p2p_universalis.tui.common import plain
@@ -16,7 +16,7 @@ from p2p_universalis.tui.table.ink import wrapped
 
 _BUTTON = "on $foreground 12%"
 _PRIMARY = "bold $text-primary on $primary 30%"
-_CURSOR = "bold reverse"
+_CURSOR = "bold reverse $text-primary on $background"
 _HOVER = "underline"
 
 
@@ -118,13 +118,11 @@ class Sheet(Canvas):
     def pickable(self) -> list[Row | Button]:
         return [spot.item for spot in self._spots]
 
-    def where(self, key: Hashable) -> Offset | None:
-        """The place on the screen of a row or button, scrolled into view."""
+    def reveal(self, key: Hashable) -> None:
         for spot in self._spots:
             if spot.item.key == key:
                 self._reveal(spot.region)
-                return self.content_region.offset + spot.region.offset - Offset(0, self._first)
-        return None
+                self.refresh()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         self._fit(width)

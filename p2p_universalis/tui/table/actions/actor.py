@@ -19,7 +19,7 @@ from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.offers import offer_help, offer_name, price, price_in_full
 
 if TYPE_CHECKING:
-    from p2p_universalis.tui.table.dialogs.page import Page
+    from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
 
 T = TypeVar("T")
 Filter = Callable[[Any], bool]
@@ -28,6 +28,7 @@ Sink = Callable[[rules.Action], str | None]
 
 _BY_THE_PROGRAM = (K.ADMIT, K.SEAT, K.DISCLOSE, K.BRANCH)
 """These need keys that no form can ask for: people come in by a code, and branch by an errand."""
+_KINDS = (rules.Kind.CHARACTER, rules.Kind.PROP, rules.Kind.PLACE)
 _NEED_CONTROL = (K.NAME, K.TRAIT, K.FLAW, K.UNTRAIT, K.ELIMINATE, K.EXIT)
 
 
@@ -36,6 +37,16 @@ def price_tag(cost: rules.Price | None) -> str:
     if cost is None or not (cost.total or cost.house_rule):
         return ""
     return f"{cost.total}¢" + "*" * bool(cost.house_rule)
+
+
+def _unlikeliness(state: rules.State, action: Any) -> list[tuple[bool, int]]:
+    """Characters come first in every list, then props, then places; the stage before the rest."""
+    named = (
+        *getattr(action, "targets", ()),
+        getattr(action, "component", getattr(action, "source", None)),
+    )
+    found = (state.components.get(id or 0) for id in named)
+    return [(c.controller is None, _KINDS.index(c.kind)) if c else (True, 0) for c in found]
 
 
 class Actor:
@@ -93,6 +104,7 @@ class Actor:
         else:
             # On one laptop the keyboard may pass on while a form is open.
             sink = sink or partial(self.send, seat=me)
+            choices.sort(key=lambda choice: _unlikeliness(self.state, core(choice.action)))
             self._narrow(self.state, me, offer, choices, STEPS.get(kind, ()), sink, where is None)
 
     def choose(
@@ -116,12 +128,12 @@ class Actor:
         unsent = self._unsent[self.table.me, questions.title]
         self.screen.app.push_screen(Form(questions, quote, sink or self.send, unsent))
 
-    def show(self, page: "Page") -> None:
+    def show(self, leaflet: "Leaflet") -> None:
         def picked(run: Callable[[], object] | None) -> None:
             if run:
                 run()
 
-        self.screen.app.push_screen(page, picked)
+        self.screen.app.push_screen(leaflet, picked)
 
     def bid_unseen(self, seat: int) -> None:
         from p2p_universalis.tui.table.actions.questions import Number

@@ -60,8 +60,15 @@ class ActionBar(Sheet):
     def __init__(self, actor: Actor, open_menu: Callable[[], None]) -> None:
         super().__init__("bar")
         self._actor, self._open_menu = actor, open_menu
+        self._shown: object = None
 
     def follow(self, extras: list[Button], lines: int) -> None:
+        offers = self._actor.offers
+        state, prices = self._actor.state, [(kind, offer.price) for kind, offer in offers.items()]
+        shown = prices, state.phase, state.rounds, state.challenge, [b.text for b in extras], lines
+        if shown == self._shown:
+            return
+        self._shown = shown
         more = Button(face(_("More…"), key="F2"), self._open_menu, "more")
         offered = list(self._offered())
         self.show([Buttons([*offered[:4], *extras, *offered[4:], more], most=lines)])

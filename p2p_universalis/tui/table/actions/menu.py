@@ -14,7 +14,7 @@ from p2p_universalis.tui.table.boards.framing import SHORT_CUTS, WAYS
 from p2p_universalis.tui.table.errands import Deed
 from p2p_universalis.tui.table.ink import capital
 from p2p_universalis.words.i18n import _
-from p2p_universalis.words.offers import offer_help, offer_name, price
+from p2p_universalis.words.offers import offer, offer_help, offer_name
 from p2p_universalis.words.terms import frame_part
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def _offered(actor: Actor, kinds: Iterable[K]) -> list[Option[Deed]]:
         Option(
             plain(offer_name(kind)),
             partial(actor.start, kind),
-            price(actor.offers[kind].price),
+            offer(actor.offers[kind]).partition(": ")[2],
             offer_help(kind),
         )
         for kind in dict.fromkeys(kinds)

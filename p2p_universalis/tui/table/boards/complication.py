@@ -60,10 +60,12 @@ def unused(actor: Actor) -> list[Row | Buttons]:
         by_component.setdefault(component.id, []).append(trait)
     if not by_component:
         return [Row(plain(_("Every trait has been drawn on."), MUTED))]
+    committed = state.complication.committed if state.complication else ()
     mine = K.DRAW in actor.offers
     heading = _("Unused traits: pick one, it is free") if mine else _("Unused traits")
     rows: list[Row | Buttons] = [Row(plain(heading, "bold"))]
-    for id, traits in by_component.items():
+    for id in sorted(by_component, key=lambda id: id not in committed):
+        traits = by_component[id]
         lead = plain(f"  {name_of(state, id)}:", MUTED)
         texts = [
             plain(f"−{t.text}", BAD) if t.kind is rules.FactKind.FLAW else plain(t.text)

@@ -17,7 +17,7 @@ def rows(actor: Actor, sealing: Sealing) -> list[Row | Buttons]:
     marks = []
     for seat in state.order:
         if seat in sealing.out:
-            mark, word, style = "–", pgettext("presence", "excused"), MUTED
+            mark, word, style = "–", _("sits this one out"), MUTED
         elif seat in sealing.doubled:
             mark, word, style = "✗", _("sealed twice"), BAD
         elif seat in sealing.withholding:

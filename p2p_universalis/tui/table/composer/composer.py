@@ -46,8 +46,9 @@ class Composer(VerticalGroup):
         self._completions: list[Completion] = []
         self._judged: tuple[object, ...] = ()
         self._border = ("", "")
-        self._refused = ""
-        """The text whose sending was refused, and why."""
+        self._judged_by: object = None
+        self._refused: tuple[str, int] | None = None
+        """The text whose sending was refused, and after how many moves."""
         self._why: Refused | None = None
 
     def compose(self) -> ComposeResult:
@@ -112,6 +113,7 @@ class Composer(VerticalGroup):
             self._table.draft = self._stored = draft
 
     def on_text_area_changed(self) -> None:
+        self.editor.fit()
         if self._draft != self._stored and not self._saving:
             self._saving = self.set_timer(_SAVE_AFTER, self.save)
         self._judge()
@@ -157,13 +159,13 @@ class Composer(VerticalGroup):
             self._nudge()
             return
         meant = purposes.read(self._actor, self.purpose, text)
-        self._refused, self._why = text, None
+        self._refused, self._why = (text, self._actor.state.moves), None
         if isinstance(meant, Say):
             self._why = self._table.say(meant.text)
         elif not isinstance(meant, Local | Mistake | str):
             self._why = self._table.submit(meant)
         if self._why is None and not isinstance(meant, Mistake | str):
-            self._refused = ""
+            self._refused = None
             self.editor.put("")
             self._table.set_typing(False)
             self.save()
@@ -183,11 +185,11 @@ class Composer(VerticalGroup):
     def _judge(self) -> None:
         """Show what Enter would do with the text as it stands."""
         actor, text = self._actor, self.editor.text
-        sent = text == self._refused
-        now = text, sent, self._why, self.purpose, self._table.me, id(actor.offers)
-        if now == self._judged:
+        sent = (text, actor.state.moves) == self._refused
+        now = text, sent, self._why, self.purpose
+        if now == self._judged and actor.offers is self._judged_by:
             return
-        self._judged = now
+        self._judged, self._judged_by = now, actor.offers
         title, empty = purposes.prompt(actor, self.purpose)
         if empty != str(self.editor.placeholder):
             self.editor.placeholder = plain(empty)

@@ -10,6 +10,8 @@ from textual.widgets import TextArea
 from p2p_universalis.words.lines import clean
 
 _NEW_LINE = ("ctrl+j", "shift+enter", "alt+enter")
+_KEYS_OF_THE_TABLE = ("select_line", "select_all", "cursor_page_up", "cursor_page_down")
+_MOST_LINES = 6
 _PURCHASE = r"\(/\w(?:\\.|[^()\\])*\)?"
 
 
@@ -33,17 +35,37 @@ class Editor(TextArea):
         self.replace(clean(text), *self.selection, maintain_selection_offset=False)
 
     async def _on_key(self, event: events.Key) -> None:
-        if event.key in _NEW_LINE:
+        """Textual runs bindings later than letters, which garbles keys that come in a burst."""
+        focused = self.screen.focused
+        if not self.screen.is_active:
+            pass  # It was meant for the dialog that the key before it opened.
+        elif focused is not None and focused is not self:
+            focused.post_message(events.Key(event.key, event.character))
+        elif event.key in _NEW_LINE:
             self.type_in("\n")
-        elif not self._intercept(event.key):
+        elif self._intercept(event.key):
+            pass
+        elif not event.is_printable and (bound := self.screen.active_bindings.get(event.key)):
+            await self.app.run_action(bound.binding.action, bound.node)
+        else:
             return
         event.stop()
         event.prevent_default()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in _KEYS_OF_THE_TABLE
 
     async def _on_paste(self, event: events.Paste) -> None:
         event.stop()
         event.prevent_default()
         self.type_in(event.text)
+
+    def on_resize(self) -> None:
+        self.call_next(self.fit)
+
+    def fit(self) -> None:
+        """An automatic height would lay the whole screen out anew on every key."""
+        self.styles.height = min(self.wrapped_document.height, _MOST_LINES) + 2
 
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)

@@ -2,18 +2,19 @@
 
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
-from p2p_universalis.tui.table.dialogs.page import Page
-from p2p_universalis.tui.table.ink import HEADING, PAID, PRICE
+from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
+from p2p_universalis.tui.table.ink import HEADING, MUTED, PAID, PRICE, joined
 from p2p_universalis.tui.table.sheet import Row
 from p2p_universalis.words.i18n import _
-from p2p_universalis.words.offers import offer_name, price
+from p2p_universalis.words.offers import offer, offer_help
 from p2p_universalis.words.status import phase_help
 from p2p_universalis.words.terms import phase_name
 
 
 def open_help(actor: Actor) -> None:
     state = actor.state
-    rows = [Row(plain(phase_help(state, actor.table.me)))]
+    # Without a seat it explains the phase alone, under a heading that the title repeats.
+    rows = [Row(plain(phase_help(state, None).partition("\n\n")[2]))]
     keys = [
         ("Enter", _("Send what you wrote")),
         ("Ctrl+J", _("Begin a new line")),
@@ -44,7 +45,7 @@ def open_help(actor: Actor) -> None:
     if actor.offers:
         rows += [Row(), Row(plain(_("Everything you can do now"), HEADING))]
         rows += [
-            Row(plain(offer_name(kind)), 2, plain(price(offer.price), PRICE))
-            for kind, offer in actor.offers.items()
+            Row(joined(plain(offer(each), "bold"), plain(offer_help(kind), MUTED), by=". "), 2)
+            for kind, each in actor.offers.items()
         ]
-    actor.show(Page(f"{phase_name(state.phase)} · " + _("↓ scrolls, Esc closes"), rows))
+    actor.show(Leaflet(f"{phase_name(state.phase)} · " + _("↓ scrolls, Esc closes"), rows))

@@ -8,7 +8,7 @@ from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.steps import core
-from p2p_universalis.tui.table.dialogs.page import Page
+from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
 from p2p_universalis.tui.table.ink import MUTED, joined
 from p2p_universalis.tui.table.people.players import presence
 from p2p_universalis.tui.table.sheet import Button, Row
@@ -39,4 +39,4 @@ def open_card(actor: Actor, seat: int, sit: Callable[[int], None] | None) -> Non
     ]
     if sit and seat != actor.table.me:
         deeds.insert(0, Button(plain(_("Take the keyboard")), partial(sit, seat), primary=True))
-    actor.show(Page(player.name, rows, deeds))
+    actor.show(Leaflet(player.name, rows, deeds))

@@ -38,6 +38,7 @@ class Players(Sheet):
     def __init__(self, open_player: Callable[[int], None]) -> None:
         super().__init__("players")
         self._open_player = open_player
+        self._awaited: tuple[int, ...] = ()
         self.entitle(pgettext("pane", "Players"))
 
     def follow(self, session: Session) -> None:
@@ -51,7 +52,8 @@ class Players(Sheet):
                 notes.insert(0, plain(pgettext("presence", "you"), "$text-secondary"))
             text = plain(f"{mark} ", "$text-primary" if seat in awaited else MUTED)
             text += joined(name, *notes, by=" · ")
-            rows.append(Row(text, 2, coins(player.coins), partial(self._open_player, seat), seat))
+            purse = None if state.phase is rules.Phase.LOBBY else coins(player.coins)
+            rows.append(Row(text, 2, purse, partial(self._open_player, seat), seat))
             if state.budget and seat == rules.acting_framer(state):
                 rows.append(Row(plain("  " + _("scene budget"), MUTED), 2, coins(state.budget)))
             if player.winnings:
@@ -61,3 +63,6 @@ class Players(Sheet):
             text = plain(_("Watching: {names}").format(names=", ".join(watching)), MUTED)
             rows.append(Row(text, most=2))
         self.show(rows)
+        if awaited[:1] != self._awaited and self.size.height:
+            self._awaited = awaited[:1]
+            self.reveal(next(iter(awaited), table.me))

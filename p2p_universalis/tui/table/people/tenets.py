@@ -16,7 +16,7 @@ def tenet_texts(state: rules.State) -> list[str]:
     return [text for text in in_force(state.rules) if text not in bought] + bought
 
 
-class Tenets(Sheet):
+class TenetList(Sheet):
     def __init__(self, read_all: Callable[[], None]) -> None:
         super().__init__("tenets")
         self._read_all = read_all

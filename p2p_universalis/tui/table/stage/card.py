@@ -8,12 +8,14 @@ from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor, price_tag
 from p2p_universalis.tui.table.actions.bar import face
-from p2p_universalis.tui.table.dialogs.page import Page
-from p2p_universalis.tui.table.ink import MUTED, capital
+from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
+from p2p_universalis.tui.table.ink import MUTED, capital, joined
 from p2p_universalis.tui.table.sheet import Button, Row
 from p2p_universalis.tui.table.stage.components import heading, name_of, standing, traits
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer_help, offer_name
+
+_ONE_A_LINE = 8
 
 
 def open_card(actor: Actor, id: int) -> None:
@@ -27,13 +29,16 @@ def open_card(actor: Actor, id: int) -> None:
             _("controlled by {name}").format(name=state.players[component.controller].name)
         )
     rows = [Row(plain(capital(" · ".join(notes)), MUTED))]
-    rows += [Row(plain("• ", MUTED) + trait, 2) for trait in traits(state, component)]
+    listed = [plain("• ", MUTED) + trait for trait in traits(state, component)]
+    if len(listed) > _ONE_A_LINE:
+        listed = [joined(*listed, by="  ")]
+    rows += [Row(each) for each in listed]
     if component.controller not in (None, actor.table.me):
         text = _("{name} controls {component}, so you cannot simply change it.").format(
             name=state.players[component.controller or 0].name, component=name_of(state, id)
         )
         rows[1:1] = [Row(plain(text, MUTED))]
-    actor.show(Page(heading(state, component).plain, rows, _deeds(actor, component)))
+    actor.show(Leaflet(heading(state, component).plain, rows, _deeds(actor, component)))
 
 
 def _deeds(actor: Actor, component: rules.Component) -> list[Button]:

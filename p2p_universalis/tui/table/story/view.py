@@ -70,7 +70,9 @@ class StoryView(Canvas, can_focus=True):
 
     def catch_up(self) -> None:
         table = self.table
-        version = table.rewinds, table.length, table.settled
+        # With every seat here, the acknowledgements are only a moment behind.
+        all_here = len(table.seats) == len(table.state.order) > 1
+        version = table.rewinds, table.length, table.length if all_here else table.settled
         if version == self._version:
             return
         if version[0] != self._version[0]:

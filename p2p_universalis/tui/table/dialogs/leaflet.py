@@ -10,11 +10,11 @@ from p2p_universalis.tui.common import Dialog
 from p2p_universalis.tui.table.sheet import Button, Buttons, Row, Sheet
 
 
-class Page(Dialog[Callable[[], object]]):
+class Leaflet(Dialog[Callable[[], object]]):
     """Closes with the `run` of the button that was picked."""
 
     DEFAULT_CSS = """
-    Page {
+    Leaflet {
         #body { padding-top: 0; }
         #text { height: auto; max-height: 75vh; }
         #text.-with-deeds { max-height: 50vh; margin-bottom: 1; }
