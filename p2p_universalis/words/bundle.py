@@ -39,8 +39,8 @@ _ADMISSIONS = {
     Admission.SEATED: N_("{name} has a seat. Write a bundle and send it to them."),
     Admission.WATCHING: N_("{name} may watch. Write a bundle and send it to them."),
     Admission.VOTING: N_(
-        "The table now votes on a seat for {name}. Send a bundle round the players; once the vote "
-        "carries, send one to {name}."
+        "The table now votes on a seat for {name}. Cast your vote and send a bundle round the "
+        "players; once the vote carries, send one to {name}."
     ),
     Admission.WAITING: N_(
         "The request of {name} is kept. The vote opens by itself as soon as the rules allow: for "

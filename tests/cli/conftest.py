@@ -1,5 +1,6 @@
 import pytest
 
+from tests.cli.laptops import laptops_in
 from tests.players import Players
 
 
@@ -8,3 +9,9 @@ def players(tmp_path):
     with Players(tmp_path) as made:
         yield made
         assert [p.errors for p in made.all if p.process and p.errors] == []
+
+
+@pytest.fixture
+async def laptops(tmp_path):
+    async with laptops_in(tmp_path) as made:
+        yield made

@@ -1,0 +1,68 @@
+"""Offline sessions in this process, each with a data folder of its own."""
+
+import os
+from contextlib import asynccontextmanager
+
+from p2p_universalis import commands, rules
+from p2p_universalis.table import bundle
+from p2p_universalis.table.session import Session
+
+
+def play(session, *lines):
+    table = session.table
+    for line in lines:
+        assert table.submit(commands.parse(line, table.state, table.me)) is None, line
+
+
+class Laptops:
+    def __init__(self, folder):
+        self.folder, self.sessions = folder, []
+        self.stick = folder / "stick"
+        self.stick.mkdir()
+
+    def use(self, home):
+        os.environ["UNIVERSALIS_HOME"] = str(self.folder / home)
+
+    async def open(self, seat):
+        self.sessions.append(await Session.resume(seat, online=False))
+        return self.sessions[-1]
+
+    def ask(self, name, home=None):
+        self.use(home or name)
+        bundle.ask(name, self.stick / "request.txt")
+        return bundle.read_request(self.stick / "request.txt")
+
+    async def arrive(self, sender, home):
+        """A newcomer's first import."""
+        self.use(home)
+        (imported,) = await bundle.import_file(await bundle.write(sender, self.stick))
+        assert imported.created
+        return await self.open(imported.seat)
+
+    async def send(self, sender, *receivers):
+        path = await bundle.write(sender, self.stick)
+        for receiver in receivers:
+            await bundle.import_into(receiver, path)
+        return path
+
+    async def table(self, *names):
+        """A started game."""
+        self.use(names[0])
+        table = [await Session.host(names[0], rules.Setup("By Post"), online=False)]
+        self.sessions += table
+        for name in names[1:]:
+            bundle.admit(table[0], self.ask(name))
+            table.append(await self.arrive(table[0], name))
+        play(table[0], "/start")
+        await self.send(*table)
+        return table
+
+
+@asynccontextmanager
+async def laptops_in(folder):
+    laptops = Laptops(folder)
+    try:
+        yield laptops
+    finally:
+        for session in laptops.sessions:
+            await session.close()

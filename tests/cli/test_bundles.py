@@ -1,0 +1,269 @@
+"""Who can read a bundle, what it holds, and what a bad one does."""
+
+import base64
+import itertools
+import shutil
+import tracemalloc
+
+import pytest
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries, sealing
+from p2p_universalis.ledger.identity import mailbox_of
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.table import bundle
+from p2p_universalis.table.bundle import Admission, BadFile, Defect, contents, envelope
+from p2p_universalis.table.founding import new_identity
+from p2p_universalis.table.home import find_seat, saved_seats
+from p2p_universalis.table.troubles import CannotWrite, SeatInUse, TooNew
+from p2p_universalis.words.table import explain
+from tests.cli.laptops import play
+
+
+def identity(session):
+    return session.table.clerk.identities[0]
+
+
+def raws(session):
+    return [raw for _, raw in session.table.clerk.books.store.since(0)]
+
+
+def seal(path, reader, frames):
+    with path.open("wb") as file:
+        sealer = envelope.Sealer(file, [mailbox_of(reader.card)])
+        for frame in frames:
+            sealer.write(frame)
+        sealer.close()
+    return path
+
+
+def frames(session, held, notebook=b"", sender=None, count=None):
+    sender = sender or identity(session)
+    manifest = contents.Manifest(session.papers.lineage, sender.key, count or len(held))
+    return contents.pack(manifest, held, notebook, sender)
+
+
+def on_disk(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+async def test_no_file_holds_a_key_a_code_or_an_unrevealed_bid(laptops):
+    ann, ben = await laptops.table("Ann", "Ben")
+    play(ann, "/tenet Wolves can talk")
+    await laptops.send(ann, ben)
+    play(ben, "/pass")
+    await laptops.send(ben, ann)
+    play(ann, "/pass", "/bid 17")
+    ann.watch_code()
+    path = await laptops.send(ann, ben)
+    with path.open("rb") as file:
+        opened = envelope.Envelope(file, path)
+        inside = b"".join(opened.contents(opened.key_for(identity(ben))))
+    outside = b"".join(file.read_bytes() for file in laptops.stick.iterdir())
+    assert b"Wolves can talk" in inside
+    for public in (b"Wolves", b"By Post", identity(ann).key, ann.papers.lineage.games[0]):
+        assert public not in outside
+
+    salt = sealing.salt(identity(ann), entries.read(raws(ann)[-1]).entry.round)
+    secrets = [salt, ann.papers.code.encode(), ann.papers.watch_code.encode()]
+    for who in map(identity, (ann, ben)):
+        secrets += [who.secret, who.signer.private_bytes_raw(), who.mailbox.private_bytes_raw()]
+    for secret in secrets:
+        for spelling in (secret, secret.hex().encode(), base64.b64encode(secret)):
+            assert spelling not in inside + outside
+    assert b'"value":17' not in inside
+
+    play(ben, "/bid 3")
+    await laptops.send(ben, ann)
+    assert all(part in b"".join(raws(ann)) for part in (b'"value":17', base64.b64encode(salt)))
+
+
+async def test_a_removed_seat_reads_nothing_new_and_a_spectator_reads_on(laptops):
+    ann, ben, cyd = await laptops.table("Ann", "Ben", "Cyd")
+    assert bundle.admit(ann, laptops.ask("Sam"), spectator=True) is Admission.WATCHING
+    sam = await laptops.arrive(ann, "Sam")
+    play(ann, "/remove Cyd")
+    await laptops.send(ann, ben, cyd)
+    play(ben, "/vote yes")
+    path = await laptops.send(ben, ann, sam)
+    assert (sam.standing, sam.table.state.order) == ("watching", (0, 1))
+    with pytest.raises(BadFile) as refused:
+        await bundle.import_into(cyd, path)
+    assert refused.value.defect is Defect.FOREIGN
+
+
+async def test_a_seat_comes_back_on_a_new_laptop(laptops):
+    ann, ben, cyd = await laptops.table("Ann", "Ben", "Cyd")
+    play(ann, "/pass")
+    await laptops.send(ann, ben)
+    play(ben, "/tenet No magic")
+    await laptops.send(ben, ann)
+    request = laptops.ask("ben", "new laptop")
+    assert bundle.reclaims(ann, request)
+    assert bundle.admit(ann, request) is Admission.VOTING
+    play(ann, "/vote yes")
+    await laptops.send(ann, cyd)
+    play(cyd, "/vote yes")
+    again = await laptops.arrive(cyd, "new laptop")
+    assert (again.table.me, again.table.state.players[1].coins) == (1, 24)
+    assert not list(bundle.requests.unanswered())
+    with pytest.raises(BadFile):
+        await laptops.send(cyd, ben)
+
+
+async def test_one_file_serves_every_seat_in_a_folder_and_brings_a_branch(laptops):
+    ann, *others = await laptops.table("Ann", "Ben", "Cyd")
+    for session in others:
+        await session.close()
+        shutil.copytree(
+            session.seat.folder, laptops.folder / "both/tables" / session.seat.folder.name
+        )
+    play(ann, "/pass")
+    path = await laptops.send(ann)
+    laptops.use("both")
+    busy = await laptops.open(find_seat(name="Cyd"))
+    for_ben, for_cyd = await bundle.import_file(path)
+    assert (for_ben.name, for_ben.new, for_ben.handover.mine) == ("Ben", 1, True)
+    assert isinstance(for_cyd, SeatInUse)
+    await busy.close()
+    again = await bundle.import_file(path)
+    assert {each.name: each.new for each in again} == {"Ben": 0, "Cyd": 1}
+
+    laptops.use("Ann")
+    path = await laptops.send(await laptops.open(ann.branch([0, 1])))
+    laptops.use("both")
+    (followed,) = await bundle.import_file(path)
+    assert (followed.name, followed.created, len(saved_seats())) == ("Ben", True, 3)
+    (repeated,) = await bundle.import_file(path)
+    assert (repeated.created, repeated.new) == (False, 0)
+
+
+async def test_any_order_of_imports_gives_one_story(laptops):
+    ann, ben, cyd, dee = await laptops.table("Ann", "Ben", "Cyd", "Dee")
+    await dee.close()
+    play(ann, "/tenet One")
+    files = [await laptops.send(ann, ben, cyd)]
+    play(ben, "/tenet Two")
+    assert cyd.table.say("Written meanwhile") is None
+    files += [await laptops.send(ben), await laptops.send(cyd)]
+    tips = set()
+    for number, order in enumerate(itertools.permutations(files)):
+        shutil.copytree(laptops.folder / "Dee", laptops.folder / str(number))
+        laptops.use(str(number))
+        copy = await laptops.open(find_seat())
+        for path in (*order, order[0]):
+            await bundle.import_into(copy, path)
+        tips.add((copy.table.clerk.tip.id, copy.table.remarks))
+    assert tips == {(ben.table.clerk.tip.id, 1)}
+
+
+async def test_the_notebook_is_taken_only_from_a_player(laptops, tmp_path):
+    ann, ben = await laptops.table("Ann", "Ben")
+    ann.table.notebook.splice(0, 0, "The key is under the mat")
+    honest = await laptops.send(ann)
+    notebook = ann.table.notebook.export()
+    relayed = frames(ann, raws(ann), notebook, sender=new_identity())
+    await bundle.import_into(ben, seal(tmp_path / "relayed", identity(ben), relayed))
+    assert ben.table.notebook.text == ""
+    await bundle.import_into(ben, honest)
+    assert ben.table.notebook.text == "The key is under the mat"
+
+
+async def test_a_forged_entry_is_left_out_and_verify_names_it(laptops, players, tmp_path):
+    ann, ben = await laptops.table("Ann", "Ben")
+    play(ann, "/tenet Wolves can talk")
+    held = [raw.replace(b"Wolves can", b"Sheep must") for raw in raws(ann)]
+    path = seal(tmp_path / "forged", identity(ben), frames(ann, held))
+    imported = await bundle.import_into(ben, path)
+    assert (imported.new, imported.rejected, ben.table.state.tenets) == (0, 1, ())
+    done = players.new("Ben", tmp_path / "Ben").run("verify", path)
+    assert done.returncode == 1
+    assert f"number {len(held)} ({entries.entry_id(held[-1]).hex()[:12]}, move, Ann)" in done.stdout
+
+
+async def test_bad_files_are_refused_and_change_nothing(laptops, tmp_path):
+    ann, ben = await laptops.table("Ann", "Ben")
+    (other, _) = await laptops.table("Eve", "Fay")
+    await ben.close()
+    play(ann, "/tenet Wolves can talk")
+    good, reader, held = (await laptops.send(ann)).read_bytes(), identity(ben), raws(ann)
+
+    def saved(data, size=None):
+        with (path := tmp_path / f"file-{next(numbers)}").open("wb") as file:
+            file.write(data)
+            file.truncate(size or len(data))
+        return path
+
+    def sealed(parts):
+        return seal(saved(b""), reader, parts)
+
+    numbers = itertools.count()
+    cases = [
+        (tmp_path / "absent", Defect.UNREADABLE),
+        (tmp_path, Defect.UNKNOWN),
+        (saved(b"PK\x03\x04" + good), Defect.UNKNOWN),
+        *((saved(good[:size]), Defect.TRUNCATED) for size in (0, 7, 20, 100, len(good) - 1)),
+        (saved(good[:-1] + bytes([good[-1] ^ 1])), Defect.DAMAGED),
+        (saved(good, envelope.MAX_FILE_BYTES + 1), Defect.OVERSIZED),
+        (await laptops.send(other), Defect.FOREIGN),
+        (sealed(frames(other, raws(other))), Defect.OTHER_GAME),
+        (sealed([*frames(ann, held)][:-1] + [b"\0\0\0\x40" + bytes(64)]), Defect.DAMAGED),
+        (sealed([*frames(ann, held), b"more"]), Defect.DAMAGED),
+        (sealed(frames(ann, held, count=contents.MAX_ENTRIES + 1)), Defect.OVERSIZED),
+        (sealed(frames(ann, [*held, *[bytes(65_536)] * 800])), Defect.INFLATING),
+    ]
+    laptops.use("Ben")
+    before = on_disk(tmp_path / "Ben")
+    for path, defect in cases:
+        with pytest.raises(BadFile) as refused:
+            await bundle.import_file(path)
+        assert refused.value.defect is defect, path
+        assert str(path) in explain(refused.value)
+    with pytest.raises(TooNew):
+        await bundle.import_file(saved(good[:17] + b"\x02" + good[18:]))
+    assert on_disk(tmp_path / "Ben") == before
+    (imported,) = await bundle.import_file(saved(good + bytes(512)))  # Padded by a transfer.
+    assert imported.new == 1
+
+
+async def test_a_bundle_that_does_not_seat_the_newcomer_leaves_no_seat(laptops, tmp_path):
+    ann, _ben = await laptops.table("Ann", "Ben")
+    request = laptops.ask("Cyd")
+    with pytest.raises(BadFile):
+        await bundle.import_file(seal(tmp_path / "early", request, frames(ann, raws(ann))))
+    assert (saved_seats(), [a.name for a in bundle.requests.unanswered()]) == ([], ["Cyd"])
+
+
+async def test_writing_replaces_only_a_bundle(laptops, tmp_path):
+    ann, _ben = await laptops.table("Ann", "Ben")
+    (essay := tmp_path / "essay.txt").write_text("mine")
+    with pytest.raises(BadFile):
+        await bundle.write(ann, essay)
+    with pytest.raises(BadFile):
+        bundle.ask("Cyd", essay)
+    with pytest.raises(CannotWrite):
+        await bundle.write(ann, tmp_path / "absent" / "game")
+    assert essay.read_text() == "mine"
+    path = await bundle.write(ann, tmp_path / "game")
+    first = path.read_bytes()
+    assert (await bundle.write(ann, path)).read_bytes() != first
+
+
+def test_a_long_game_is_streamed(tmp_path):
+    sender, count = new_identity(), 20_000
+    founding = entries.found(sender, "Ann", rules.Setup("Long"))
+    ack = entries.Ack(entries.VERSION, sender.key, founding.id, founding.id, 0)
+    body = entries.sign(ack, sender).raw[: -entries.SIGNATURE_BYTES]
+    held = (body + sealing.digest("a", str(n).encode()) * 2 for n in range(count))
+    manifest = contents.Manifest(Lineage((founding.id,)), sender.key, count)
+    tracemalloc.start()
+    try:
+        path = seal(tmp_path / "long", sender, contents.pack(manifest, held, b"", sender))
+        with path.open("rb") as file:
+            opened = envelope.Envelope(file, path)
+            size = sum(map(len, contents.Contents(opened, opened.key_for(sender)).entries()))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert size == count * (len(body) + 64)
+    assert peak < size / 3

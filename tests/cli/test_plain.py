@@ -1,0 +1,148 @@
+"""`--plain`, and the subcommands that do one job."""
+
+import asyncio
+import json
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from p2p_universalis import commands, rules
+from p2p_universalis.cli import boards
+from p2p_universalis.ledger.flaws import Flaw
+from p2p_universalis.ledger.story import Rewind
+from p2p_universalis.replica.host import Fault
+from p2p_universalis.replica.storefile import unwrap, wrap
+from p2p_universalis.table import bundle, troubles
+from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.views import Hindrance, News, Notice
+from p2p_universalis.words.i18n import set_language
+from p2p_universalis.words.table import explain
+from tests.cli.laptops import play
+
+GAME = """/tenet Wolves can talk
+/sit Ben
+/pass
+/sit Ann
+/pass
+/bid 10
+/status
+/sit Ben
+/bid 8
+/sit Ann
+/place forest
+/time now
+/character ranger
+/flaw ranger: lame
+/say \x1b[2J hello
+/sit Ben
+/obstacle 2 vs ranger
+/sit Ann
+/dice 2: luck
+/options
+/stage
+/board
+/tenets
+/players
+/story 1
+/bid 3
+"""
+
+
+@pytest.fixture
+def shared_laptop(players, tmp_path, monkeypatch):
+    async def begin():
+        session = await Session.one_laptop(["Ann", "Ben"], rules.Setup("One Laptop"))
+        await session.close()
+        return session.seat
+
+    player = players.new("Ann")
+    monkeypatch.setenv("UNIVERSALIS_HOME", str(player.home))
+    return player, asyncio.run(begin())
+
+
+def test_a_game_in_sentences_from_the_lobby(shared_laptop):
+    player, _seat = shared_laptop
+    done = player.run("--plain", input="99\n2\nAnn\nnonsense\n\n7\n" + GAME)
+    said = done.stdout
+    assert (done.returncode, done.stderr) == (0, "")
+    for sentence in (
+        "7. Resume: “One Laptop”",
+        "Choose a number from 1 to",
+        "Your sealed bid: 10. Sealed: Ann. Still to seal: Ben.",
+        "A player excused before sealing bids 0.",
+        "importance 2, controlled by Ann: ranger, lame (harmful).",
+        "The chance of winning is 50.0%.",
+        "Ben: 23 coins.",
+        "1 coin. For example: /",
+    ):
+        assert sentence in said
+    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2500-\u25ff]", said)
+    # Once when it comes to hold and once on request, though the table stirs more often.
+    assert said.count("Your sealed bid: 10.") == 2
+
+
+def test_hosting_from_the_lobby_in_russian(players):
+    done = players.new("Аня").run("--plain", "--language", "ru", input="1\nАня\nЛес\n2\n/игроки\n")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Вы за столом «Лес»." in done.stdout
+    assert re.search(r"остальным: \d{3}(-[а-яё]+){3}\.", done.stdout)
+    assert not re.search("[A-Za-z]{2,}", done.stdout.replace("Enter", ""))
+
+
+def test_verify_names_a_tampered_entry(shared_laptop):
+    player, seat = shared_laptop
+    assert player.run("resume", "--plain", input=GAME).returncode == 0
+    with closing(sqlite3.connect(seat.store_path)) as store, store:
+        rows = store.execute("SELECT seq, raw FROM entries").fetchall()
+        seq, raw = next((seq, unwrap(raw)) for seq, raw in rows if b"Wolves" in unwrap(raw))
+        forged = wrap(raw.replace(b"Wolves", b"Horses"), seq)
+        store.execute("UPDATE entries SET raw = ? WHERE seq = ?", (forged, seq))
+    done = player.run("verify", "one laptop", "--json")
+    bad = json.loads(done.stdout)["bad"]
+    assert (done.returncode, bad["number"], bad["flaw"], bad["player"]) == (1, seq, "forged", "Ann")
+    missing = player.run("verify", "no such game")
+    assert missing.returncode == 2
+    assert "universalis tables" in missing.stderr
+
+
+def test_doctor_reports_on_loopback(players):
+    done = players.new("Ann").run("doctor", "--json")
+    findings = {each["kind"]: each for each in map(json.loads, done.stdout.splitlines())}
+    assert findings["listening"]["level"] == "ok"
+    assert done.returncode == any(each["level"] == "problem" for each in findings.values())
+
+
+async def test_the_boards_hide_no_command_of_the_language():
+    session = await Session.practice(["Ann", "Ben"], rules.Setup("Practice"))
+    play(session, "/pass")
+    for entry in commands.catalogue():
+        assert boards.answer(entry.name, session) is boards.answer(entry.alias, session) is None
+    await session.close()
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_everything_has_words_of_its_own(language, tmp_path):
+    set_language(language)
+    everything = [
+        *Hindrance,
+        *troubles.Denial,
+        *Standing,
+        *Flaw,
+        *(Notice(news, "Ann") for news in News if news is not News.MISCONDUCT),
+        *(Notice(News.MISCONDUCT, "Ann", fault.value) for fault in Fault),
+        *(bundle.BadFile(tmp_path, defect) for defect in bundle.Defect),
+        Rewind(5, 4, True),
+        troubles.NoSavedGame(None, None),
+        troubles.NoSavedGame("Wolves", None),
+        troubles.SeatInUse("Ann", "Wolves"),
+        troubles.SeatDamaged(tmp_path),
+        troubles.TooNew(tmp_path, 2),
+        troubles.CannotWrite(tmp_path, "full"),
+        troubles.NotAllowed(rules.Refusal(rules.Reason.EMPTY_TEXT, "T1")),
+        commands.Mistake(commands.Slip.EMPTY),
+    ]
+    texts = [explain(each) for each in everything]
+    assert len(set(texts)) == len(texts)
+    assert all(bool(re.search("[а-я]", text)) == (language == "ru") for text in texts)
