@@ -1,0 +1,119 @@
+"""One set of books and every seat's key, to sign anything at any node."""
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries, rounds
+from p2p_universalis.ledger.duties import Hand
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.replica.store import Store
+from p2p_universalis.table.books import Books
+from tests.simulator.players import toward_dice
+
+NAMES = ["Ann", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus"]
+FRAMING = (
+    rules.Create(rules.Kind.PLACE, "mill"),
+    rules.SetTime(rules.When.NOW),
+    rules.Create(rules.Kind.CHARACTER, "ranger"),
+)
+
+
+def identities(count, first=1):
+    return [Identity(bytes([number]) * 32) for number in range(first, first + count)]
+
+
+def entry_for(hand, action):
+    """What a client signs for an action, whether or not the rules allow it."""
+    if not rules.is_ballot(action):
+        return entries.Move(**hand.heading, action=action)
+    if isinstance(action, rules.Bid):
+        return hand.commit(sealed_box(hand), action.amount)
+    box = hand.ledger.box(hand.node, rules.open_rounds(hand.state)[-1])
+    return entries.Ballot(**hand.heading, round=box.key, action=action)
+
+
+def sealed_box(hand):
+    round = next(filter(rounds.is_sealed, rules.open_rounds(hand.state)))
+    return hand.ledger.box(hand.node, round)
+
+
+class Desk:
+    """A game that has just started, with seat 0 as its founder."""
+
+    def __init__(self, keys=None, founding=None, names=NAMES):
+        self.keys = keys or identities(3)
+        self.founding = founding or entries.found(self.keys[0], "Ann", rules.Setup("Desk")).raw
+        self.lineage = Lineage((entries.entry_id(self.founding),))
+        self.books = Books(Store.memory(), self.founding, self.lineage)
+        self.log = []
+        for name, identity in zip(names[1:], self.keys[1:], strict=False):
+            self.play(0, rules.Admit(name, identity.card))
+        self.start = self.play(0, rules.Start())
+
+    @property
+    def ledger(self):
+        return self.books.ledger
+
+    @property
+    def tip(self):
+        return self.books.proposed
+
+    @property
+    def state(self):
+        return self.ledger.states.after(self.tip)
+
+    def hand(self, seat, at=None):
+        node = at or self.tip
+        return Hand(self.ledger, node, self.ledger.states.after(node), self.keys[seat], seat)
+
+    def write(self, seat, entry):
+        signed = entries.sign(entry, self.keys[seat])
+        self.log += self.books.write(signed)
+        return signed
+
+    def play(self, seat, action, at=None):
+        """Returns the node, if the action is a move."""
+        signed = self.write(seat, entry_for(self.hand(seat, at), action))
+        return self.ledger.tree.nodes.get(signed.id)
+
+    def ack(self, node, *seats):
+        for seat in seats:
+            self.write(seat, entries.Ack(**self.hand(seat, node).heading))
+
+    def tell(self, seat, at, moves):
+        """Take the turn at a node if need be, and narrate. Returns the last node."""
+        if self.ledger.states.after(at).turn != seat:
+            at = self.play(seat, rules.Interrupt(), at)
+        for _ in range(moves):
+            at = self.play(seat, rules.Colour(f"Line {len(self.log)}."), at)
+        return at
+
+    def do_duties(self, seats=None):
+        seats = seats or range(len(self.keys))
+        while due := next(((s, e) for s in seats if (e := self.hand(s).duty())), None):
+            self.write(*due)
+
+    def bidding(self):
+        for seat in range(len(self.keys)):
+            self.play(seat, rules.Pass())
+        return self
+
+    def scene(self):
+        """Seat 0 narrates, with a ranger on stage, and every seat has acked it."""
+        self.bidding()
+        for seat in range(len(self.keys)):
+            self.play(seat, rules.Bid(1 if seat else 5))
+        self.do_duties()
+        for action in FRAMING:
+            self.play(0, action)
+        self.ack(self.tip, *range(len(self.keys)))
+        return self
+
+    def complication(self):
+        """Seat 1 leads the initiators and seat 0 the targets. Only the last seat's vote is due."""
+        self.scene()
+        self.play(1, rules.Obstacle(self.state.stage[-1:], 4))
+        while self.state.phase != "vote":
+            self.play(self.state.turn, toward_dice(self.state, self.state.turn, None))
+        for seat in self.state.order[:-1]:
+            self.play(seat, rules.Vote(True))
+        return self

@@ -1,0 +1,110 @@
+"""A seat's real program, with its scruples taken out."""
+
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.duties import heading
+from p2p_universalis.ledger.flaws import BadEntry
+from p2p_universalis.table.views import News
+from tests.ledger.desk import entry_for, sealed_box
+from tests.replica import forgeries
+
+
+class Cheat:
+    def __init__(self, table):
+        self.table, self.clerk = table, table.clerk
+        self.identity = self.clerk.identities[0]
+        self.withheld = []
+
+    @property
+    def hand(self):
+        return self.clerk.hands()[0]
+
+    @property
+    def box(self):
+        return sealed_box(self.hand)
+
+    def heading(self, node=None):
+        return heading(self.clerk.books.ledger, node or self.clerk.tip, self.identity)
+
+    def sign(self, entry):
+        return entries.sign(entry, self.identity)
+
+    def forge(self, action):
+        return self.sign(entry_for(self.hand, action))
+
+    def line(self, node, actions):
+        """Moves one after another from any node, which nobody has seen yet."""
+        fields, made = self.heading(node), []
+        for action in actions:
+            made.append(self.sign(entries.Move(**fields, action=action)))
+            fields |= {"at": made[-1].id, "depth": fields["depth"] + 1}
+        return made
+
+    def reveal(self, value, salt):
+        box = self.box
+        fields = {"round": box.key, "value": value, "salt": salt, "commits": tuple(box.commits)}
+        return self.sign(entries.Reveal(**self.heading(), **fields))
+
+    def shirk(self):
+        """Do nothing unasked from now on: no ack, reveal, close or replay."""
+        self.clerk.settle = self.clerk.acknowledge = self.clerk.stir
+        return self
+
+    def withhold_reveals(self):
+        """Keep back each reveal that falls due, in `withheld`, and pay no debt."""
+        write = self.clerk.write
+
+        def filtered(entry, identity):
+            kind = type(getattr(entry, "action", entry)).__name__
+            if kind not in ("Reveal", "Disclose"):
+                write(entry, identity)
+            elif (signed := self.sign(entry)) not in self.withheld:
+                self.withheld.append(signed)
+
+        self.clerk.write = filtered
+        return self
+
+    def push(self, victim, *signed):
+        """Send entries down the link to one table, past our own judge."""
+        for chapter in sorted({each.chapter for each in signed}):
+            raws = [each.raw for each in signed if each.chapter == chapter]
+            self.send(victim, forgeries.push_entries(chapter, *raws))
+
+    def send(self, victim, frame):
+        assert is_linked(self.table, victim)
+        self.clerk.company.send(key(victim), frame)
+
+
+def key(table):
+    return table.clerk.identities[0].key
+
+
+def is_linked(one, other):
+    return key(other) in one.clerk.company.direct and key(one) in other.clerk.company.direct
+
+
+def holds(table, *signed):
+    return all(table.clerk.books.store.has(each.id) for each in signed)
+
+
+def blamed(table):
+    return [(n.name, n.detail) for n in table.notices if n.news is News.MISCONDUCT]
+
+
+def watch_judge(table):
+    """A list that gathers the reasons for which this table's ledger turns entries down."""
+    ledger, errors = table.clerk.books.ledger, []
+
+    def receive(signed, source):
+        try:
+            return type(ledger).receive(ledger, signed, source)
+        except BadEntry as error:
+            errors.append(error)
+            raise
+
+    ledger.receive = receive
+    return errors
+
+
+def events(table, kind):
+    passages = map(table.passage, range(table.length))
+    return [event for passage in passages for event in passage.events if isinstance(event, kind)]

@@ -1,0 +1,52 @@
+"""Real tables on the simulator's clock and network, with every link under the test's control."""
+
+import random
+from unittest.mock import Mock
+
+from p2p_universalis import rules
+from p2p_universalis.ledger.ledger import Lineage
+from tests.misbehaving.cheat import blamed
+from tests.simulator.players import leading_on
+from tests.simulator.world import World
+
+
+class Hall:
+    """Each seat of a desk's game on a machine of its own."""
+
+    def __init__(self, desk):
+        self.world = World(0)
+        self.world.watchdog = Mock()  # It would rightly object to the cheat.
+        lineage = Lineage(desk.lineage.games, desk.start.id)
+        self.tables = [self.world.add([key], desk.founding, lineage).table for key in desk.keys]
+        for table in self.tables:
+            table.merge(signed.raw for signed in desk.log)
+        self.wait()
+
+    def wait(self):
+        self.world.time.run(3)
+
+    def play(self, seat, action):
+        assert self.tables[seat].submit(action) is None
+        self.wait()
+
+    def cut(self, *pairs):
+        """Only these links are down."""
+        keys = [machine.key for machine in self.world.machines]
+        self.world.network.blocked = {frozenset((keys[a], keys[b])) for a, b in pairs}
+        self.world.network.review()
+        self.wait()
+
+    def excuse(self, seat, *voters):
+        self.play(voters[0], rules.Propose(rules.Excuse((seat,))))
+        for voter in voters[1:]:
+            self.play(voter, rules.Vote(True))
+
+    def plays_on(self, *seats):
+        honest, scene = [self.tables[seat] for seat in seats], self.tables[seats[0]].state.scene
+        while (state := honest[0].state).phase == "framing":
+            self.play(state.turn, leading_on(state, state.turn, random.Random(0)))
+        self.play(state.turn, rules.Colour("And on it goes."))
+        for table in honest:
+            assert table.state == honest[0].state and table.state.scene.number == scene.number
+            assert table.passage(table.settled).action == rules.Colour("And on it goes.")
+            assert blamed(table) == []

@@ -1,0 +1,11 @@
+import re
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+def test_the_threat_model_lists_every_attack_and_no_other():
+    page = (HERE.parents[1] / "docs" / "threats.md").read_text(encoding="utf-8")
+    files = (HERE / f"test_{name}.py" for name in ("forgeries", "history", "races", "rounds"))
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    assert set(re.findall(r"`(test_\w+)`", page)) == set(re.findall(r"def (test_\w+)", source))
