@@ -1,0 +1,48 @@
+"""python -m tests.benchmark [--peer-ms MS] [--moves N ...] [--only NAME ...] [--keep FOLDER]"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmark import network, screen
+from tests.benchmark.campaign import campaign
+from tests.benchmark.report import report
+
+MEASURES = ["latency", "start", "paint", "typing", "catch-up", "idle"]
+
+
+def measure(folder, moves, only, rounds):
+    store = campaign(folder, moves)
+    runs = {
+        "latency": lambda: network.latencies(folder, store, rounds),
+        "start": lambda: screen.start(folder, store, rounds),
+        "paint": lambda: screen.painting(folder, store, rounds),
+        "typing": lambda: screen.typing_in_a_sync(folder, store, rounds),
+        "catch-up": lambda: network.catch_up(folder, store),
+        "idle": lambda: screen.idle(folder, store, 2 * rounds),
+    }
+    figures = {}
+    for name in only:
+        figures |= (found := runs[name]())
+        print(f"{moves:,} moves:", {k: round(v, 2) for k, v in found.items()}, file=sys.stderr)
+    return figures
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Measure the real program on long games.")
+    parser.add_argument("--peer-ms", type=float, help="a server-based peer's median for one move")
+    parser.add_argument("--moves", type=int, nargs="+", default=[1_000, 10_000, 100_000])
+    parser.add_argument("--only", choices=MEASURES, nargs="+", default=MEASURES)
+    parser.add_argument("--rounds", type=int, default=10, help="scales the number of samples")
+    parser.add_argument("--keep", type=Path, help="keep the generated games here for the next run")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        figures = {n: measure(folder, n, options.only, options.rounds) for n in options.moves}
+    print(report(figures, options.peer_ms))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,145 @@
+"""Long games of five, played through the real table, and saved seats made from them."""
+
+import os
+import random
+import shutil
+from contextlib import closing
+from unittest.mock import patch
+
+import msgspec
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.replica.store import Store
+from p2p_universalis.replica.worker import InlineWorker
+from p2p_universalis.rules import Kind, Phase
+from p2p_universalis.table.clerk import Clerk
+from p2p_universalis.table.home import FORMAT, Papers, SavedSeat
+from p2p_universalis.table.reading import StoppedClock
+from p2p_universalis.table.table import Table
+from tests.simulator.players import leading_on, toward_dice
+
+NAMES = ["Ann", "Ben", "Cy", "Dee", "Eli"]
+IDENTITIES = [Identity(bytes([seat]) * 32) for seat in range(len(NAMES))]
+SETUP = rules.Setup("The long campaign", rules=rules.PRESETS[rules.Preset.PLAYTEST])
+FOUNDING = entries.found(IDENTITIES[0], NAMES[0], SETUP)
+SCENE_MOVES = 60
+WORDS = [
+    "the",
+    "rain",
+    "gate",
+    "lantern",
+    "river",
+    "stranger",
+    "whispers",
+    "under",
+    "old",
+    "iron",
+    "bells",
+    "while",
+    "nobody",
+    "watches",
+    "a",
+    "grey",
+    "heron",
+    "crosses",
+    "toward",
+    "burning",
+    "orchards",
+    "дождь",
+    "мельница",
+    "следопыт",
+    "колесо",
+]
+
+
+def prose(rng, least, most):
+    return " ".join(rng.choices(WORDS, k=rng.randint(least, most)))
+
+
+def campaign(folder, moves):
+    """The store of a game with at least this many moves, Ann narrating. It is made only once."""
+    path = folder / f"game-{moves}.sqlite"
+    if not path.exists():
+        draft = path.with_suffix(".draft")
+        for leftover in folder.glob(draft.name + "*"):
+            leftover.unlink()
+        for target, length in (earlier(path), max(moves // 10, moves - 5000)), (path, moves):
+            with closing(Store.open(draft)) as store:
+                _play(store, length)
+            shutil.copyfile(draft, target)
+        draft.unlink()
+    return path
+
+
+def earlier(path):
+    """The same game some evenings before."""
+    return path.with_suffix(".earlier")
+
+
+def seat(home, number, store=None, **changes):
+    """Save a seat in a new data folder, with a copy of `store` or with nothing yet."""
+    shutil.rmtree(home, ignore_errors=True)
+    papers = Papers(
+        format=FORMAT,
+        title=SETUP.title,
+        name=NAMES[number],
+        founding=FOUNDING.raw,
+        lineage=Lineage((FOUNDING.id,)),
+        introduced=[] if store else [identity.key for identity in IDENTITIES],
+    )
+    with patch.dict(os.environ, UNIVERSALIS_HOME=str(home)):
+        saved = SavedSeat.create(msgspec.structs.replace(papers, **changes), [IDENTITIES[number]])
+    if store:
+        shutil.copyfile(store, saved.store_path)
+    return home
+
+
+def _play(store, moves):
+    rng, clock = random.Random(moves), StoppedClock()
+    lineage = Lineage((FOUNDING.id,))
+    clerk = Clerk(
+        store, FOUNDING.raw, lineage, IDENTITIES, clock, rng.randbytes, lambda: InlineWorker(clock)
+    )
+    table = Table(clerk)
+    if table.state.phase is Phase.LOBBY:
+        for name, identity in zip(NAMES[1:], IDENTITIES[1:], strict=True):
+            table.submit(rules.Admit(name, identity.card))
+        table.submit(rules.Start())
+    while table.length <= moves or table.state.phase is not Phase.SCENE or table.state.turn:
+        state = table.state
+        seat = rules.awaited(state)[0]
+        action = rules.Pass() if table.length > moves and state.phase is Phase.SCENE else None
+        if table.submit(action or _tell(state, seat, rng), seat):
+            refused = table.submit(leading_on(state, seat, rng), seat)
+            assert refused is None, refused
+        # Acks that come close together are batched, so a move gets three on average.
+        if rng.random() < 0.75:
+            clerk.acknowledge()
+    clerk.close()
+
+
+def _tell(state, seat, rng):
+    roll = rng.random()
+    if state.phase is Phase.TENETS and len(state.tenets) < 8:
+        return rules.Tenet(prose(rng, 4, 10))
+    if state.phase is Phase.FRAMING and state.scene.when and state.scene.place is not None:
+        return rules.Create(Kind.CHARACTER, prose(rng, 1, 3))
+    if state.phase is Phase.FRAMING and state.scene.place is None:
+        return rules.Create(Kind.PLACE, prose(rng, 2, 3))
+    if state.phase is Phase.COMPLICATION:
+        return toward_dice(state, seat, rng) if roll < 0.7 else rules.Colour(prose(rng, 8, 30))
+    if state.phase is not Phase.SCENE or state.moves - state.scene.opened > SCENE_MOVES:
+        return leading_on(state, seat, rng)
+    mine = [id for id in state.stage if state.components[id].controller == seat]
+    if roll < 0.45:
+        return rules.Colour(prose(rng, 8, 30))
+    if roll < 0.53:
+        return rules.Create(rng.choice([Kind.CHARACTER, Kind.PROP]), prose(rng, 1, 3))
+    if roll < 0.73 and mine:
+        return rules.AddTrait(rng.choice(mine), prose(rng, 1, 4), harmful=roll < 0.57)
+    if roll < 0.83:
+        return rules.AddEvent(prose(rng, 5, 14))
+    return toward_dice(state, seat, rng) if roll < 0.85 else rules.Pass()

@@ -1,0 +1,122 @@
+"""Five headless processes on loopback: moves, bids, rolls, and catching up."""
+
+import time
+from contextlib import closing, contextmanager
+from statistics import median
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from p2p_universalis.ledger import entries
+from p2p_universalis.replica.store import Store
+from tests.benchmark.campaign import NAMES, seat
+from tests.benchmark.terminal import peak_megabytes
+from tests.players import Player, Players, agree
+
+LINE = "The gate gives way and the rain comes in. " * 2
+
+
+class Timed(Player):
+    """Notes when each move and phase was first reported, which is after it is on disk."""
+
+    def start(self, *arguments):
+        self.first_seen = {}
+        return super().start(*arguments)
+
+    def _hear(self, event):
+        if event["event"] == "state":
+            self.first_seen.setdefault(event["state"]["moves"], time.perf_counter())
+        super()._hear(event)
+
+
+@contextmanager
+def resumed(folder, stores):
+    with Players(folder) as players:
+        for number, store in enumerate(stores):
+            home = seat(folder / f"home-{number}", number, store)
+            players.all.append(Timed(NAMES[number], home, flags=["--brief"]))
+        yield players.all
+
+
+def until_all_hold(table, player, line, moves=1):
+    """Milliseconds from typing a line until the last process reports the move that it leads to."""
+    wanted = player.state["moves"] + moves
+    began = time.perf_counter()
+    player.send(line)
+    for each in table:
+        each.wait(lambda each=each: wanted in each.first_seen, f"move {wanted} after {line}")
+    return (max(each.first_seen[wanted] for each in table) - began) * 1000
+
+
+def latencies(folder, store, rounds):
+    """Median milliseconds for a move, a move at a talking pace, an auction and a roll."""
+    with resumed(folder, [store] * len(NAMES)) as table:
+        ann = table[0]
+        for player in table:
+            player.resume()
+        agree(*table, online=NAMES)
+
+        def moves(count, pause):
+            for number in range(count):
+                yield until_all_hold(table, ann, f"{LINE}{number}")
+                time.sleep(pause)
+
+        quick = list(moves(30 * rounds, 0.002))[-20 * rounds :]
+        slow = list(moves(3 * rounds, 0.2))
+        bids, rolls = zip(*(_scene(table) for _ in range(rounds)), strict=True)
+        return {
+            "move": median(quick),
+            "slow move": median(slow),
+            "bid": median(bids),
+            "roll": median(rolls),
+        }
+
+
+def _scene(table):
+    """End the scene, then time the next one's auction and a roll in it."""
+    by_name = {player.name: player for player in table}
+
+    def play(player, *lines):
+        player.play(*lines)
+        return agree(*table)
+
+    while (state := agree(*table))["phase"] != "bidding":
+        narrator = by_name[state["turn"]]
+        if narrator.ask("/end")["event"] == "refused":
+            play(narrator, "/pass")
+    for player in table[1:]:
+        play(player, "/bid 0")
+    time.sleep(0.2)
+    bid = until_all_hold(table, table[0], "/bid 3")
+    role = f"hero{state['moves']}"
+    play(table[0], f"/place yard{state['moves']}", "/time now", f"/character {role}")
+    play(table[1], f"/obstacle 3 vs {role}")
+    play(table[0], "/dice 3", "/resolve")
+    for player in table[1:-1]:
+        play(player, "/agree")
+    time.sleep(0.2)
+    return bid, until_all_hold(table, table[-1], "/agree", moves=2)
+
+
+def catch_up(folder, store):
+    """A player with nothing fetches and verifies the game from one who has it."""
+    with resumed(folder, [store, None]) as (ann, ben):
+        moves = ann.resume().until()["moves"]
+        began = time.perf_counter()
+        ben.resume().until(lambda state: state["moves"] >= moves, timeout=1800)
+        seconds = time.perf_counter() - began
+        assert moves < 5000 or any(event["event"] == "progress" for event in ben.events)
+        megabytes = peak_megabytes(ben.process.pid)
+    return {"catch-up": seconds, "catch-up memory": megabytes, **_bare_signatures(store)}
+
+
+def _bare_signatures(path):
+    keys, seconds = {}, 0.0
+    with closing(Store.open(path, read_only=True)) as store:
+        for _, raw in store.since(0):
+            author = entries.read(raw).entry.author
+            key = keys.get(author) or Ed25519PublicKey.from_public_bytes(author)
+            keys[author], body, signature = key, raw[:-64], raw[-64:]
+            began = time.perf_counter()
+            key.verify(signature, body)
+            seconds += time.perf_counter() - began
+        return {"signatures": seconds, "entries": store.last_seq}
