@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from p2p_universalis.cli import fail
 from p2p_universalis.cli.output import AsJson, Json, counting, reported, tell
 from p2p_universalis.cli.play import Whose
 from p2p_universalis.words.i18n import _
@@ -51,6 +52,8 @@ def _audit(
     from p2p_universalis.table.home import find_seat
 
     if what and (what.endswith(bundle.SUFFIX) or _is_file(what)):
+        if bundle.is_request(Path(what)):
+            fail(_("That is a request for a seat, not a game. Give it to `universalis import`."))
         with bundle.opened(Path(what)) as contents:
             lineage, total = contents.manifest.lineage, contents.manifest.entries
             return what, audit.audit(contents.entries(), lineage, lambda n: progress(n, total))

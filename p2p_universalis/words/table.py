@@ -165,7 +165,7 @@ def sealing(round: Sealing, state: rules.State) -> str:
         (_("Still to seal: {names}."), unsealed),
         (_("Still to reveal: {names}."), [s for s in round.withholding if s not in round.doubled]),
         (_("Sealed twice, which counts as withholding: {names}."), round.doubled),
-        (_("Excused from this round: {names}."), round.out),
+        (_("Sitting this round out: {names}."), round.out),
     ):
         if seats:
             parts.append(text.format(names=_names(state, seats)))

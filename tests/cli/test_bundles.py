@@ -207,7 +207,7 @@ async def test_bad_files_are_refused_and_change_nothing(laptops, tmp_path):
         (saved(good, envelope.MAX_FILE_BYTES + 1), Defect.OVERSIZED),
         (await laptops.send(other), Defect.FOREIGN),
         (sealed(frames(other, raws(other))), Defect.OTHER_GAME),
-        (sealed([*frames(ann, held)][:-1] + [b"\0\0\0\x40" + bytes(64)]), Defect.DAMAGED),
+        (sealed([b"".join(frames(ann, held))[:-64], bytes(64)]), Defect.DAMAGED),
         (sealed([*frames(ann, held), b"more"]), Defect.DAMAGED),
         (sealed(frames(ann, held, count=contents.MAX_ENTRIES + 1)), Defect.OVERSIZED),
         (sealed(frames(ann, [*held, *[bytes(65_536)] * 800])), Defect.INFLATING),

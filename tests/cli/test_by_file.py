@@ -92,25 +92,25 @@ def test_a_whole_game_by_bundles(players, tmp_path):
     too_early = cyd.run("import", post.send(ann, ben)["file"], "--json")
     assert (too_early.returncode, json.loads(too_early.stdout)["kind"]) == (2, "foreign")
     ben.play("/vote yes")
-    assert answer(cyd.run("import", post.send(ben, ann)["file"], "--json"))["mine"]
+    assert answer(cyd.run("import", post.send(ben, ann)["file"], "--json"))["created"]
     table = [ann, ben, cyd.resume("--offline").seated()]
 
-    for player, bid in zip(table, (1, 0, 6), strict=True):
-        player.play(f"/bid {bid}")
+    ann.play("/bid 1")  # The newcomer sits out the auction that was already open.
+    ben.play("/bid 6")
     post.follow_advice(ann, table, "framing")
-    assert (ann.state["turn"], ann.state["budget"]) == ("Cyd", 6)
-    cyd.play("/place cave", "/time now", "/character bear")
-    post.send(cyd, ann)
-    ann.play("/obstacle 2 vs bear")
-    post.send(ann, cyd)
-    cyd.play("/dice 3: rage", "/resolve")
-    for player in (ann, ben):
-        post.send(cyd, player)
+    assert (cyd.state["turn"], cyd.state["budget"]) == ("Ben", 6)
+    ben.play("/place cave", "/time now", "/character bear")
+    post.send(ben, cyd)
+    cyd.play("/obstacle 2 vs bear")
+    post.send(cyd, ben)
+    ben.play("/dice 3: rage", "/resolve")
+    for player in (ann, cyd):
+        post.send(ben, player)
         player.play("/agree")
-    post.follow_advice(ben, table, "outcome")
+    post.follow_advice(cyd, table, "outcome")
     assert all(ann.state["winnings"].values())
     while ann.state["phase"] == "outcome":
-        narrator = ann if ann.state["turn"] == "Ann" else cyd
+        narrator = ben if ann.state["turn"] == "Ben" else cyd
         narrator.play("/pass")
         post.send(narrator, *table)
     ann.play("/finish")
