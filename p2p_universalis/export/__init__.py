@@ -81,6 +81,8 @@ def save(book: str, path: Path | str) -> None:
 
 
 def _replace(path: Path, data: bytes) -> None:
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "read-only")  # Replacing it would succeed.
     draft = path.with_name(f".universalis-{os.urandom(6).hex()}.new")
     try:
         with draft.open("xb") as file:

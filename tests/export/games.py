@@ -6,6 +6,7 @@ from p2p_universalis import rules
 from p2p_universalis.commands import Mistake, parse
 from p2p_universalis.table.session import Session
 from tests.rules import player
+from tests.table import party as together
 
 NAMES = ["Ann", "Ben", "Cy"]
 SETUP = rules.Setup(
@@ -159,8 +160,6 @@ def wander(table, seed, moves):
 
 async def raced(party):
     """Ann played on alone and lost the race to Ben's interrupt. Returns all three sessions."""
-    from tests.table import party as together
-
     ann, ben, cy = await party.scene()
     await ann.close()
     ann = await party.keep(Session.resume(ann.seat, online=False))

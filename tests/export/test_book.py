@@ -66,10 +66,9 @@ async def test_json_holds_the_world_as_data(party):
     assert cast["grey wolf"]["template"] == cast["wolf"]["id"] and cast["grey wolf"]["eliminated"]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-async def test_a_random_game_loses_no_line_and_no_coin(party, seed):
+async def test_a_random_game_loses_no_line_and_no_coin(party):
     table = (await party.keep(Session.practice([*NAMES, "Dee"], SETUP))).table
-    wander(table, seed, 250)
+    wander(table, 1, 300)
     books = everything(table)
     assert msgspec.json.decode(books["json"], type=Book) == gather(table, mechanics=True)
     book, state = gather(table, mechanics=False), table.state

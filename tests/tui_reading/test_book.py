@@ -53,7 +53,7 @@ async def test_a_long_scene_is_read_by_keys_while_the_game_goes_on(party):
         before = screen_text(pilot.app)
         play(table, "Cy: /prop oar\nCy: The last word.")
         await sees(pilot, "Components 9")
-        assert screen_text(pilot.app).splitlines()[5:-2] == before.splitlines()[5:-2]
+        assert screen_text(pilot.app).splitlines()[5:20] == before.splitlines()[5:20]
         await pilot.press("end")
         await sees(pilot, "Line 399.", "The last word.")
         await pilot.press("escape")

@@ -1,12 +1,16 @@
 """The recap, the cut scenes and the projector."""
 
+import shutil
+
 from p2p_universalis import rules
 from p2p_universalis.commands import parse
+from p2p_universalis.table.home import SavedSeat
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.cut_scenes import CutScenesScreen
 from p2p_universalis.tui.reading.projector import ProjectorScreen
 from p2p_universalis.tui.reading.recap import RecapScreen
 from tests.export.games import do, mill, play, raced
+from tests.table import party as together
 from tests.tui_reading.support import showing
 from tests.tui_support import running, screen_text, sees, shows, type_text, until
 
@@ -66,6 +70,35 @@ async def test_a_spectator_watches_reads_and_leaves(party):
         await pilot.press("escape")
         await until(pilot, lambda: type(pilot.app.screen).__name__ == "LobbyScreen")
         assert pilot.app.session is None
+
+
+async def test_a_spectator_is_asked_before_a_deep_rewind(party, tmp_path):
+    ann, ben = await party.scene(["Ann", "Ben"])
+    hall = await party.join(ann, "Hall", ann.watch_code())
+    await together.agree([ann, ben, hall])
+    for session in ann, ben, hall:
+        await session.close()
+    # Both players go on from backups, in two ways, and the hall first sees the way that loses.
+    ways = []
+    for way in "north", "south":
+        pair = []
+        for session in ann, ben:
+            copy = shutil.copytree(session.seat.folder, tmp_path / f"{way}-{session.papers.name}")
+            pair.append(await party.keep(Session.resume(SavedSeat.load(copy), online=False)))
+        do(pair[0].table, 0, *[rules.Colour(f"They go {way}.")] * (6 + len(ways)))
+        pair[1].table.merge(entries(pair[0]))
+        ways.append(entries(pair[1]))
+    hall = await party.keep(Session.resume(hall.seat, online=False))
+    async with showing(ProjectorScreen(hall)) as pilot:
+        for way in ways:
+            hall.table.merge(way)
+        await sees(pilot, "They go north.", "have gone back", "Follow their story")
+        await pilot.press("a")
+        await sees(pilot, "They go south.")
+
+
+def entries(session):
+    return [raw for _seq, raw in session.table.clerk.books.store.since(0)]
 
 
 async def test_a_spectator_who_has_no_story_yet_is_told_so(party):

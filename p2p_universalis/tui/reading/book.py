@@ -105,7 +105,7 @@ class BookScreen(ReadingScreen[int]):
         self._page.show(blocks, same=before == self._opened)
         unread = chronicle(self.table).length < self.table.length
         self._page.border_subtitle = plain(_("Reading the story…") if unread else "")
-        self.refresh_bindings()
+        self.offer("read", "act")
 
     def on_input_changed(self) -> None:
         self._list()
@@ -155,4 +155,4 @@ class BookScreen(ReadingScreen[int]):
         self.set_class(reading, "-reading")
         self._page.can_focus = reading
         self.set_focus(self._page if reading else self._search)
-        self.refresh_bindings()
+        self.offer("read", "act")

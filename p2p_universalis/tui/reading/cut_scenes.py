@@ -73,7 +73,7 @@ class CutScenesScreen(ReadingScreen[str]):
     @on(Index.Moved)
     def _open(self) -> None:
         self._page.show(self._read(self._chosen) if self._chosen else ())
-        self.refresh_bindings()
+        self.offer("again")
 
     def _read(self, lost: _Lost) -> Iterator[Block]:
         scene = captions.scene_name(scene_at(self.table.state, lost.cut[0].number - 1))

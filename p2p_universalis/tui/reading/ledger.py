@@ -79,7 +79,6 @@ class LedgerScreen(ReadingScreen[None]):
     }
     """
     AUTO_FOCUS = "Index"
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (120, "-wide")]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "sum", N_("Totals or moves"), priority=True),
         Binding("right", "turn(1)", N_("Next player"), priority=True),
@@ -142,6 +141,7 @@ class LedgerScreen(ReadingScreen[None]):
         self._explain()
 
     def on_resize(self, event: terminal.Resize) -> None:
+        self.set_class(event.size.width < 120, "-narrow")
         self.call_after_refresh(self._fit)
 
     def _fit(self) -> None:

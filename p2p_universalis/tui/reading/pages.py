@@ -134,7 +134,7 @@ def scene_page(table: Table, scene: Scene) -> Iterator[Block]:
     yield from scene_heading(state, scene)
     yield GAP
     for move in scene_moves(table, scene):
-        if move not in state.struck:
+        if move not in state.struck and move < table.length:  # It is read late: see `Page`.
             yield from map(told, story_lines(table.passage(move)))
     if not scene.ended and state.phase is not rules.Phase.ENDED:
         yield from (GAP, said(_("This scene is still being played."), MUTED))

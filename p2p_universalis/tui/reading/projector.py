@@ -53,6 +53,7 @@ class ProjectorScreen(ReadingScreen[None]):
     AUTO_FOCUS = "StoryView"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", N_("Stop watching")),
+        Binding("a", "accept", N_("Follow their story")),
         Binding("b", "book", N_("The book")),
         Binding("l", "ledger", N_("Ledger")),
         Binding("n", "notebook", N_("Notebook")),
@@ -78,6 +79,7 @@ class ProjectorScreen(ReadingScreen[None]):
         self._now.update(plain(amiss or whose_turn(self.table, None)))
         self._now.set_class(bool(amiss), "-amiss")
         self._show_purses()
+        self.offer("accept")
         if moved:
             self._show_titles()
             staged = bool(self.table.state.stage)
@@ -97,7 +99,7 @@ class ProjectorScreen(ReadingScreen[None]):
         if standing is Standing.JOINING:
             return _("Joining the table. The story will appear in a moment.")
         if table.rewind:
-            return table_words.explain(table.rewind)
+            return _("The players have gone back and tell the story differently.")
         if not table.online and table.state.phase is not rules.Phase.ENDED:
             return _("No player is in reach. The story will go on here when one is back.")
         return ""
@@ -166,8 +168,13 @@ class ProjectorScreen(ReadingScreen[None]):
             self.close(None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "accept":
+            return self.session.papers.spectator and self.table.rewind is not None
         # A player has these at the table, where their answers can be acted on.
         return self.session.papers.spectator or action not in ("book", "ledger", "notebook")
+
+    def action_accept(self) -> None:
+        self.table.accept_rewind()
 
     def action_book(self) -> None:
         from p2p_universalis.tui.reading.book import BookScreen

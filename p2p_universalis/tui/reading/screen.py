@@ -44,6 +44,7 @@ class ReadingScreen(Screen[T | None]):
         self._heading = Static(plain(title), id="title")
         self._awaited = Static(plain(_("The table waits for you")), id="awaited")
         self._stirred = False
+        self._offered: list[bool | None] = []
         self._seen: tuple[int, int] | None = None
 
     def compose(self) -> ComposeResult:
@@ -74,6 +75,13 @@ class ReadingScreen(Screen[T | None]):
         # On one laptop the table always waits for somebody here.
         self._awaited.display = len(self.table.seats) == 1 and self.table.me in self.table.awaited
         self.follow(seen != self._seen)
+
+    def offer(self, *actions: str) -> None:
+        """Redraw the footer if one of these has come or gone. It blinks each time."""
+        offered = [self.check_action(action, ()) for action in actions]
+        if offered != self._offered:
+            self._offered = offered
+            self.refresh_bindings()
 
     def meanwhile(self, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
         """Do long work between keystrokes, instead of any that is under way."""

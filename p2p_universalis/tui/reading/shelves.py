@@ -6,7 +6,7 @@ from textual.content import Content
 
 from p2p_universalis import rules
 from p2p_universalis.export import book, captions
-from p2p_universalis.rules import Component, FactKind, State, fold
+from p2p_universalis.rules import FactKind, State, fold
 from p2p_universalis.table.table import Table
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading import pages
@@ -25,6 +25,7 @@ class Shelf:
     def __init__(self, table: Table, name: str, empty: str, legend: str = "") -> None:
         self.table, self.name, self.empty, self.legend = table, name, empty, legend
         self._listed: tuple[tuple[int, int], list[int]] | None = None
+        self._texts: dict[int, tuple[object, str]] = {}  # what was searched last, and its words
 
     def find(self, words: Sequence[str]) -> list[int]:
         """The entries that hold each of these folded words."""
@@ -53,7 +54,6 @@ class Components(Shelf):
     def __init__(self, table: Table) -> None:
         empty = _("No characters, places or props yet.")
         super().__init__(table, pgettext("book", "Components"), empty, _("● on stage  † gone"))
-        self._texts: dict[int, tuple[Component, str]] = {}
 
     def row(self, key: int, width: int) -> Content:
         state = self.table.state
@@ -102,9 +102,11 @@ class Facts(Shelf):
         return sorted((f.id for f in state.facts.values() if f.kind in kinds), reverse=True)
 
     def _holds(self, state: State, key: int, words: Sequence[str]) -> bool:
-        fact = state.facts[key]
-        about = (book.label(state, component) for component in fact.about)
-        text = fold(" ".join([fact_text(fact), state.players[fact.author].name, *about]))
+        fact, known = state.facts[key], self._texts.get(key)
+        if known is None or known[0] is not fact:
+            author = state.players[fact.author].name
+            known = self._texts[key] = fact, fold(f"{fact_text(fact)} {author}")
+        text = known[1] + "".join(" " + fold(book.label(state, each)) for each in fact.about)
         return all(word in text for word in words)
 
 
