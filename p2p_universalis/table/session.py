@@ -1,46 +1,32 @@
 """Opening a game for real: the seat's folder, the store, the worker and the network."""
 
-import asyncio
 import os
-import secrets
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from enum import StrEnum, auto
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.identity import Identity
-from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.network import codes
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.adverts import Discovery
 from p2p_universalis.network.errors import NoTable, Unreachable
-from p2p_universalis.replica.process import ProcessWorker
 from p2p_universalis.replica.store import (
-    Store,
-    StoreDamaged,
-    StoreFull,
-    StoreTooNew,
-    salvage,
-    set_aside,
+    StoreError,
 )
 from p2p_universalis.table import branching, door
-from p2p_universalis.table.clerk import Clerk
+from p2p_universalis.table.custody import Custody
 from p2p_universalis.table.founding import found, found_here, new_identity, tidy
 from p2p_universalis.table.home import FORMAT, Papers, SavedSeat, saved_seats
-from p2p_universalis.table.table import Table
-from p2p_universalis.table.troubles import CannotWrite, Denial, Denied, TooNew
+from p2p_universalis.table.troubles import CannotWrite, Denial, Denied
 from p2p_universalis.table.views import BranchOffer, News, Notice
 
 if TYPE_CHECKING:
     from p2p_universalis.network.discovery import Browser
     from p2p_universalis.table.switchboard import Switchboard
-
-_SAVE_PAPERS_AFTER = 5.0
 
 
 class Standing(StrEnum):
@@ -67,21 +53,12 @@ class Session:
     def __init__(self, papers: Papers, identities: list[Identity], seat: SavedSeat | None) -> None:
         self.papers = papers
         self.seat = seat
-        self._loop = asyncio.get_running_loop()
         self._switchboard: Switchboard | None = None
-        self._saving: asyncio.TimerHandle | None = None
         self._closed = False
-        try:
-            clerk, damaged = self._clerk(identities), None
-        except StoreDamaged:
-            damaged = self._set_aside()
-            clerk = self._clerk(identities)
-        clerk.on_damage = self._repair
-        self.table = Table(clerk)
+        self._custody = Custody(papers, identities, seat)
+        self.table = self._custody.table
+        self.table.clerk.on_damage = self._repair
         self.door = door.Door(self.table, papers.founding)
-        if damaged:
-            self._salvage(damaged)
-        self.table.watch(self._keep_papers)
 
     @classmethod
     async def host(cls, name: str, setup: rules.Setup, *, online: bool = True) -> Self:
@@ -144,14 +121,13 @@ class Session:
         except BaseException:
             seat.unlock()
             raise
-        session.save_papers()
-        if online and not seat.papers.local:
-            from p2p_universalis.table.switchboard import Switchboard
-
-            session._switchboard = Switchboard(session, interfaces())
-            await session._switchboard.start()
-            if address:
-                session.add_address(address)
+        try:
+            session.save_papers()
+            if online and not seat.papers.local:
+                await session._go_online(address)
+        except BaseException:
+            await session.close()
+            raise
         return session
 
     @classmethod
@@ -175,11 +151,9 @@ class Session:
             clerk.finish()
             await self._switchboard.flush()
         clerk.close()
-        self._keep_papers()
-        self.save_papers()
         if self._switchboard:
             await self._switchboard.mesh.close()
-        clerk.books.store.close()
+        self._custody.close()
         if self.seat:
             self.seat.unlock()
 
@@ -251,81 +225,27 @@ class Session:
     def follow(self, offer: BranchOffer) -> SavedSeat:
         return branching.seat_in(self.table, self.papers, offer.id)
 
-    # The seat's files
-
     def save_papers(self) -> None:
-        if self._saving:
-            self._saving.cancel()
-            self._saving = None
-        if self.seat:
-            with suppress(CannotWrite):  # The store reports a full disk; these can wait.
-                self.seat.save()
+        self._custody.save_papers()
 
-    def _keep_papers(self) -> None:
-        papers, clerk = self.papers, self.table.clerk
-        state = clerk.state
-        if state.moves != papers.moves or not papers.moved:
-            papers.moves, papers.moved = state.moves, time.time()
-            papers.players = [state.players[seat].name for seat in state.order]
-            papers.scene, papers.ended = state.scene_number, state.phase is rules.Phase.ENDED
-            if not self._saving and not self._closed:
-                self._saving = self._loop.call_later(_SAVE_PAPERS_AFTER, self.save_papers)
-        anchor = clerk.books.ledger.anchor
-        if anchor != papers.lineage.anchor or (papers.introduced and not clerk.joining):
-            papers.lineage = Lineage(papers.lineage.games, anchor)
-            papers.introduced = papers.introduced if clerk.joining else []
-            self.save_papers()
+    async def _go_online(self, address: Address | None) -> None:
+        from p2p_universalis.table.switchboard import Switchboard
 
-    def _open_store(self) -> Store:
-        if self.seat is None:
-            return Store.memory()
-        try:
-            if not self.seat.store_path.exists() and not self.papers.introduced:
-                # The roster is gone with the store, so trust those whom we last knew.
-                self.papers.introduced = [peer for peer, _ in self.papers.known]
-            return Store.open(self.seat.store_path)
-        except StoreTooNew as error:
-            raise TooNew(self.seat.store_path, error.version) from error
-        except StoreFull as error:
-            raise CannotWrite(self.seat.store_path, str(error)) from error
-
-    def _clerk(self, identities: list[Identity]) -> Clerk:
-        store, papers = self._open_store(), self.papers
-        try:
-            return Clerk(
-                store,
-                papers.founding,
-                papers.lineage,
-                identities,
-                self._loop,
-                secrets.token_bytes,
-                ProcessWorker,
-                papers.introduced,
-            )
-        except BaseException as error:
-            store.close()
-            if isinstance(error, StoreFull) and self.seat:
-                raise CannotWrite(self.seat.store_path, str(error)) from error
-            raise
-
-    def _set_aside(self) -> Path:
-        assert self.seat, "a store in memory is never damaged"
-        return set_aside(self.seat.store_path)
-
-    def _salvage(self, damaged: Path) -> None:
-        with self.table.clerk.guard():
-            self.table.merge(salvage(damaged))
-        self.table.clerk.notify(Notice(News.STORE_SET_ASIDE, detail=str(damaged)))
+        self._switchboard = Switchboard(self, interfaces())
+        await self._switchboard.start()
+        if address:
+            self.add_address(address)
 
     def _repair(self) -> None:
         if self._closed:
             return
-        clerk = self.table.clerk
-        clerk.books.store.close()
-        damaged = self._set_aside()
-        store = self._open_store()
-        clerk.open(store, self.papers.lineage, self.papers.introduced)
-        self._salvage(damaged)
+        try:
+            self._custody.replace_store()
+        except (CannotWrite, StoreError):
+            # The table stays shut; the next start tries again and says what is wrong.
+            self.table.clerk.notify(Notice(News.DISK_FULL))
+            self.table.clerk.on_change()
+            return
         if self._switchboard:
             self._switchboard.relink()
 
