@@ -1,5 +1,6 @@
 """The commands that a line-by-line front end serves itself: files, codes, branches and help."""
 
+import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 from p2p_universalis import commands
 from p2p_universalis.cli import boards
 from p2p_universalis.cli.front import Answer, Front, refusal, refused
+from p2p_universalis.cli.news import PROGRESS_SECONDS
 from p2p_universalis.cli.output import Json
 from p2p_universalis.commands import Local, LocalName
 from p2p_universalis.table.home import SavedSeat
@@ -30,6 +32,7 @@ class Errands:
         self._session, self._table, self._front = session, session.table, front
         self._request: Request | None = None
         self.online = self._table.clerk.company.links is not None
+        self._progressed = 0.0
         self.leaving = False
         self.next_opening: Callable[[], Awaitable[Session]] | None = None
 
@@ -119,6 +122,7 @@ class Errands:
         if not name:
             return refusal("usage", _("Name the file: /import FILE"))
         if bundle.is_bundle(path := typed_path(name)):
+            self._progressed = time.monotonic()
             result = await bundle.import_into(session, path, self._progress)
             data: Json = {"new": result.new, "rejected": result.rejected}
             return Answer(text=say.imported(result), data=data | handover_json(result.handover))
@@ -130,7 +134,8 @@ class Errands:
         return Answer(text=f"{text} {how}", data=data)
 
     def _progress(self, done: int, total: int) -> None:
-        if done // 10_000 > (done - 256) // 10_000 and done > 256:
+        if time.monotonic() - self._progressed >= PROGRESS_SECONDS:
+            self._progressed = time.monotonic()
             data = {"done": done, "total": total}
             self._front.news("progress", words.progress(done, total), data)
 

@@ -10,7 +10,7 @@ from p2p_universalis.table.views import News
 from p2p_universalis.words import table as words
 from p2p_universalis.words.i18n import _
 
-_PROGRESS_SECONDS = 1.0
+PROGRESS_SECONDS = 1.0
 
 
 class Herald:
@@ -40,7 +40,7 @@ class Herald:
         now = time.monotonic()
         if self._progressed is None:
             self._progressed = now
-        elif now - self._progressed >= _PROGRESS_SECONDS:
+        elif now - self._progressed >= PROGRESS_SECONDS:
             self._progressed, (done, total) = now, progress
             data = {"done": done, "total": total}
             self._front.news("progress", words.progress(done, total), data)
