@@ -41,10 +41,6 @@ class Program:
         seat.advertise()
         return "seated"
 
-    async def admit(self, peers):
-        self.seat.admitted |= set(map(bytes.fromhex, peers))
-        self.seat.mesh.review()
-
     async def say(self, text):
         for peer in self.seat.mesh.links:
             self.seat.mesh.send(peer, text.encode())
@@ -52,10 +48,6 @@ class Program:
     async def status(self):
         mesh = self.seat.mesh
         return {
-            "id": self.seat.id.hex(),
-            "links": len(mesh.links),
-            "seen": len(mesh.seen),
-            "known": len(self.seat.known),
             "discovery": mesh.discovery.value,
             "addresses": list(map(str, mesh.addresses)),
             "heard": [frame.decode() for frames in self.seat.frames.values() for frame in frames],
