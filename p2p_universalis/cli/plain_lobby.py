@@ -150,8 +150,8 @@ def _nearby(table: Sighting) -> str:
     described = text.format(
         title=advert.title,
         id=advert.table.hex()[:6],
-        name=advert.host,
+        name=advert.host or "?",
         seats=advert.seats,
-        language=advert.language,
+        language=advert.language or "?",
     )
     return " ".join([described, *([] if advert.open else [_("No seat is free.")]), advert.pitch])

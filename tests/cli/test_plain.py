@@ -88,7 +88,8 @@ def test_hosting_from_the_lobby_in_russian(players):
     assert (done.returncode, done.stderr) == (0, "")
     assert "Вы за столом «Лес»." in done.stdout
     assert re.search(r"остальным: \d{3}(-[а-яё]+){3}\.", done.stdout)
-    assert not re.search("[A-Za-z]{2,}", done.stdout.replace("Enter", ""))
+    # Tables of tests that run beside this one are listed under their own titles.
+    assert not re.search("[A-Za-z]{2,}", re.sub("Enter|Рядом: .*", "", done.stdout))
 
 
 def test_verify_names_a_tampered_entry(shared_laptop):
