@@ -226,7 +226,10 @@ class Clerk:
         books = self.books
         proposed = books.proposed
         rewind = books.story.rewind_to(proposed)
-        self.rewind = rewind if ask and rewind.deep else None
+        asked, self.rewind = self.rewind, rewind if ask and rewind.deep else None
+        if self.rewind and not asked:
+            # No ack of ours may mark this place yet, and a crash must not answer for the player.
+            books.checkpoint(snapshot=False)
         if self.rewind is None:
             if dropped := books.story.follow(proposed):
                 self.rewinds += 1

@@ -6,7 +6,6 @@ import sqlite3
 import pytest
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.replica.store import Store
 from p2p_universalis.table.books import CHECKPOINT_ENTRIES, SNAPSHOT_MOVES, Books
@@ -102,10 +101,10 @@ def test_a_new_move_is_applied_without_replaying_the_game(applied):
 
 
 def test_an_own_entry_that_peers_would_refuse_is_not_stored():
-    desk = Desk()
-    desk.play(0, rules.Pass())
-    action = rules.Sentence("𝄞" * 10_000, (rules.Part(rules.Tenet("𝄞" * 1000)),) * 7)
+    desk = Desk().scene()
+    action = rules.Sentence("𝄞" * 10_000, (rules.Part(rules.AddEvent("𝄞" * 1000)),) * 7)
+    assert isinstance(rules.quote(desk.state, 0, action), rules.Price)
     before = desk.books.store.last_seq
     with pytest.raises(BadEntry) as caught:
-        desk.write(1, entries.Move(**desk.hand(1).heading, action=action))
+        desk.play(0, action)
     assert (caught.value.flaw, desk.books.store.last_seq) == (Flaw.TOO_LARGE, before)

@@ -44,6 +44,7 @@ async def asked(party):
     ben = await party.reopen(ben)
     await until(lambda: story(ben)[:5] == ANNS and is_linked(ann.table, cy.table))
     await agree([ann, ben, cy])
+    await until(lambda: ann.table.clerk.books.tip.acks == 0b111)
     cheat = Cheat(cy.table).shirk()
     cheat.push(ann.table, cheat.sign(entries.Ack(**cheat.heading(lost))))
     await until(lambda: ann.table.rewind and ben.table.rewind)
@@ -56,7 +57,7 @@ async def asked(party):
 async def test_a_withheld_ack_asks_first_even_after_a_restart(party, asked):
     ann, ben = asked
     ann = await party.reopen(ann)
-    ben.table.clerk.books.checkpoint = lambda **_: None  # As after a crash: no cache is written.
+    ben.table.clerk.books.checkpoint = lambda **_: None  # So Ben starts with no cache at all.
     ben.table.clerk.books.store.clear_cache()
     ben = await party.reopen(ben)
     for session in ann, ben:

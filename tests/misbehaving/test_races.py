@@ -129,3 +129,19 @@ def test_a_flood_spread_over_many_links(monkeypatch):
     assert (blamed(ann), ann.remarks) == ([("Cy", "flood")], 40)
     ann.notices.clear()
     hall.plays_on(0, 1)
+
+
+def test_a_withheld_ack_and_a_crash_before_the_player_has_acked():
+    desk = Desk(identities(5)).scene()
+    hall, fork = Hall(desk), desk.tip
+    machine = hall.world.machines[4]
+    for seat, moves, backers in (0, 5, (1, 2)), (3, 8, (1, 2)):
+        desk.log.clear()
+        desk.ack(desk.tell(seat, fork, moves), *backers)
+        machine.table.clerk.take(desk.log, b"")
+    shown = machine.table.clerk.tip.id
+    assert machine.table.rewind
+    machine.program.disk.synced = None  # The program dies; the power stays on.
+    machine.crash()
+    machine.start()
+    assert machine.table.rewind and machine.table.clerk.tip.id == shown
