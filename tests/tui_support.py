@@ -76,15 +76,19 @@ async def press(pilot, *keys):
     for key in keys:
         character = key_to_character(key) if len(key) > 1 else key
         pilot.app.post_message(Key(key, character))
-        for _round in range(3):  # To the widget, up to the bindings, and on to their effects.
-            await pilot.pause(0)
+        await _settle(pilot)
+
+
+async def _settle(pilot):
+    for _round in range(3):  # To the widget, up to the bindings, and on to their effects.
+        await pilot.pause(0)
 
 
 async def type_text(pilot, text):
     """Type key by key, without Pilot's wait after each."""
     for character in text:
         pilot.app.post_message(Key(_character_to_key(character), character))
-    await pilot.pause()
+    await _settle(pilot)
 
 
 def save_png(app, path):

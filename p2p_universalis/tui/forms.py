@@ -6,7 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
-from textual.events import Paste
+from textual.events import Key, Paste
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
@@ -25,6 +25,20 @@ class Field(Input):
     def __init__(self, id: str, value: str = "", hint: str = "", *, required: bool = False) -> None:
         super().__init__(inert(value), hint, id=id, compact=True)
         self.required = required
+
+    def on_key(self, event: Key) -> None:
+        """Keys that arrive in a burst are all queued here, even those after an Enter or a Tab."""
+        form, focused = self.screen, self.screen.focused
+        if isinstance(focused, Field) and focused is not self:
+            focused.post_message(event.copy())
+        elif event.key == "tab":
+            form.focus_next()
+        elif event.key == "enter" and isinstance(form, FieldForm):
+            form.accept()
+        else:
+            return
+        event.stop()
+        event.prevent_default()
 
     def on_paste(self, event: Paste) -> None:
         event.stop()
@@ -130,13 +144,13 @@ class FieldForm(Dialog[T]):
         self.accept()
 
     def accept(self) -> None:
-        if self.busy:
+        if self.busy or self.app.screen is not self:
             return
         self.complain("")
         if empty := [f for f in self.query(Field) if f.required and not f.value.strip()]:
             if self.focused is empty[0] or not isinstance(self.focused, Field):
                 self.complain(_("Please fill in this field."))
-            empty[0].focus()
+            self.set_focus(empty[0])
             return
         try:
             self.submit()

@@ -9,6 +9,7 @@ from tests.tui_support import press, type_text, until
 async def answer(pilot, *texts):
     """Type each text and press Enter after it."""
     for text in texts:
+        await until(pilot, lambda: pilot.app.focused)
         await type_text(pilot, text)
         await press(pilot, "enter")
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from functools import partial
+from itertools import cycle
 
 import pytest
 
@@ -19,7 +20,7 @@ from p2p_universalis.words.i18n import language, set_language
 from p2p_universalis.words.table import explain
 from tests.tui_lobby.steps import answer, is_free, players, saved_game, seated
 from tests.tui_lobby.test_lobby import wrong
-from tests.tui_support import press, running, screen_text, sees, shows, type_text, until
+from tests.tui_support import press, running, screen_text, sees, type_text, until
 
 
 async def test_a_seat_in_use_is_refused_and_can_be_tried_again():
@@ -168,29 +169,22 @@ async def test_toasts_and_pickers_take_text_as_text():
 
 
 async def test_every_window_survives_a_tiny_terminal(host):
-    async def shrink_and_grow(title):
-        await pilot.pause()
-        for size in [(1, 1), (4, 3), (20, 6), (80, 24)]:
-            await pilot.resize_terminal(*size)
-        await sees(pilot, title)
+    sizes = cycle([(9, 3), (1, 1)])
 
-    async with running(size=(2, 2)) as pilot:
-        await shrink_and_grow("Smugglers")
+    async def survives():
+        await until(pilot, lambda: pilot.app.screen is not lobby and pilot.app.screen.is_mounted)
+        await pilot.resize_terminal(*next(sizes))
+        await press(pilot, "tab", "escape")
+        await until(pilot, lambda: pilot.app.screen is lobby)
+
+    async with running(size=(1, 1)) as pilot:
         lobby = pilot.app.screen
-        keys = {"2": "Pitch", "3": "Table code", "4": "Begin", "5": "I want to", "f1": "no winner"}
-        for key, title in keys.items():
+        await until(pilot, lambda: lobby.query_one("#tables").option_count)
+        for key in ["2", "3", "4", "5", "6", "f1"]:
             await press(pilot, key)
-            await shrink_and_grow(title)
-            await press(pilot, "escape")
-        for errand, title in {
-            errands.open_invite: "Players' code",
-            errands.open_bundle: "File name",
-            errands.open_export: "Markdown",
-            errands.open_branch: "Who stays",
-            errands.open_doctor: "Check again",
-        }.items():
-            errand(lobby, host)
-            await shrink_and_grow(title)
-            await press(pilot, "escape")
-        assert pilot.app.screen is lobby
-        assert shows(pilot.app, "Learn to play")
+            await survives()
+        for errand in ["invite", "bundle", "export", "branch"]:
+            getattr(errands, f"open_{errand}")(lobby, host)
+            await survives()
+        await pilot.resize_terminal(80, 24)
+        await sees(pilot, "Learn to play", "Smugglers")

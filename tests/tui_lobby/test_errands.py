@@ -78,7 +78,10 @@ async def test_join_by_file(tmp_path, friend):
     async with running() as pilot:
         lobby = pilot.app.screen
         await press(pilot, "5", "down", "enter")
-        await answer(pilot, "Ben", "")
+        await sees(pilot, "Your name")
+        await answer(pilot, "Ben")
+        await sees(pilot, "Ben.universalis-request.txt")
+        await press(pilot, "enter")
         await sees(pilot, "check words")
         (request,) = tmp_path.glob("Ben*")
         await press(pilot, "escape")
@@ -91,6 +94,7 @@ async def test_join_by_file(tmp_path, friend):
         await press(pilot, "enter")
         await sees(pilot, "Ben has a seat")
         await press(pilot, "enter")
+        await sees(pilot, "File name")
         await answer(pilot, "nowhere/game")
         await sees(pilot, "There is no folder")
         await press(pilot, "ctrl+u")

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from textual.events import Paste
+from textual.events import Key, Paste
 
 from p2p_universalis import rules
 from p2p_universalis.network import codes
@@ -112,6 +112,17 @@ async def test_a_hall_is_listed_filtered_and_kept_up_to_date():
     finally:
         for seat in hosts:
             await seat.mesh.close()
+
+
+async def test_keys_typed_ahead_reach_their_own_fields():
+    async with running() as pilot:
+        await press(pilot, "2")
+        for key in [*"Ann", "enter", *"Road", "tab", *"Salt", "enter", "enter"]:
+            pilot.app.post_message(Key(key, None))
+        session = await seated(pilot)
+        setup = session.table.state.setup
+        assert (players(session), setup.title, setup.pitch) == (["Ann"], "Road", "Salt")
+    assert len(saved_seats()) == 1
 
 
 async def test_one_laptop_checks_the_names():

@@ -24,6 +24,7 @@ class Job(Dialog[None]):
     """Closing it early cancels the work."""
 
     DEFAULT_CSS = "Job ProgressBar, Job #ok { display: none; }"
+    AUTO_FOCUS = "#cancel"
     READING = True
 
     def __init__(self, title: str, work: Callable[[Progress], Awaitable[Result]]) -> None:
