@@ -32,7 +32,10 @@ _welcomed: "WeakSet[Session]" = WeakSet()
 class Errands:
     """The other screens are imported on first use, to keep the start quick."""
 
-    def __init__(self, actor: Actor) -> None:
+    def __init__(
+        self, actor: Actor, redraw: Callable[[], None], insert: Callable[[str], None]
+    ) -> None:
+        self._redraw, self._insert = redraw, insert
         self._actor, self._screen, self.session = actor, actor.screen, actor.session
         self.declined: set[bytes] = set()
         self.resumed: int | None = None
@@ -157,7 +160,7 @@ class Errands:
 
     def decline(self, offer: BranchOffer) -> None:
         self.declined.add(offer.id)
-        self.session.table.clerk.stir()
+        self._redraw()
 
     def replay(self, returned: Returned) -> None:
         if refused := self._actor.send(returned.action, returned.seat):
@@ -192,4 +195,11 @@ class Errands:
 
     def _read(self, module: str, name: str) -> None:
         screen = getattr(import_module(f"p2p_universalis.tui.reading.{module}"), name)
-        self.app.push_screen(screen(self.session))
+        self.app.push_screen(screen(self.session), self._brought_back)
+
+    def _brought_back(self, found: object) -> None:
+        """The book may close with a component to act on, and a cut scene with a line to tell."""
+        if isinstance(found, int):
+            self.component(found)
+        elif isinstance(found, str):
+            self._insert(found)

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from p2p_universalis import rules
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import MUTED, joined
+from p2p_universalis.tui.table.ink import MUTED, coins, joined
 from p2p_universalis.tui.table.sheet import Buttons, Row
 from p2p_universalis.words import status as words
 from p2p_universalis.words.i18n import _, pgettext
@@ -24,6 +25,8 @@ def title(screen: "TableScreen") -> list[Row | Buttons]:
         where.append(phase_name(state.phase))
     text = joined(*(plain(each, "bold") for each in where), state.setup.title, by=" · ")
     keys = plain("F1 ", "bold $text-primary") + plain(pgettext("key", "Help"), MUTED)
+    if screen.has_class("-slim") and screen.table.me is not None:
+        keys = coins(rules.funds(state, screen.table.me)) + "  " + keys
     return [Row(text, right=keys, run=screen.action_help, most=1)]
 
 

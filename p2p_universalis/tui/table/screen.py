@@ -21,6 +21,7 @@ from p2p_universalis.tui.table.actions.bar import ActionBar, face
 from p2p_universalis.tui.table.boards import alerts, framing, sealing
 from p2p_universalis.tui.table.boards.pane import Board
 from p2p_universalis.tui.table.composer.composer import Composer
+from p2p_universalis.tui.table.composer.purposes import Purpose
 from p2p_universalis.tui.table.errands import Errands
 from p2p_universalis.tui.table.laptop import Laptop
 from p2p_universalis.tui.table.people.players import Players
@@ -32,12 +33,14 @@ from p2p_universalis.tui.table.stage.pane import Stage
 from p2p_universalis.tui.table.story import StoryView
 from p2p_universalis.words.i18n import _
 
+_TALL = 32
+
 
 class TableScreen(Screen[None]):
     CSS_PATH = "table.tcss"
     AUTO_FOCUS = "#editor"
     HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-usual"), (120, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (_TALL, "-tall")]  # noqa: RUF012
     # Function keys are the same on every keyboard layout.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", show=False),
@@ -60,7 +63,7 @@ class TableScreen(Screen[None]):
         super().__init__()
         self.session, self.table, self._coach = session, session.table, coach
         self.actor = actor = Actor(self, session, session.papers.local and coach is None)
-        self.errands = errands = Errands(actor)
+        self.errands = errands = Errands(actor, self.follow, self._insert)
         self.composer = Composer(actor, errands.serve, self._nudge)
         self.laptop = Laptop(actor, self.composer.save) if actor.passes_laptop else None
         self.story = StoryView(self.table, "story")
@@ -109,10 +112,11 @@ class TableScreen(Screen[None]):
         """Bring every pane up to date. Each paints only if it has changed."""
         if not self.is_attached or not self.composer.editor.is_attached:
             return
+        aimed_at = self._aimed_at()
         if self.laptop:
             self.laptop.follow()
         table, state = self.table, self.table.state
-        waiting = state.phase is Phase.LOBBY
+        waiting, roomy = state.phase is Phase.LOBBY, self.app.size.height >= _TALL
         self.waiting.display, self.story.display = waiting, not waiting
         if waiting:
             from p2p_universalis.tui.table.boards.waiting import rows
@@ -120,17 +124,23 @@ class TableScreen(Screen[None]):
             self.waiting.show(rows(self.session))
         self.title_line.show(masthead.title(self))
         self.status.show(masthead.status(self.session))
-        self.board.follow(alerts.rows(self.errands, self.composer.take_back))
-        self.stage.follow(state, table.me)
+        self.board.follow(alerts.rows(self.errands, self.composer.take_back), roomy)
+        self.stage.follow(state, table.me, roomy)
         self._side.set_class(self.stage.display, "-staged")
         self.players.follow(self.session)
         self.tenets.follow(state)
         self.talk.follow(table)
         self.composer.follow()
         self.bar.follow(self._extras(), 2 if self.app.size.height >= 20 else 1)
+        if self._aimed_at() != aimed_at:
+            self.action_write()  # Or Enter would press whatever has taken its place.
         self._signals.follow()
         if self.laptop and self.is_active:
             self.laptop.prompt()
+
+    def _aimed_at(self) -> object:
+        sheet = self.focused
+        return sheet.current.key if isinstance(sheet, Sheet) and sheet.current else None
 
     def _extras(self) -> list[Button]:
         extras, phase = sealing.way_on(self.actor), self.table.state.phase
@@ -157,13 +167,16 @@ class TableScreen(Screen[None]):
             choose_among(actor, (*framing.WAYS[missing[0]], *framing.SHORT_CUTS), missing[0])
         elif K.BID in actor.offers and actor.passes_laptop:
             actor.start(K.BID)
-        else:
-            self.bar.focus()
+        elif K.START in actor.offers:
+            self.set_focus(self.bar)
 
     def open_player(self, seat: int) -> None:
         from p2p_universalis.tui.table.people.card import open_card
 
         open_card(self.actor, seat, self.laptop.sit if self.laptop else None)
+
+    def on_composer_turned(self) -> None:
+        self._side.set_class(self.composer.purpose is Purpose.TALK, "-talking")
 
     def on_sheet_picked(self) -> None:
         self.action_write()
@@ -180,6 +193,9 @@ class TableScreen(Screen[None]):
 
     def on_paste(self, event: events.Paste) -> None:
         self._write(event.text)
+
+    def _insert(self, text: str) -> None:
+        self.composer.insert(text)
 
     def _write(self, text: str) -> None:
         self.action_write()
@@ -219,7 +235,7 @@ class TableScreen(Screen[None]):
     def action_insert_fact(self) -> None:
         from p2p_universalis.tui.table.actions.inline import insert_fact
 
-        insert_fact(self.actor, self.composer.editor.before_cursor, self.composer.insert)
+        insert_fact(self.actor, self.composer.editor.before_cursor, self._insert)
 
     def action_menu(self) -> None:
         from p2p_universalis.tui.table.actions.menu import open_menu

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from textual.screen import Screen
 from textual.timer import Timer
@@ -12,12 +13,13 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.views import News
 
 _GRAVE = (News.MISCONDUCT, News.DISK_FULL, News.STORE_SET_ASIDE)
+_toasted: WeakKeyDictionary[Session, int] = WeakKeyDictionary()
+"""Kept by session, since a change of language builds the screen anew."""
 
 
 class Signals:
     def __init__(self, screen: Screen[Any], session: Session, redraw: Callable[[], None]) -> None:
         self._screen, self._session, self._redraw = screen, session, redraw
-        self._notices = 0
         self._wanted = True  # So that sitting down rings no bell.
         self._deadline: float | None = None
         self._timer: Timer | None = None
@@ -36,14 +38,14 @@ class Signals:
 
     def _toast(self) -> None:
         notices = self._session.table.notices
-        for notice in notices[self._notices :][-3:]:
+        for notice in notices[_toasted.get(self._session, 0) :][-3:]:
             from p2p_universalis.words.table import explain
 
             if notice.news in _GRAVE:
                 self._screen.notify(explain(notice), severity="error", timeout=20)
             else:
                 self._screen.notify(explain(notice), timeout=8)
-        self._notices = len(notices)
+        _toasted[self._session] = len(notices)
 
     def _watch_deadline(self) -> None:
         limit = self._session.table.state.rules.reply_within

@@ -49,6 +49,15 @@ def _unlikeliness(state: rules.State, action: Any) -> list[tuple[bool, int]]:
     return [(c.controller is None, _KINDS.index(c.kind)) if c else (True, 0) for c in found]
 
 
+def _applies(kind: K, component: rules.Component) -> bool:
+    """Whether having control would be enough."""
+    return {
+        K.NAME: component.name is None,
+        K.UNTRAIT: len(component.traits) > 1,
+        K.EXIT: component.kind is not rules.Kind.PLACE,
+    }.get(kind, True)
+
+
 class Actor:
     def __init__(self, screen: Screen[Any], session: Session, passes_laptop: bool) -> None:
         self.passes_laptop = passes_laptop
@@ -172,10 +181,13 @@ class Actor:
 
         def go(way: K) -> None:
             self.start_on(way, component)
-            if way is K.TAKE and self.state.components[component].controller == self.table.me:
+            now = self.state.components.get(component)
+            if way is K.TAKE and now and now.controller == self.table.me:
                 self.start_on(kind, component, sink)
 
         state = self.state
+        if component not in state.components:
+            return
         controller = state.components[component].controller
         about = _("{name} controls {component}, so you cannot simply change it.").format(
             name="" if controller is None else state.players[controller].name,
@@ -224,7 +236,7 @@ class Actor:
             )
             for component in (state.components[id] for id in state.stage)
             if component.controller is not None and component.controller != me
-            if not (kind is K.NAME and component.name) and self.ways_around(component.id)
+            if _applies(kind, component) and self.ways_around(component.id)
         ]
 
     def _needs_no_form(

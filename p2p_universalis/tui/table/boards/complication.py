@@ -16,6 +16,8 @@ from p2p_universalis.words.dice import dice_source, faces, payout
 from p2p_universalis.words.i18n import _, language
 from p2p_universalis.words.terms import dice, side_name
 
+_FEW = 10
+
 
 def title(state: State) -> str:
     complication = state.complication
@@ -33,9 +35,10 @@ def percent(chance: Fraction) -> str:
     return (text.replace(".", ",") if language() == "ru" else text) + "%"
 
 
-def sides(state: State, *, sources: bool = True) -> list[Row | Buttons]:
+def sides(state: State, *, sources: bool = True, roomy: bool = False) -> list[Row | Buttons]:
     complication = state.complication
     assert complication
+    one_a_line = roomy and sum(len(pool.sources) for pool in complication.pools) <= _FEW
     rows: list[Row | Buttons] = []
     for side in Side:
         heading = joined(
@@ -46,10 +49,21 @@ def sides(state: State, *, sources: bool = True) -> list[Row | Buttons]:
         rows.append(Row(heading, 2, plain(chance if rolls else "", "bold $text-accent")))
         for pool in complication.pools:
             if pool.side is side and sources:
-                name = plain(f"  {state.players[pool.seat].name} {pool.size}", "$text-secondary")
-                origins = "; ".join(dice_source(source, state) for source in pool.sources)
-                rows.append(Row(joined(name, plain(origins, MUTED), by=": "), 4))
+                rows += _pool(state, pool, one_a_line)
     return rows
+
+
+def _pool(state: State, pool: rules.Pool, one_a_line: bool) -> list[Row]:
+    name = plain(f"  {state.players[pool.seat].name}", "$text-secondary")
+    origins = [
+        plain(dice_source(source, state), MUTED).stylize("bold", 0, 2) for source in pool.sources
+    ]
+    if one_a_line:
+        return [
+            Row(joined(name, dice(pool.size), by=" · ")),
+            *(Row("    " + each, 7) for each in origins),
+        ]
+    return [Row(joined(name + f" {pool.size}", joined(*origins, by="; "), by=": "), 4)]
 
 
 def unused(actor: Actor) -> list[Row | Buttons]:

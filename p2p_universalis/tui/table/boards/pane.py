@@ -16,13 +16,13 @@ class Board(Sheet):
         super().__init__("board")
         self._actor = actor
 
-    def follow(self, alerts: list[Row | Buttons]) -> None:
-        title, rows = ("", []) if self._actor.table.rewind else self._of_the_phase()
+    def follow(self, alerts: list[Row | Buttons], roomy: bool) -> None:
+        title, rows = ("", []) if self._actor.table.rewind else self._of_the_phase(roomy)
         self.display = bool(alerts or rows)
         self.entitle(title)
         self.show([*alerts, *rows])
 
-    def _of_the_phase(self) -> tuple[str, list[Row | Buttons]]:
+    def _of_the_phase(self, roomy: bool) -> tuple[str, list[Row | Buttons]]:
         actor, state = self._actor, self._actor.state
         sealed = actor.table.sealing
         match state.phase:
@@ -49,11 +49,10 @@ class Board(Sheet):
                     rows += sealing.consequences(actor, sealed)
                 return title, rows
             case Phase.COMPLICATION:
-                return complication.title(state), complication.sides(state) + complication.unused(
-                    actor
-                )
+                rows = complication.sides(state, roomy=roomy) + complication.unused(actor)
+                return complication.title(state), rows
             case Phase.ROLLING:
-                rows = complication.sides(state, sources=not sealed)
+                rows = complication.sides(state, sources=not sealed, roomy=roomy)
                 return complication.title(state), rows + (
                     sealing.rows(actor, sealed) if sealed else []
                 )

@@ -2,7 +2,7 @@
 
 from p2p_universalis.network import codes
 from p2p_universalis.network.adverts import Discovery
-from p2p_universalis.table.session import Session
+from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.ink import HEADING, MUTED
 from p2p_universalis.tui.table.sheet import Row
@@ -21,6 +21,8 @@ def rows(session: Session) -> list[Row]:
     found = [Row(), say(state.setup.title, HEADING)]
     if state.setup.pitch:
         found.append(Row(plain(state.setup.pitch, "italic"), centred=True, most=3))
+    if session.standing is Standing.JOINING:
+        return found
     if session.code:
         code = codes.spell(session.code, language())
         edge, inside = "━" * (len(code) + 8), f"    {code.upper()}    "

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
+from textual.message import Message
 from textual.timer import Timer
 
 from p2p_universalis import rules
@@ -31,6 +32,9 @@ _PROSE = (rules.Colour, rules.Sentence, rules.Tenet)
 
 
 class Composer(VerticalGroup):
+    class Turned(Message):
+        """Its purpose has changed."""
+
     def __init__(
         self, actor: Actor, serve: Callable[["Local"], None], nudge: Callable[[], None]
     ) -> None:
@@ -80,6 +84,7 @@ class Composer(VerticalGroup):
             self.purpose = purpose
             self.editor.put(self._texts[purpose])
             self.editor.set_class(purpose is Purpose.TALK, "-talk")
+            self.post_message(self.Turned())
             self._judge()
 
     def toggle_talk(self) -> None:

@@ -13,6 +13,7 @@ from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.terms import when_name
 
 MARKS = {rules.Kind.PLACE: "⌂", rules.Kind.CHARACTER: "♦", rules.Kind.PROP: "▪"}
+_FEW = 8
 _TRAIT_LINES = 8
 """The card has the rest."""
 
@@ -23,19 +24,20 @@ class Stage(Sheet):
         self._open_card = open_card
         self._shown: object = None
 
-    def follow(self, state: rules.State, me: int | None) -> None:
+    def follow(self, state: rules.State, me: int | None, roomy: bool) -> None:
         scene = state.scene
         self.display = bool(scene and not scene.ended)
         components = [state.components[id] for id in state.stage]
         templates = [state.components[c.template] for c in components if c.template]
         committed = state.complication.committed if state.complication else ()
-        shown = scene, components, templates, committed, state.claims, state.rules, me
+        shown = scene, components, templates, committed, state.claims, state.rules, me, roomy
         if scene is None or shown == self._shown:
             return
         self._shown = shown
         when = scene.time or (when_name(scene.when) if scene.when else "")
         self.entitle(" · ".join(filter(None, (pgettext("pane", "Stage"), when))))
-        rows = [row for component in components for row in self._rows_of(state, component, me)]
+        gap = [Row()] * (roomy and len(components) <= _FEW)
+        rows = [row for each in components for row in (*gap, *self._rows_of(state, each, me))]
         self.show(rows or [Row(plain(_("The stage is empty."), MUTED))])
 
     def _rows_of(self, state: rules.State, component: rules.Component, me: int | None) -> list[Row]:

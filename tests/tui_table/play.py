@@ -1,0 +1,113 @@
+"""Playing at the table screen as a person would: by keys and clicks."""
+
+from textual.events import Key
+from textual.keys import _character_to_key
+
+from p2p_universalis import commands, rules
+from p2p_universalis.table.session import Session
+from p2p_universalis.tui.common import Dialog
+from p2p_universalis.tui.table.screen import TableScreen
+from tests.tui_support import screen_text, until
+
+NAMES = ["Alice", "Bob", "Carol"]
+
+
+async def practice(script="", names=NAMES, title="The Salt Road", **setup):
+    """A game in memory, brought to some point by lines of `SEAT: command`."""
+    session = await Session.practice(names, rules.Setup(title, **setup))
+    run(session.table, script)
+    return session
+
+
+async def as_one_player(script="", **options):
+    """Likewise, but the screen belongs to the first seat alone, as it does on a network."""
+    session = await practice(script, **options)
+    session.papers.local = False
+    return session
+
+
+def run(table, script):
+    for line in filter(None, map(str.strip, script.splitlines())):
+        seat, text = line.split(": ", 1)
+        meant = commands.parse(text, table.state, int(seat))
+        assert not isinstance(meant, commands.Mistake), (line, meant)
+        if isinstance(meant, commands.Say):
+            assert table.say(meant.text, int(seat)) is None
+        else:
+            refused = table.submit(meant, int(seat))
+            assert refused is None, (line, refused)
+
+
+def table_screen(pilot):
+    return next(each for each in pilot.app.screen_stack if isinstance(each, TableScreen))
+
+
+def draft(pilot):
+    return table_screen(pilot).composer.editor.text
+
+
+async def settle(pilot):
+    with pilot.app._context():  # Several applications may share the loop.
+        await pilot.pause(0)
+
+
+async def keys(pilot, *names):
+    """Press keys without Pilot's wait for an idle processor after each."""
+    for name in names:
+        key = _character_to_key(name) if len(name) == 1 else name
+        pilot.app.post_message(Key(key, name if len(name) == 1 else None))
+    await settle(pilot)
+
+
+async def write(pilot, text):
+    await keys(pilot, *text, "enter")
+
+
+async def dialog(pilot, after=None):
+    """Wait until a dialog, other than `after`, is ready for keys."""
+    app = pilot.app
+    await until(
+        pilot, lambda: isinstance(app.screen, Dialog) and app.screen is not after and app.focused
+    )
+    await settle(pilot)
+    return app.screen
+
+
+async def answer(pilot, *answers):
+    """Type each answer and Enter into whichever list or field then has the focus."""
+    for text in answers:
+        asking = await dialog(pilot)
+        field = pilot.app.focused
+        await write(pilot, text)
+        await until(
+            pilot, lambda a=asking, f=field: pilot.app.screen is not a or a.focused is not f
+        )
+    await settle(pilot)
+
+
+async def choose(pilot, *answers):
+    """Open the palette, and answer it and the questions that follow."""
+    await at_table(pilot)
+    await keys(pilot, "f2")
+    await answer(pilot, *answers)
+
+
+async def at_table(pilot):
+    await until(pilot, lambda: isinstance(pilot.app.screen, TableScreen))
+    await settle(pilot)
+
+
+async def click(pilot, text):
+    """Click the last place where the screen, or its dialog, shows this text."""
+
+    def place():
+        screen = pilot.app.screen
+        area = screen.query_one("#box").region if isinstance(screen, Dialog) else screen.region
+        lines = list(enumerate(screen_text(pilot.app).splitlines()))[area.y : area.bottom]
+        return next(((line.rindex(text), y) for y, line in lines[::-1] if text in line), None)
+
+    await settle(pilot)
+    await until(pilot, place)
+    await settle(pilot)
+    with pilot.app._context():
+        await pilot.click(offset=await until(pilot, place))

@@ -1,0 +1,79 @@
+"""Each phase at two sizes in both languages. UPDATE_SNAPSHOTS=1 writes them anew."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from p2p_universalis import rules
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.network.adverts import Discovery
+from p2p_universalis.table.session import Session
+from p2p_universalis.words.i18n import set_language
+from p2p_universalis.words.status import status
+from tests.tui_support import running, screen_text, sees, until
+from tests.tui_table import game
+from tests.tui_table.play import as_one_player, run
+
+FOLDER = Path(__file__).parent / "snapshots"
+CODE = "839-ruby-coconut-squirrel"
+
+# What each phase must show at any size, whatever the rest looks like.
+MUST_SHOW = {
+    "lobby": ("Start the game", "Начать игру"),
+    "tenets": ("§ Nobody dies off stage", "§ Морская история"),
+    "bidding": ("✓ Bob", "✓ Борис"),
+    "framing": ("✓ A place: lighthouse", "✓ Место: маяк"),
+    "scene": ("♦ Mara, smuggler", "♦ Мара"),
+    "challenge": ("2 × 2 = 4", "2 × 2 = 4"),
+    "vote": ("Against: 1 · Carol", "Против: 1 · Вера"),
+    "complication": ("71.1%", "71,1%"),
+    "rolling": ("Your dice", "Ваши кубики"),
+    "outcome": ("2 + 5 = 7", "2 + 5 = 7"),
+    "ended": ("Export the story", "Сохранить историю"),
+}
+
+
+async def waiting_room(language, monkeypatch):
+    host, *guests = game.NAMES[language]
+    session = await Session.host(host, rules.Setup(game.TITLES[language]), online=False)
+    session.papers.code = CODE
+    monkeypatch.setattr(Session, "discovery", Discovery.ON)
+    for name in guests:
+        assert (
+            session.table.submit(rules.Admit(name, Identity(name.encode().ljust(32)).card)) is None
+        )
+    return session
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 40)], ids="{0[0]}x{0[1]}".format)
+@pytest.mark.parametrize("language", ["en", "ru"])
+async def test_each_phase_looks_as_it_did(language, size, monkeypatch):
+    set_language(language)
+    file = FOLDER / f"{language}-{size[0]}x{size[1]}.txt"
+    updating = bool(os.environ.get("UPDATE_SNAPSHOTS"))
+    parts = [] if updating else file.read_text(encoding="utf-8").split("=== ")[1:]
+    pictures = dict(part.removesuffix("\n").split("\n", 1) for part in parts)
+
+    async def look(pilot, table, phase):
+        assert table.state.phase == phase
+        await until(pilot, lambda: table.settled == table.length - 1 or phase == "lobby")
+        await sees(pilot, status(table.state, 0), MUST_SHOW[phase][language == "ru"])
+        if updating:
+            await pilot.pause(0.5)
+            pictures[phase] = screen_text(pilot.app)
+        await until(pilot, lambda: screen_text(pilot.app) == pictures[phase])
+
+    session = await waiting_room(language, monkeypatch)
+    async with running(session, size) as pilot:
+        await look(pilot, session.table, "lobby")
+    session = await as_one_player(names=game.NAMES[language], title=game.TITLES[language])
+    async with running(session, size) as pilot:
+        for phase, script in game.phases(language).items():
+            run(session.table, script)
+            await look(pilot, session.table, phase)
+    assert set(pictures) == set(rules.Phase)
+    if updating:
+        FOLDER.mkdir(exist_ok=True)
+        text = "".join(f"=== {phase}\n{picture}\n" for phase, picture in pictures.items())
+        file.write_text(text, encoding="utf-8")
