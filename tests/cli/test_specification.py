@@ -13,7 +13,7 @@ from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.table.bundle import Request, contents, envelope, requests
 
 PROTOCOL = Path(__file__).parents[2] / "protocol"
-VECTORS = json.loads((PROTOCOL / "bundle-vectors.json").read_text())
+VECTORS = json.loads((PROTOCOL / "vectors/bundle.json").read_text())
 ME = Identity(bytes.fromhex(VECTORS["secret"]))
 FILE = bytes.fromhex(VECTORS["bundle"]["file"])
 
@@ -32,7 +32,7 @@ def test_the_vector_reads_as_the_specification_says():
         end = 4 + int.from_bytes(rest[:4])
         parts, rest = [*parts, rest[4:end]], rest[end:]
     manifest, entry, notebook, signature = parts
-    schema = json.loads((PROTOCOL / "bundle.schema.json").read_text())
+    schema = json.loads((PROTOCOL / "schemas/manifest.json").read_text())
     jsonschema.validate(json.loads(manifest), schema)
     assert ([entry.hex()], notebook) == (VECTORS["bundle"]["entries"], b"")
     signed = b"universalis/bundle/1\0" + hashlib.sha256(plain[:-68]).digest()

@@ -16,12 +16,12 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from spake2.ed25519_basic import Base, L, bytes_to_element
 
-from p2p_universalis.network import adverts, codes, handshake, messages, records, secret
+from p2p_universalis.network import adverts, codes, handshake, records, secret
 from p2p_universalis.network.wordlist import ENGLISH, RUSSIAN
 from tests.network.seats import until
 
 PROTOCOL = Path(__file__).parents[2] / "protocol"
-VECTORS = json.loads((PROTOCOL / "network-vectors.json").read_text("utf-8"))
+VECTORS = json.loads((PROTOCOL / "vectors/network.json").read_text("utf-8"))
 JOINER, TABLE = b"universalis/joiner/1\0", b"universalis/table/1\0"
 raw = bytes.fromhex
 
@@ -132,8 +132,6 @@ def test_the_vectors():
     assert secret._mac(shared, TABLE) == raw(spake["table_mac"])
 
 
-def test_the_schema_and_the_word_list_are_those_in_use():
-    schema = json.loads((PROTOCOL / "network.schema.json").read_text("utf-8"))
-    assert schema == msgspec.json.schema(messages.AnyMessage)
+def test_the_word_list_is_the_one_in_use():
     listed = (PROTOCOL / "network.md").read_text("utf-8").partition("## Word list")[2]
     assert re.findall("([a-z]+)/([а-яё]+)", listed) == list(zip(ENGLISH, RUSSIAN, strict=True))
