@@ -11,6 +11,7 @@ from p2p_universalis.network.tasks import Tasks
 __all__ = ["Advert", "Advertiser", "Browser", "Discovery", "Sighting"]
 
 _TICK = 0.5
+_REPEATS, _REPEAT_AFTER = 2, 0.3  # One lost packet must not leave the lobby empty for seconds.
 _SETTLE = 0.05  # A hall's answers come in a burst, and make one change.
 
 
@@ -61,9 +62,16 @@ class Browser:
             self._notice = None
 
     async def _browse(self) -> None:
+        await self._tick()
+        for _ in range(_REPEATS):
+            await asyncio.sleep(_REPEAT_AFTER)
+            self.refresh()
         while True:
-            await self._station.tick(await rescan(self._interfaces), curious=True)
+            await self._tick()
             await asyncio.sleep(_TICK)
+
+    async def _tick(self) -> None:
+        await self._station.tick(await rescan(self._interfaces), curious=True)
 
     def _changed(self) -> None:
         if self._notice is None:

@@ -40,7 +40,7 @@ def main():
 
     began, load, turn, failed = time.monotonic(), os.getloadavg()[0], threading.Lock(), False
     print("| condition | measured | median | worst | target |\n|---|---|--:|--:|---|")
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(6) as pool:
         chosen = [by_name[name] for name in options.names or by_name]
         runs = {one: [pool.submit(play, one, turn) for _ in range(options.runs)] for one in chosen}
         for condition, futures in runs.items():
