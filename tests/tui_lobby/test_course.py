@@ -108,7 +108,7 @@ async def test_losing_the_roll():
     assert not any("You won" in each.why for each in heard)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(6), 162, 167])
 async def test_a_learner_who_does_anything_at_all(seed, monkeypatch):
     keys_and_dice = random.Random(seed)
     monkeypatch.setattr("secrets.token_bytes", keys_and_dice.randbytes)

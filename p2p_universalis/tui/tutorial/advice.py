@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind, Phase
-from p2p_universalis.tui.tutorial.companions import rival
+from p2p_universalis.tui.tutorial.companions import gathering, rival
 from p2p_universalis.tui.tutorial.course import LEARNER, OTTO, Course, Skill
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer_name
@@ -185,8 +185,7 @@ def _complication(course: Course) -> Advice:
     if own and own.size < 2 and unused:
         why = _("Each trait that helps you is a free die. A role is a trait too. Gather two dice.")
         return Advice(step, why, _menu(OfferKind.DRAW))
-    others = [pool for pool in state.complication.pools if pool.seat != LEARNER]
-    if not any(pool.sources for pool in others):
+    if gathering(state):
         why = _("Draw on more traits if you like. Then let the other side gather its dice.")
         return Advice(step, why, _("Press F5 to pass."))
     why = _("The dice have ten sides, and 1 to 5 is a success. The side with more successes wins.")

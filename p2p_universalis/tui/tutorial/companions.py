@@ -138,6 +138,11 @@ def _dispute(course: Course, seat: int) -> Iterator[_Wish]:
         yield _Wish(rules.Stake(rules.Party.CHALLENGER, 2))
 
 
+def gathering(state: rules.State) -> bool:
+    """Whether a companion still has traits to draw on."""
+    return any(wish for seat in (MIRA, OTTO) for wish in _draws(state, seat))
+
+
 def _draws(state: rules.State, seat: int) -> Iterator[_Wish]:
     pool = state.complication.pool(seat) if state.complication else None
     if pool and sum(source.by == seat for source in pool.sources) < _DRAWS:
