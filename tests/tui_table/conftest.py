@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from tests.table.party import Party
@@ -8,3 +10,12 @@ async def party():
     party = Party()
     yield party
     await party.close()
+
+
+@pytest.fixture(autouse=True)
+def _collect_seldom():
+    """Textual makes many short-lived cycles, and each full collection walks all of pytest."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)
+    yield
+    gc.set_threshold(*usual)

@@ -47,17 +47,13 @@ class Canvas(Widget):
                 line = (line or Content()).truncate(width - 1, pad=True)
                 line += plain("▐", "$foreground 30%")
         line = line or Content()
-        key = line.plain, *line.spans, width
+        style = self.visual_style
+        key = line.plain, *line.spans, width, style, self.app.theme
         if (strip := self._strips.get(key)) is None:
-            style = self.visual_style
             parts = line.render(style, end="", parse_style=self._get_style)
             strip = Strip(Segment(text, part.rich_style) for text, part in parts)
             strip = self._strips[key] = strip.adjust_cell_length(width, style.rich_style)
         return strip
-
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._strips.clear()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         event.stop()
