@@ -1,11 +1,11 @@
 """What a replica knows of each link, and the services that all its parts share."""
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from p2p_universalis.clock import Clock, Timer
+from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.replica import limits, wire
 from p2p_universalis.replica.host import Fault, Host, Misconduct
 from p2p_universalis.replica.jobs import Job
@@ -92,7 +92,7 @@ class Links:
         self.closed = False
         self.jobs = 0
         self.on_drop: Callable[[], object] = lambda: None
-        self._timers: dict[object, Timer] = {}
+        self._timers = Timers(clock)
 
     def all(self) -> list[Link]:
         return list(self.by_peer.values())
@@ -125,18 +125,13 @@ class Links:
                 self.host.store_damaged(error)
 
     def later(
-        self, name: object, delay: float, work: Callable[[], object], link: Link | None = None
+        self, name: Hashable, delay: float, work: Callable[[], object], link: Link | None = None
     ) -> None:
         """Do `work` after `delay`, unless a timer called `name` is already running."""
+        if not self.closed:
+            self._timers.start(name, delay, lambda: self.guard(link, work))
 
-        def ring() -> None:
-            self._timers.pop(name, None)
-            self.guard(link, work)
-
-        if name not in self._timers and not self.closed:
-            self._timers[name] = self.clock.call_later(delay, ring)
-
-    def waiting(self, name: object) -> bool:
+    def waiting(self, name: Hashable) -> bool:
         return name in self._timers
 
     def run(self, job: Job, done: Done, link: Link | None = None, *, urgent: bool = False) -> None:
@@ -154,7 +149,5 @@ class Links:
         for link in self.by_peer.values():
             link.live = False
         self.by_peer.clear()
-        for timer in self._timers.values():
-            timer.cancel()
-        self._timers.clear()
+        self._timers.cancel_all()
         self.worker.close()

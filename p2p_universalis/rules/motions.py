@@ -40,7 +40,10 @@ def propose(d: Draft, seat: int, action: do.Propose) -> None:
     if state.era is Phase.ENDED and not urgent:
         raise d.wrong_phase(rule)
     for below in votes(state):
-        if not urgent or (below.proposer == seat and type(below.motion) is type(motion)):
+        repeated = below.proposer == seat and type(below.motion) is type(motion)
+        # Or else they could bury the vote on their removal under motions for ever.
+        accused = below.motion == do.Remove(seat) and below.proposer != seat
+        if not urgent or repeated or accused:
             raise Refused(Reason.VOTE_OPEN, rule)
     _check(d, motion)
     unanimous = isinstance(motion, do.CallOff)

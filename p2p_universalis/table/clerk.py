@@ -1,12 +1,10 @@
 """What happens at a table with nobody typing: following the story, acks, reveals and replays."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-
-import msgspec
+from contextlib import contextmanager
 
 from p2p_universalis import rules
-from p2p_universalis.clock import Clock, Timer
+from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.duties import Hand, heading
 from p2p_universalis.ledger.entries import Signed
@@ -19,6 +17,7 @@ from p2p_universalis.replica.store import Store, StoreDamaged, StoreFull
 from p2p_universalis.replica.worker import Worker
 from p2p_universalis.table.books import Books, records
 from p2p_universalis.table.company import Company
+from p2p_universalis.table.losses import Losses
 from p2p_universalis.table.views import News, Notice
 
 ACK_DELAY = 0.1
@@ -26,8 +25,6 @@ ACK_DELAY = 0.1
 QUIET = 0.25
 """While catching up, duties wait for a lull: the story is about to move on anyway."""
 RETRY = 2.0
-MAX_RETURNED = 500
-_RETURNED = "returned"
 
 
 class Clerk:
@@ -61,7 +58,7 @@ class Clerk:
         self.peers: frozenset[bytes] = frozenset()
         self._founding = founding
         self._clock, self._random, self._worker = clock, random, worker
-        self._timers: dict[str, Timer] = {}
+        self._timers = Timers(clock)
         self._busy = self._full = False
         self.open(store, lineage, introduced)
 
@@ -70,18 +67,16 @@ class Clerk:
         self._lineage = lineage
         # Peers named when we paired, trusted until the ledger here has caught up with our joining.
         self._introduced = frozenset(introduced)
-        self._to_replay: list[bytes] = []
         own = {identity.key for identity in self.identities}
         self.books = Books(store, self._founding, self._lineage, own)
         self.company = Company(self, store, self._clock, self._random, self._worker())
-        stored = store.setting(_RETURNED)
-        self.returned = msgspec.json.decode(stored, type=list[bytes]) if stored else []
+        self.losses = Losses(self.books, own)
         self.broken = False
         self.rewinds += 1
         if self._is_new_branch():
             self.books.story.follow(self.books.proposed)
         self._follow(ask=not introduced)
-        self._later("duties", 0, self.settle)
+        self._timers.restart("duties", 0, self.settle)
 
     def close(self) -> None:
         with self.guard():
@@ -91,9 +86,7 @@ class Clerk:
         self.stop()
 
     def stop(self) -> None:
-        for timer in self._timers.values():
-            timer.cancel()
-        self._timers.clear()
+        self._timers.cancel_all()
         self.broken = True
         self.company.close()
 
@@ -126,10 +119,10 @@ class Clerk:
         self._busy = True
         try:
             with self.guard():
-                while self.rewind is None and (self._do_duty() or self._replay()):
+                while self.rewind is None and (self._do_duty() or self._retell()):
                     pass
                 if self.rewind is None and self._unacked():
-                    self._later("ack", ACK_DELAY, self._ack_now, restart=False)
+                    self._timers.start("ack", ACK_DELAY, self._ack_now)
                 self.books.tidy(snapshot=True)
         finally:
             self._busy = False
@@ -151,9 +144,6 @@ class Clerk:
             self._follow(ask=False)
             self.books.checkpoint(snapshot=False)
         self.settle()
-
-    def dismiss(self, id: bytes) -> None:
-        self._keep_returned([other for other in self.returned if other != id])
 
     def notify(self, notice: Notice) -> None:
         self.notices.append(notice)
@@ -194,7 +184,7 @@ class Clerk:
                 self.settle()
             else:
                 self.books.tidy(snapshot=False)
-                self._later("duties", QUIET, self.settle)
+                self._timers.restart("duties", QUIET, self.settle)
                 self.stir()
         return verdicts
 
@@ -218,7 +208,7 @@ class Clerk:
     def stir(self) -> None:
         """Tell the front end, once for however many changes come together."""
         if not self.broken:
-            self._later("change", 0, self._changed, restart=False)
+            self._timers.start("change", 0, self._changed)
 
     # Following the story
 
@@ -233,7 +223,7 @@ class Clerk:
         if self.rewind is None:
             if dropped := books.story.follow(proposed):
                 self.rewinds += 1
-                self._lose(dropped)
+                self.losses.note(dropped)
             self.settled = books.ledger.tree.settled_depth(proposed)
         self.tip = books.tip
         self.state = books.ledger.states.after(self.tip)
@@ -253,7 +243,7 @@ class Clerk:
         if (peers | self._introduced) != self.peers:
             self.peers = frozenset(peers | self._introduced)
             if self.company.links:
-                self._later("review", 0, self.company.links.review)
+                self._timers.restart("review", 0, self.company.links.review)
 
     def _changed(self) -> None:
         if self._introduced:
@@ -266,45 +256,10 @@ class Clerk:
         node = self.books.ledger.tree.nodes.get(anchor) if anchor else None
         return node is not None and node not in self.books.story
 
-    def _lose(self, dropped: list[Node]) -> None:
-        lost = [n.id for n in dropped if self._is_own(n) and not isinstance(n.action, _AUTOMATIC)]
-        if lost := [id for id in lost if id not in self.returned]:
-            self._to_replay += lost
-            self._keep_returned([*self.returned, *lost])
-
-    def _is_own(self, node: Node) -> bool:
-        seats = self.books.ledger.tree.sittings[node.sitting].seats if node.sitting else {}
-        return any(seats.get(identity.key, -1) == node.seat for identity in self.identities)
-
-    def _keep_returned(self, ids: list[bytes]) -> None:
-        # Older ones stay readable as cut scenes, and so do all if this write fails.
-        self.returned = ids[-MAX_RETURNED:]
-        with suppress(StoreFull):
-            self.books.store.set_setting(_RETURNED, msgspec.json.encode(self.returned))
-
-    @property
-    def handed_back(self) -> list[bytes]:
-        return [id for id in self.returned if id not in self._to_replay]
-
-    def _replay(self) -> bool:
-        """Tell lost narration again, once, as far as it is still legal and in its order."""
-        if not self._to_replay:
-            return False
-        node = self.books.ledger.tree.nodes[self._to_replay[0]]
-        hand = next((hand for hand in self.hands() if hand.seat == node.seat), None)
-        if node not in self.books.story:
-            if not (hand and node.action and node.again is None and _repeatable(hand, node.action)):
-                self._to_replay.clear()
-                self.notify(Notice(News.RETURNED))
-                return False
-            self.write(
-                entries.Move(**hand.heading, action=node.action, again=node.id), hand.identity
-            )
-            if self.notices[-1:] != [Notice(News.REPLAYED)] or len(self._to_replay) == 1:
-                self.notify(Notice(News.REPLAYED))
-        self._to_replay.remove(node.id)
-        self.dismiss(node.id)
-        return True
+    def _retell(self) -> bool:
+        if news := self.losses.retell(self.hands, self.write):
+            self.notify(Notice(news))
+        return news is not None
 
     def _do_duty(self) -> bool:
         for hand in self.hands():
@@ -335,31 +290,4 @@ class Clerk:
         if not self._full:
             self._full = True
             self.notify(Notice(News.DISK_FULL))
-        self._later("duties", RETRY, self.settle)
-
-    def _later(
-        self, name: str, delay: float, work: Callable[[], None], *, restart: bool = True
-    ) -> None:
-        if name in self._timers:
-            if not restart:
-                return
-            self._timers[name].cancel()
-
-        def run() -> None:
-            del self._timers[name]
-            work()
-
-        self._timers[name] = self._clock.call_later(delay, run)
-
-
-_AUTOMATIC = rules.Disclose, rules.Return, rules.Branch
-
-
-def _repeatable(hand: Hand, action: rules.Action) -> bool:
-    # Seatings are proposed by the program, so there is nobody to hand them back to.
-    plain = isinstance(action, rules.Colour) or (
-        isinstance(action, rules.Propose)
-        and isinstance(action.motion, rules.Seat | rules.Reseat)
-        and key_of(action.motion.key) not in hand.ledger.tree.sitting_after(hand.node).seats
-    )
-    return plain and not isinstance(rules.apply(hand.state, hand.seat, action), rules.Refusal)
+        self._timers.restart("duties", RETRY, self.settle)

@@ -162,18 +162,12 @@ class Table:
     def returned(self) -> list[Returned]:
         """Own moves that lost a race and were not told again, until they are dismissed."""
         with self.clerk.guard():
-            ledger, story = self.clerk.books.ledger, self.clerk.books.story
-            nodes = (ledger.tree.nodes.get(id) for id in self.clerk.handed_back)
-            return [
-                Returned(n.id, n.seat, n.action, ledger.states.after(ledger.tree.nodes[n.parent]))
-                for n in nodes
-                if n and n.seat is not None and n.action is not None and n not in story
-            ]
+            return self.clerk.losses.handed_back()
         return []
 
     def dismiss(self, returned: Returned) -> None:
         with self.clerk.guard():
-            self.clerk.dismiss(returned.id)
+            self.clerk.losses.dismiss(returned.id)
         self.clerk.stir()
 
     @property

@@ -42,18 +42,14 @@ def test_a_majority_of_an_old_roster_can_ask_for_a_rewind():
     assert desk.books.story.rewind_to(desk.tip).deep
 
 
-def test_a_seat_that_keeps_proposing_is_left_behind_by_a_branch():
+def test_a_seat_cannot_bury_the_vote_on_its_removal():
     desk = Desk().scene()
+    desk.play(2, rules.Propose(rules.Excuse((0,))))
     desk.play(0, rules.Propose(rules.Remove(2)))
-    for _ in range(3):
-        desk.play(2, rules.Propose(rules.Excuse((0,))))
-        assert desk.state.rounds[-1].proposer == 2  # So nobody gets to vote on the removal.
-        for seat in 0, 1:
-            desk.play(seat, rules.Vote(False))
-        desk.do_duties([0])
-    branch = desk.play(0, rules.Branch((0, 1)))
-    state = desk.ledger.states.after(branch)
-    assert (state.order, state.phase) == ((0, 1), "scene")
+    assert rules.apply(desk.state, 2, rules.Propose(rules.Remove(1))).reason == "vote_open"
+    desk.play(1, rules.Vote(True))
+    desk.do_duties([0])
+    assert (desk.state.order, desk.state.phase) == ((0, 1), "scene")
 
 
 def test_a_reveal_on_a_lost_line_casts_doubt_on_a_player_who_has_come_back():

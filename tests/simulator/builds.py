@@ -51,7 +51,8 @@ def sending_before_storing():
 
     def hasty(self, entry, identity):
         self.company.replica.add(records([entries.sign(entry, identity)]))
-        write(self, entry, identity)
+        with patch.object(self, "_spread", lambda accepted: None):
+            write(self, entry, identity)
 
     return patch.object(Clerk, "write", hasty)
 

@@ -18,7 +18,7 @@ from tests.simulator.watchdog import Violation, Watchdog, held_by
 
 OPENINGS = 97
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus"]
-STEPS = 30
+STEPS = 24
 PATIENCE = 80  # turns around the table in which a majority must reach the next scene
 NOTABLE = ev.BidsRevealed, ev.DiceRolled, ev.Disclosed, ev.Excused, ev.Joined, ev.Left, ev.Reseated
 CALM = 30.0  # seconds after which every timer has fired

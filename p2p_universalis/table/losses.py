@@ -1,0 +1,87 @@
+"""The player's own moves that lost a race: told again once, or else handed back (G5)."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+
+import msgspec
+
+from p2p_universalis import rules
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.duties import Hand
+from p2p_universalis.ledger.identity import Identity, key_of
+from p2p_universalis.ledger.tree import Node
+from p2p_universalis.replica.store import StoreFull
+from p2p_universalis.table.books import Books
+from p2p_universalis.table.views import News, Returned
+
+MAX_KEPT = 500
+_SETTING = "returned"
+_AUTOMATIC = rules.Disclose, rules.Return, rules.Branch
+
+
+class Losses:
+    def __init__(self, books: Books, own: Collection[bytes]) -> None:
+        self._books = books
+        self._own = own
+        stored = books.store.setting(_SETTING)
+        self._lost = msgspec.json.decode(stored, type=list[bytes]) if stored else []
+        # Not stored: after a restart the player is asked rather than surprised.
+        self._to_retell: list[bytes] = []
+
+    def note(self, dropped: Sequence[Node]) -> None:
+        """These nodes have left the story."""
+        own = (n.id for n in dropped if self._is_own(n) and not isinstance(n.action, _AUTOMATIC))
+        if lost := [id for id in own if id not in self._lost]:
+            self._to_retell += lost
+            self._keep([*self._lost, *lost])
+
+    def retell(
+        self, hands: Callable[[], list[Hand]], write: Callable[[entries.Move, Identity], None]
+    ) -> News | None:
+        """Tell lost narration again, in its order and as far as it is still legal."""
+        news = None
+        while self._to_retell:
+            node = self._books.ledger.tree.nodes[self._to_retell[0]]
+            if node not in self._books.story:
+                hand = next((hand for hand in hands() if hand.seat == node.seat), None)
+                if not hand or not node.action or node.again or not _repeatable(hand, node.action):
+                    self._to_retell.clear()
+                    return News.RETURNED
+                move = entries.Move(**hand.heading, action=node.action, again=node.id)
+                write(move, hand.identity)
+                news = News.REPLAYED
+            del self._to_retell[0]
+            self.dismiss(node.id)
+        return news
+
+    def handed_back(self) -> list[Returned]:
+        ledger, story = self._books.ledger, self._books.story
+        nodes = (ledger.tree.nodes.get(id) for id in self._lost if id not in self._to_retell)
+        return [
+            Returned(n.id, n.seat, n.action, ledger.states.after(ledger.tree.nodes[n.parent]))
+            for n in nodes
+            if n and n.seat is not None and n.action is not None and n not in story
+        ]
+
+    def dismiss(self, id: bytes) -> None:
+        self._keep([other for other in self._lost if other != id])
+
+    def _is_own(self, node: Node) -> bool:
+        seats = self._books.ledger.tree.sittings[node.sitting].seats if node.sitting else {}
+        return any(seats.get(key, -1) == node.seat for key in self._own)
+
+    def _keep(self, ids: list[bytes]) -> None:
+        # Older ones stay readable as cut scenes, and so do all if this write fails.
+        self._lost = ids[-MAX_KEPT:]
+        with suppress(StoreFull):
+            self._books.store.set_setting(_SETTING, msgspec.json.encode(self._lost))
+
+
+def _repeatable(hand: Hand, action: rules.Action) -> bool:
+    # Seatings are proposed by the program, so there is nobody to hand them back to.
+    plain = isinstance(action, rules.Colour) or (
+        isinstance(action, rules.Propose)
+        and isinstance(action.motion, rules.Seat | rules.Reseat)
+        and key_of(action.motion.key) not in hand.ledger.tree.sitting_after(hand.node).seats
+    )
+    return plain and not isinstance(rules.apply(hand.state, hand.seat, action), rules.Refusal)
