@@ -170,9 +170,10 @@ def play_on(state, rng, absent=()):
         elif away := [seat for seat in present if seat not in state.active]:
             result = r.apply(state, away[0], r.Return())
         elif silent and (top != r.Excuse(silent) or not set(r.awaited(state)) - set(silent)):
-            result = r.apply(state, present[0], r.Propose(r.Excuse(silent)))
-            if isinstance(result, r.Refusal):  # an older motion of theirs is in the way
-                result = r.apply(state, present[0], r.Withdraw())
+            # An older motion of their own, or one to remove them, may be in a player's way.
+            ways = r.Propose(r.Excuse(silent)), r.Withdraw()
+            tries = (r.apply(state, seat, way) for way in ways for seat in present)
+            result = next((tried for tried in tries if isinstance(tried, r.Accepted)), None)
         else:
             seat = next(seat for seat in r.awaited(state) if seat in present)
             result = r.apply(state, seat, onward(state, seat, rng, silent))

@@ -72,7 +72,8 @@ def test_an_absent_player_cannot_fill_the_stack_of_votes():
     table = Table(5)
     table.do(EVE, r.Propose(r.Excuse((ANN,))), r.Propose(r.Remove(ANN)))
     assert table.refusal(EVE, r.Propose(r.Excuse((BEN,)))) == ("VOTE_OPEN", "T6")
-    table.carry(ANN, r.Remove(EVE))
+    assert table.refusal(ANN, r.Propose(r.Remove(EVE))) == ("VOTE_OPEN", "T1")
+    table.carry(BEN, r.Remove(EVE))
     assert (table.state.order, table.state.rounds) == ((ANN, BEN, CY, DEE), ())
 
 
