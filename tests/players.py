@@ -33,6 +33,7 @@ class Player:
             "UNIVERSALIS_HOME": str(home),
             "UNIVERSALIS_INTERFACES": "127.0.0.1",
             "UNIVERSALIS_LANGUAGE": "en",
+            "PYTHONDONTWRITEBYTECODE": None,  # An installed program is not compiled at every start.
             **(env or {}),
         }
         self.env = {key: value for key, value in wanted.items() if value is not None}

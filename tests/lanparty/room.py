@@ -14,7 +14,6 @@ from tests.players import PROGRAM, Players, agree
 NAMES = ["Ann", "Ben", "Cyd", "Dov", "Eve", "Fay", "Gus", "Hal", "Ida", "Jon", "Kim", "Lev"]
 ENVIRONMENT = {
     "UNIVERSALIS_INTERFACES": None,
-    "PYTHONDONTWRITEBYTECODE": None,  # An installed program is not compiled at every start.
     "PYTHONPATH": str(Path(__file__).parents[2]),
 }
 
