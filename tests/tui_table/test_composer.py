@@ -97,6 +97,11 @@ async def test_a_bid_never_touches_the_draft_or_the_disk():
         assert table.draft == "Next time"
         await keys(pilot, "enter")
         await sees(pilot, "Your sealed bid: 7.")
+        remarks = table.remarks
+        await write(pilot, "8")
+        await sees(pilot, "✗ This is table talk")
+        assert table.remarks == remarks
+        await keys(pilot, "ctrl+u")
         run(table, "1: /bid 1\n2: /bid 2")
         await until(pilot, lambda: draft(pilot) == "Next time")
 

@@ -132,7 +132,9 @@ async def test_the_table_goes_on_past_a_withheld_bid_and_forgives_it(party):
         await cy.close()
         assert ben.table.submit(rules.Bid(2)) is None
         await write(pilot, "4")
-        await sees(pilot, "Still to reveal: Cy", "Cy · away")
+        await sees(pilot, "Still to reveal: Cy")
+        # Cy's advertisement may outlast the link.
+        await until(pilot, lambda: shows(pilot.app, "Cy · away") or shows(pilot.app, "unreachable"))
         assert "cannot win" in board_text(pilot)
         await click(pilot, "Vote to go on without Cy")
         await until(pilot, lambda: ben.table.state.phase is Phase.VOTE)

@@ -53,6 +53,8 @@ def read(actor: Actor, purpose: Purpose, text: str) -> "Parsed | str":
     state, me = actor.state, actor.table.me
     command = split_command(tidy(text))
     if purpose is Purpose.TALK and not command:
+        if state.phase is Phase.BIDDING and whole_number(text) is not None:
+            return _("This is table talk, which everyone reads, so a bare number is not sent.")
         return commands.Say(text)
     if purpose is Purpose.NUMBER and not command:
         if state.phase is Phase.ROLLING:
