@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import socket
 
 import pytest
@@ -23,6 +24,15 @@ async def _no_stray_errors():
     asyncio.get_running_loop().set_exception_handler(lambda _loop, context: errors.append(context))
     yield
     assert not errors
+
+
+@pytest.fixture(autouse=True)
+def _rare_collections():
+    """Widgets are many and cyclic: collecting after every 700 objects is dear."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture

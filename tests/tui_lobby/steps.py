@@ -33,7 +33,9 @@ async def saved_game(title="Winter court", names=("Ann", "Ben", "Cleo")):
 
 def is_free(seat):
     """Raises SeatInUse unless the seat's session has been closed."""
-    type(seat).load(seat.folder).lock()
+    probe = type(seat).load(seat.folder)
+    probe.lock()
+    probe.unlock()
     return True
 
 
