@@ -1,6 +1,7 @@
 """Errands around a table. Each opens a dialog over `screen` and returns at once.
 
-Their modules load on first use, to keep the way to a table short.
+Their modules load on first use, to keep the way to a table short. `typed` is a command's argument,
+with which the dialog is filled in.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -17,28 +18,28 @@ def open_invite(screen: Screen[Any], session: "Session") -> None:
     screen.app.push_screen(Invite(session))
 
 
-def open_bundle(screen: Screen[Any], session: "Session") -> None:
+def open_bundle(screen: Screen[Any], session: "Session", typed: str = "") -> None:
     from p2p_universalis.tui.errands.post import send
 
-    send(screen, session)
+    send(screen, session, typed)
 
 
-def open_import(screen: Screen[Any], session: "Session") -> None:
+def open_import(screen: Screen[Any], session: "Session", typed: str = "") -> None:
     from p2p_universalis.tui.errands.post import receive
 
-    receive(screen, session)
+    receive(screen, session, typed)
 
 
-def open_export(screen: Screen[Any], session: "Session") -> None:
+def open_export(screen: Screen[Any], session: "Session", typed: str = "") -> None:
     from p2p_universalis.tui.errands.book import ExportForm
 
-    screen.app.push_screen(ExportForm(session))
+    screen.app.push_screen(ExportForm(session, typed))
 
 
-def open_branch(screen: Screen[Any], session: "Session") -> None:
+def open_branch(screen: Screen[Any], session: "Session", typed: str = "") -> None:
     from p2p_universalis.tui.errands.branch import BranchForm
 
-    screen.app.push_screen(BranchForm(session))
+    screen.app.push_screen(BranchForm(session, typed))
 
 
 def open_doctor(screen: Screen[Any], session: "Session | None" = None) -> None:

@@ -1,29 +1,36 @@
 """Writing the story out as a book."""
 
+import asyncio
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.widgets import Button
 
 from p2p_universalis import export
+from p2p_universalis.table import reading
+from p2p_universalis.table.home import SavedSeat
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.common import button
-from p2p_universalis.tui.errands.files import SaveFile, file_name
+from p2p_universalis.tui.errands.files import SaveFile, file_name, unquoted
 from p2p_universalis.tui.forms import Choice, FieldForm, Tick, row
 from p2p_universalis.words.i18n import _
 
 
 class ExportForm(FieldForm[None]):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, typed: str = "") -> None:
         super().__init__(_("Save the story as a book"))
-        self._table = session.table
+        self._session, self._typed = session, unquoted(typed)
+        self._typed_format = export.format_named(Path(self._typed).suffix)
         formats = [
             (_("A web page, to read or print (HTML)"), "html"),
             (_("Text, to edit (Markdown)"), "md"),
             (_("Data, for other programs (JSON)"), "json"),
         ]
         self._format = Choice("format", formats)
+        if self._typed_format:
+            self._format.highlighted = [value for _text, value in formats].index(self._typed_format)
         self._mechanics = Tick(_("bids, coins and dice too"), False)
 
     def body(self) -> ComposeResult:
@@ -34,16 +41,33 @@ class ExportForm(FieldForm[None]):
         return [button(_("Choose where…"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
-        name = file_name(self._table.state.setup.title, f".{self._format.value}")
-        self.app.push_screen(SaveFile(self.heading, name), self._write)
+        suffix, typed = f".{self._format.value}", self._typed
+        if self._typed_format not in (None, self._format.value):
+            typed = str(Path(typed).with_suffix(suffix))
+        name = file_name(self._session.table.state.setup.title, suffix)
+        self.app.push_screen(SaveFile(self.heading, name, typed), self._chosen)
 
-    def _write(self, path: Path | None) -> None:
-        if path is None:
-            return
+    def _chosen(self, path: Path | None) -> None:
+        if path:
+            self.attempt(_("One moment…"), partial(self._write, path))
+
+    async def _write(self, path: Path) -> None:
+        format, mechanics = self._format.value, self._mechanics.value
+        if seat := self._session.seat:
+            book = await asyncio.to_thread(_render, seat, format, mechanics)
+        else:
+            book = export.render(self._session.table, format, mechanics)
         try:
-            export.write(self._table, self._format.value, path, self._mechanics.value)
+            await asyncio.to_thread(export.save, book, path)
         except export.ExportError as error:
+            self.busy = False
             self.complain(str(error))
         else:
             self.notify(_("The story is saved as {path}").format(path=path), timeout=10)
             self.close(None)
+
+
+def _render(seat: SavedSeat, format: str, mechanics: bool) -> str:
+    """The live table belongs to the event loop, so a thread reads the saved game."""
+    with reading.read(seat) as table:
+        return export.render(table, format, mechanics)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
+from p2p_universalis import commands
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.views import Hindrance
 from p2p_universalis.tui.app import app_of
@@ -15,10 +16,15 @@ from p2p_universalis.words.table import explain
 
 
 class BranchForm(FieldForm[None]):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, typed: str = "") -> None:
         super().__init__(_("Branch the game"))
         self._session = session
         self._ticks: dict[int, Tick] = {}
+        self._named = commands.players(typed, session.table.state) if typed else None
+
+    def on_mount(self) -> None:
+        if isinstance(self._named, commands.Mistake):
+            self.complain(self._named.message)
 
     def body(self) -> ComposeResult:
         table = self._session.table
@@ -31,11 +37,12 @@ class BranchForm(FieldForm[None]):
         )
         yield Static(plain(about))
         yield Static(plain(_("Who stays with you? Space ticks a name.")), classes="hint gap")
+        ticked = self._named if isinstance(self._named, tuple) else table.online
         for seat in table.state.order:
             if seat != table.me:
                 name, here = table.state.players[seat].name, seat in table.online
                 label = name if here else _("{name} (not connected)").format(name=name)
-                self._ticks[seat] = Tick(label, here)
+                self._ticks[seat] = Tick(label, seat in ticked)
                 yield self._ticks[seat]
 
     def buttons(self) -> Iterable[Button]:

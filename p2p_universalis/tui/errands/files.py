@@ -100,8 +100,8 @@ class _Chooser(FieldForm[Path]):
 
 
 class OpenFile(_Chooser):
-    def __init__(self, title: str, suffix: str) -> None:
-        super().__init__(title, _("Open the file"), suffix)
+    def __init__(self, title: str, suffix: str, typed: str = "") -> None:
+        super().__init__(title, _("Open the file"), suffix, typed)
 
     def chosen(self, path: Path) -> None:
         if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
@@ -113,8 +113,10 @@ class OpenFile(_Chooser):
 class SaveFile(_Chooser):
     """Dismisses with a path that is free, or that the player has agreed to replace."""
 
-    def __init__(self, title: str, name: str) -> None:
-        super().__init__(title, _("Save the file"), Path(name).suffix, name)
+    def __init__(self, title: str, name: str, typed: str = "") -> None:
+        if typed and _is_folder(folder := _typed_path(Path(), typed)):
+            typed = str(folder.absolute() / name)
+        super().__init__(title, _("Save the file"), Path(name).suffix, typed or name)
 
     def chosen(self, path: Path) -> None:
         def answered(yes: bool | None) -> None:
@@ -137,10 +139,14 @@ def _is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (pathlib raises on a name that is too long)
 
 
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" else text
+
+
 def _typed_path(folder: Path, text: str) -> Path:
     """Terminals quote or escape the path of a file that is dropped on them."""
-    if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"":
-        text = text[1:-1]
+    if unquoted(text) != text:
+        text = unquoted(text)
     elif sys.platform != "win32":
         text = re.sub(r"\\(.)", r"\1", text)
     return folder / os.path.expanduser(text)  # noqa: PTH111 (pathlib raises on "~nobody")

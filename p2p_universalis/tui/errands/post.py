@@ -21,7 +21,7 @@ from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
-def send(screen: Screen[Any], session: Session) -> None:
+def send(screen: Screen[Any], session: Session, typed: str = "") -> None:
     title = _("Send the game by file")
 
     async def write(path: Path, _progress: Progress) -> Result:
@@ -34,10 +34,10 @@ def send(screen: Screen[Any], session: Session) -> None:
             screen.app.push_screen(Job(title, partial(write, path)))
 
     if _is_real(screen, session, title):
-        screen.app.push_screen(SaveFile(title, bundle.suggested_name(session)), chosen)
+        screen.app.push_screen(SaveFile(title, bundle.suggested_name(session), typed), chosen)
 
 
-def receive(screen: Screen[Any], session: Session) -> None:
+def receive(screen: Screen[Any], session: Session, typed: str = "") -> None:
     title = _("Open a file that I was sent")
 
     async def merge(path: Path, progress: Progress) -> Result:
@@ -62,7 +62,7 @@ def receive(screen: Screen[Any], session: Session) -> None:
             screen.app.push_screen(asking, lambda now: send(screen, session) if now else None)
 
     if _is_real(screen, session, title):
-        screen.app.push_screen(OpenFile(title, bundle.SUFFIX), chosen)
+        screen.app.push_screen(OpenFile(title, bundle.SUFFIX, typed), chosen)
 
 
 def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:

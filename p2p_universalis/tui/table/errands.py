@@ -95,10 +95,10 @@ class Errands:
         deeds: dict[LocalName, Deed] = {
             LocalName.HELP: partial(self.commands, command.argument),
             LocalName.QUIT: self.app.exit,
-            LocalName.BRANCH: self.branch,
-            LocalName.BUNDLE: partial(self._errand, "open_bundle"),
-            LocalName.IMPORT: partial(self._errand, "open_import"),
-            LocalName.EXPORT: self.export,
+            LocalName.BRANCH: partial(self.branch, command.argument),
+            LocalName.BUNDLE: partial(self._errand, "open_bundle", command.argument),
+            LocalName.IMPORT: partial(self._errand, "open_import", command.argument),
+            LocalName.EXPORT: partial(self.export, command.argument),
             LocalName.CODE: self.invite,
             LocalName.STATUS: self.help,
         }
@@ -190,8 +190,9 @@ class Errands:
 
         self._actor.show(Leaflet(title, rows, tail=tail))
 
-    def _errand(self, name: str) -> None:
-        getattr(import_module("p2p_universalis.tui.errands"), name)(self._screen, self.session)
+    def _errand(self, name: str, *typed: str) -> None:
+        errand = getattr(import_module("p2p_universalis.tui.errands"), name)
+        errand(self._screen, self.session, *typed)
 
     def _read(self, module: str, name: str) -> None:
         screen = getattr(import_module(f"p2p_universalis.tui.reading.{module}"), name)
