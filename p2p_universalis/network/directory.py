@@ -1,7 +1,7 @@
 """Who has advertised what lately. No I/O, and bounded whatever is heard."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -71,6 +71,14 @@ class Directory:
     def advertisers(self) -> list[Advertiser]:
         """One for each table, key and source, the longest known first."""
         return [entry.advertiser for entry in self._entries.values()]
+
+    def heard_since(self, times: Mapping[bytes, float]) -> set[bytes]:
+        """The advertisers, less those whom nothing was heard from after their time in `times`."""
+        return {
+            key.peer
+            for key, entry in self._entries.items()
+            if key.peer not in times or entry.expires > times[key.peer] + LIFETIME
+        }
 
     def sightings(self) -> list[Sighting]:
         tables: dict[bytes, list[Advertiser]] = {}

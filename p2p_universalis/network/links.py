@@ -22,6 +22,7 @@ class Links:
         lost: Callable[[], None],
     ) -> None:
         self.wires: dict[bytes, Wire] = {}
+        self.lost_at: dict[bytes, float] = {}
         self._handler = handler
         self._gossiped = gossiped
         self._lost = lost
@@ -45,6 +46,7 @@ class Links:
     def end(self, peer: bytes, flush: bool) -> None:
         if wire := self.wires.pop(peer, None):
             del self._since[peer]
+            self.lost_at[peer] = asyncio.get_running_loop().time()
             if not flush:
                 wire.abort()
             elif not wire.ended.is_set():

@@ -101,7 +101,8 @@ class Mesh:
     @property
     def seen(self) -> set[bytes]:
         """Admitted peers that advertise the table but are not linked."""
-        return self._missing() & {each.peer for each in self._station.directory.advertisers()}
+        # The advert of someone who has quit outlasts the link, and says nothing of them now.
+        return self._missing() & self._station.directory.heard_since(self._links.lost_at)
 
     @property
     def other_version(self) -> OtherVersion | None:

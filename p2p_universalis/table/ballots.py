@@ -57,12 +57,20 @@ def _holding_up(box: Box, state: rules.State, round: rules.Round) -> tuple[int, 
     return tuple(seat for seat in due if seat not in opened) or tuple(rounds.leads(round)[-1:])
 
 
+def too_late_to_challenge(hand: Hand) -> bool:
+    """Once a bid is revealed, the auction must go on (D1)."""
+    if hand.state.phase is not rules.Phase.BIDDING:
+        return False
+    box = hand.ledger.auction(hand.node, hand.state.scene_number + 1)
+    return box is not None and bool(box.reveals)
+
+
 def against_sealed_bid(hand: Hand, action: rules.Action, after: rules.State) -> Hindrance | None:
     """Guard the next auction when a challenge undoes a scene's end: sealed bids stand."""
     before = hand.state
     if (box := hand.ledger.auction(hand.node, before.scene_number + 1)) is None:
         return None
-    if isinstance(action, rules.Challenge) and before.phase is rules.Phase.BIDDING and box.reveals:
+    if isinstance(action, rules.Challenge) and too_late_to_challenge(hand):
         return Hindrance.BIDS_REVEALED
     coins = after.players[hand.seat].coins
     coming = after.rules.refresh if after.scene and not after.scene.ended else 0

@@ -21,6 +21,7 @@ from p2p_universalis.table.views import BranchOffer, Hindrance, Notice, Passage,
 
 Refused = rules.Refusal | Hindrance
 _MERGED_AT_ONCE = 256
+_PAINT_SECONDS = 0.05
 
 
 class Table:
@@ -83,12 +84,18 @@ class Table:
         return rules.awaited(self.state)
 
     def offers(self, seat: int | None = None) -> tuple[rules.Offer, ...]:
-        hand = self._hand(seat)
-        return rules.offers(self.state, hand.seat) if hand and not self.rewind else ()
+        if (hand := self._hand(seat)) is None or self.rewind:
+            return ()
+        offers = rules.offers(self.state, hand.seat)
+        if self._too_late_to_challenge(hand):
+            return tuple(each for each in offers if each.kind is not rules.OfferKind.CHALLENGE)
+        return offers
 
     def quote(self, action: rules.Action, seat: int | None = None) -> rules.Price | Refused:
         if (hand := self._hand(seat)) is None:
             return Hindrance.NO_SEAT
+        if isinstance(action, rules.Challenge) and self._too_late_to_challenge(hand):
+            return Hindrance.BIDS_REVEALED
         return rules.quote(self._present(hand, action), hand.seat, action)
 
     # Playing
@@ -220,6 +227,10 @@ class Table:
         if not self.clerk.broken:
             self.clerk.company.set_typing(typing)
 
+    def make_way(self) -> None:
+        """A key has come in. Catching up pauses until its effect has had time to be painted."""
+        self.clerk.company.replica.hold(_PAINT_SECONDS)
+
     @property
     def spectators(self) -> list[str]:
         """The names of those who are watching now."""
@@ -264,6 +275,11 @@ class Table:
     def _hand(self, seat: int | None) -> Hand | None:
         wanted = self.me if seat is None else seat
         return next((hand for hand in self.clerk.hands() if hand.seat == wanted), None)
+
+    def _too_late_to_challenge(self, hand: Hand) -> bool:
+        with self.clerk.guard():
+            return ballots.too_late_to_challenge(hand)
+        return False
 
     def _as(self, seat: int | None, act: Callable[[Hand], Refused | None]) -> Refused | None:
         if self.clerk.broken:

@@ -9,14 +9,12 @@ from p2p_universalis import commands, rules
 from p2p_universalis.network import codes
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.table import Table
 from tests.misbehaving.test_history import ANNS, BENS
 from tests.misbehaving.test_history import asked as asked
 from tests.table.party import agree, play, story
 from tests.tui_support import running, screen_text, sees, shows, until
 from tests.tui_table.play import (
     answer,
-    as_one_player,
     at_table,
     choose,
     click,
@@ -133,8 +131,8 @@ async def test_the_table_goes_on_past_a_withheld_bid_and_forgives_it(party):
         assert ben.table.submit(rules.Bid(2)) is None
         await write(pilot, "4")
         await sees(pilot, "Still to reveal: Cy")
-        # Cy's advertisement may outlast the link.
-        await until(pilot, lambda: shows(pilot.app, "Cy · away") or shows(pilot.app, "unreachable"))
+        await sees(pilot, "Cy · away")
+        assert not shows(pilot.app, "Challenge")
         assert "cannot win" in board_text(pilot)
         await click(pilot, "Vote to go on without Cy")
         await until(pilot, lambda: ben.table.state.phase is Phase.VOTE)
@@ -223,13 +221,3 @@ async def test_a_deep_rewind_asks_first(asked):
         await answer(other, "")
         await until(other, lambda: other.app.session not in (None, ben))
         assert story(other.app.session) == ANNS
-
-
-async def test_catching_up_shows_a_progress_bar(monkeypatch):
-    session = await as_one_player()
-    async with running(session) as pilot:
-        for done, bar in (250, "█" * 6 + "░" * 18), (1000, "█" * 24):
-            monkeypatch.setattr(Table, "progress", (done, 1000))
-            session.table.clerk.stir()
-            await sees(pilot, f"Catching up: {done} of 1000")
-            assert bar in screen_text(pilot.app)

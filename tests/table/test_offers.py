@@ -1,0 +1,32 @@
+"""What the table shows between a reveal and its close, and when a player quits."""
+
+from p2p_universalis import rules
+from p2p_universalis.table.views import Hindrance
+from tests.table.party import play, until
+
+
+async def test_no_challenge_is_offered_once_a_bid_is_revealed(party):
+    def offered():
+        return rules.OfferKind.CHALLENGE in {offer.kind for offer in ben.table.offers()}
+
+    everyone = ann, ben, cy = await party.scene()
+    await play(everyone, ann, rules.EndScene())
+    await play(everyone, cy, rules.Bid(1))
+    await cy.close()
+    assert ben.table.submit(rules.Bid(2)) is None and offered()
+    assert ann.table.submit(rules.Bid(3)) is None
+    await until(lambda: ben.table.sealing.revealed)
+    challenge = rules.Challenge("The scene is not over.")
+    assert not offered()
+    assert ben.table.quote(challenge) is ben.table.submit(challenge) is Hindrance.BIDS_REVEALED
+
+
+async def test_a_player_who_quits_is_away_not_unreachable(party):
+    ann, ben = await party.bidding(("Ann", "Ben"))
+    adverts, key = ann._switchboard.mesh._station.directory, ben.table.clerk.identities[0].key
+    await until(lambda: key in adverts.heard_since({}))
+    unreachable = set()
+    ann.table.watch(lambda: unreachable.update(ann.seen))
+    await ben.close()
+    await until(lambda: ann.table.online == {0} and key not in adverts.heard_since({}))
+    assert not unreachable
