@@ -104,7 +104,8 @@ def draw_fact(d: Draft, seat: int, action: do.DrawFact) -> str:
         raise Refused(Reason.FACT_IS_A_TRAIT, "X5", text=fact.text)
     _use(d, (0, fact.id), fact.text)
     owner, sign = _aim(d, own, action.opponent, "X5")
-    change_pool(d, owner, DiceSource(Origin.FACT, sign, seat, d.move, fact.text, action.why), "X5")
+    source = DiceSource(Origin.FACT, sign, seat, d.move, fact.text, action.why)
+    change_pool(d, owner, source, "X5", is_rule=fact.rule is not None)
     return fact.text
 
 
@@ -166,6 +167,7 @@ def change_pool(
     thing: ev.Thing | None = None,
     *,
     harmful: bool = False,
+    is_rule: bool = False,
 ) -> None:
     check_text(source.why, MAX_TEXT, rule, optional=True)
     complication = gathering(d, rule)
@@ -180,5 +182,5 @@ def change_pool(
     pools = tuple([changed if each is pool else each for each in complication.pools])
     d.set(complication=replace(complication, pools=pools))
     by = None if source.by is None else d.who(source.by)
-    details = (source.origin, source.text, source.why, thing, harmful)
+    details = (source.origin, source.text, source.why, thing, harmful, is_rule)
     d.emit(ev.PoolChanged(by, d.who(owner), source.count, size, *details))

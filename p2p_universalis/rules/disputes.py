@@ -8,7 +8,7 @@ from p2p_universalis.rules import story
 from p2p_universalis.rules.actions import Party
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.limits import MAX_TEXT
-from p2p_universalis.rules.lookup import seats_from
+from p2p_universalis.rules.lookup import is_rule, quotes_rule, seats_from
 from p2p_universalis.rules.prices import Price
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.rounds import end_vote, open_vote, votes
@@ -27,7 +27,8 @@ def challenge(d: Draft, seat: int, action: do.Challenge) -> None:
     if target.seat == seat:
         raise Refused(Reason.OWN_MOVE, "D1")
     d.set(challenge=Dispute(seat, target.seat, target.move, action.reason))
-    d.emit(ev.Challenged(d.who(seat), d.who(target.seat), target.move, target.text, action.reason))
+    details = target.move, target.text, action.reason, quotes_rule(d.state, target)
+    d.emit(ev.Challenged(d.who(seat), d.who(target.seat), *details))
 
 
 def _open(d: Draft, rule: str, *, escalated: bool) -> Dispute:
@@ -85,7 +86,8 @@ def stake(d: Draft, seat: int, action: do.Stake) -> None:
     d.check_funds(seat, action.amount, d.state.players[seat].coins, "D3")
     stakes = (*dispute.stakes, Backing(seat, action.party, action.amount, action.fact))
     d.set(challenge=replace(dispute, stakes=stakes, waiting=dispute.waiting[1:]))
-    d.emit(ev.Staked(d.who(seat), action.party, action.amount, fact.text if fact else ""))
+    cited = fact.text if fact else "", is_rule(d.state, action.fact)
+    d.emit(ev.Staked(d.who(seat), action.party, action.amount, *cited))
     d.price = Price(d.transfer(seat, None, action.amount, ev.Why.STAKE))
 
 

@@ -323,6 +323,7 @@ class Challenged(Happened, frozen=True):
     move: int
     text: str  # of the challenged statement
     reason: str
+    is_rule: bool = False  # the text is the record of a house rule
 
 
 class Escalated(Happened, frozen=True):
@@ -335,6 +336,7 @@ class Staked(Happened, frozen=True):
     party: Party
     amount: int
     fact: str = ""  # the text cited
+    is_rule: bool = False  # the text is the record of a house rule
 
 
 class Ending(StrEnum):
@@ -362,6 +364,7 @@ class Struck(Happened, frozen=True):
     moves: tuple[int, ...]
     texts: tuple[str, ...]
     undone_by: Who | None = None  # T5
+    rules: tuple[int, ...] = ()  # the moves whose text is the record of a house rule
 
 
 class Reinstated(Happened, frozen=True):
@@ -384,6 +387,7 @@ class VoteOpened(Happened, frozen=True):
     players: tuple[Who, ...] = ()  # whom the motion names
     text: str = ""  # the component or fact that it names
     unanimous: bool = False
+    is_rule: bool = False  # the text is the record of a house rule
 
 
 class Voted(Happened, frozen=True):
@@ -408,6 +412,7 @@ class VoteClosed(Happened, frozen=True):
     result: Result
     players: tuple[Who, ...] = ()
     text: str = ""
+    is_rule: bool = False  # the text is the record of a house rule
 
 
 class FineDecided(Happened, frozen=True):
@@ -445,6 +450,7 @@ class PoolChanged(Happened, frozen=True):
     why: str = ""
     thing: Thing | None = None
     harmful: bool = False
+    is_rule: bool = False  # the text is the record of a house rule
 
 
 class RollOpened(Happened, frozen=True):

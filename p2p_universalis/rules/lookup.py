@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from p2p_universalis.rules.actions import When
+from p2p_universalis.rules.actions import DrawFact, Repeal, SetRule, When
 from p2p_universalis.rules.house import Option
 from p2p_universalis.rules.state import State, Statement
 from p2p_universalis.rules.text import fold
@@ -23,6 +23,19 @@ def role_label(state: State, component: Component) -> str:
     """The role, numbered if an older component has it too: `guard#2`."""
     index = bisect_left(by_role(state, component.role), component.id)
     return f"{component.role}#{index + 1}" if index else component.role
+
+
+def is_rule(state: State, fact: int | None) -> bool:
+    found = None if fact is None else state.facts.get(fact)
+    return found is not None and found.rule is not None
+
+
+def quotes_rule(state: State, statement: Statement) -> bool:
+    """Whether its text is the record of a house rule, which front ends word for themselves."""
+    action = statement.action
+    if isinstance(action, Repeal | DrawFact):
+        return is_rule(state, action.fact)
+    return isinstance(action, SetRule)
 
 
 def label(state: State, component: Component) -> str:

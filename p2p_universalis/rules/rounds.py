@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from p2p_universalis.rules import actions as do
 from p2p_universalis.rules import events as ev
 from p2p_universalis.rules.draft import Draft
-from p2p_universalis.rules.lookup import label
+from p2p_universalis.rules.lookup import is_rule, label
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.state import Phase, Round, RoundKind, State
 from p2p_universalis.rules.text import check_number
@@ -200,7 +200,7 @@ def open_vote(
     scene = d.state.scene_number
     round = Round(RoundKind.VOTE, d.move, scene, proposer=seat, motion=motion, unanimous=unanimous)
     d.set(rounds=(*d.state.rounds, round))
-    d.emit(ev.VoteOpened(d.who(seat), motion, *_subject(d, motion), unanimous))
+    d.emit(ev.VoteOpened(d.who(seat), motion, *_subject(d, motion), unanimous, _on_rule(d, motion)))
 
 
 def end_vote(d: Draft, round: Round, result: ev.Result | None) -> None:
@@ -208,7 +208,7 @@ def end_vote(d: Draft, round: Round, result: ev.Result | None) -> None:
     assert round.proposer is not None and round.motion is not None
     d.set(rounds=tuple([each for each in d.state.rounds if each is not round]))
     if result:
-        subject = _subject(d, round.motion)
+        subject = *_subject(d, round.motion), _on_rule(d, round.motion)
         d.emit(ev.VoteClosed(d.who(round.proposer), round.motion, result, *subject))
 
 
@@ -220,6 +220,10 @@ def votes(state: State) -> list[Round]:
 def drop_votes(d: Draft) -> None:
     for round in votes(d.state):
         end_vote(d, round, ev.Result.LAPSED)
+
+
+def _on_rule(d: Draft, motion: do.Motion | do.CallFine) -> bool:
+    return isinstance(motion, do.Disallow) and is_rule(d.state, motion.fact)
 
 
 def _subject(d: Draft, motion: do.Motion | do.CallFine) -> tuple[tuple[ev.Who, ...], str]:

@@ -16,7 +16,7 @@ from p2p_universalis.rules import complications, components, framing, tenets
 from p2p_universalis.rules import events as ev
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.limits import MAX_COLOUR, MAX_PARTS, MAX_STATEMENTS
-from p2p_universalis.rules.lookup import acting_framer, seats_from
+from p2p_universalis.rules.lookup import acting_framer, quotes_rule, seats_from
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.state import Before, Phase, Statement, Upkeep
 from p2p_universalis.rules.text import check_count, check_text
@@ -177,6 +177,7 @@ def undo(d: Draft, seat: int, action: do.Undo) -> None:
 def strike(d: Draft, move: int, *, undone_by: int | None = None) -> tuple[Statement, ...]:
     """Strike a statement. Returns it and all after it as they stood, for `reinstate`."""
     was_framed = d.state.scene is not None and d.state.scene.framed
+    before = d.state
     tail = _wind_back(d, move)
     fallen = [tail[0], *_play_again(d, tail[1:])]
     if was_framed:
@@ -186,7 +187,8 @@ def strike(d: Draft, move: int, *, undone_by: int | None = None) -> tuple[Statem
         struck = struck.insert(statement.move)
     d.set(struck=struck)
     moves, texts = tuple(each.move for each in fallen), tuple(each.text for each in fallen)
-    d.emit(ev.Struck(moves, texts, None if undone_by is None else d.who(undone_by)))
+    rules = tuple(each.move for each in fallen if quotes_rule(before, each))
+    d.emit(ev.Struck(moves, texts, None if undone_by is None else d.who(undone_by), rules))
     for statement in reversed(fallen):
         d.reverse(statement.paid, ev.Why.REFUND)
     _lose_late_refunds(d)

@@ -6,6 +6,7 @@ from p2p_universalis import rules
 from p2p_universalis.rules import DiceSource, Origin, State
 from p2p_universalis.rules.events import Payout
 from p2p_universalis.words import terms
+from p2p_universalis.words.house import worded
 from p2p_universalis.words.i18n import _, ngettext, pgettext
 from p2p_universalis.words.lines import Role, Span, one_line
 
@@ -63,4 +64,7 @@ def dice_source(source: DiceSource, state: State) -> str:
     """One row of a pool, such as `+1 “strong” of Bor`."""
     component = state.components.get(source.component or 0)
     called = rules.label(state, component) if component else ""
-    return f"{source.count:+} {cause(source.origin, source.text, called, source.why)}"
+    drawn = (each for each in reversed(state.statements) if each.move == source.move)
+    is_rule = source.origin is Origin.FACT and any(rules.quotes_rule(state, each) for each in drawn)
+    text = worded(source.text, is_rule)
+    return f"{source.count:+} {cause(source.origin, text, called, source.why)}"

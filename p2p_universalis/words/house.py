@@ -69,6 +69,11 @@ def recorded_rule(text: str) -> str:
     return house_rule(SetRule(RuleKey(key), number, option))
 
 
+def worded(text: str, is_rule: bool) -> str:
+    """A text that the engine quotes, fit to show."""
+    return recorded_rule(text) if is_rule else text
+
+
 def _template(rule: SetRule) -> str:
     match rule.key, rule.option:
         case RuleKey.REFRESH, _option:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from p2p_universalis.rules import CallFine, Event, Party, Side
 from p2p_universalis.rules import events as ev
 from p2p_universalis.words import dice, motions, purses, terms
+from p2p_universalis.words.house import worded
 from p2p_universalis.words.i18n import _, ngettext, pgettext
 from p2p_universalis.words.lines import Layer, Line, Role, Span, one_line
 
@@ -165,7 +166,7 @@ def _disputes(event: Event) -> str:
                 _("{who} challenges {author} over {statement}: {reason}"),
                 who=event.by,
                 author=event.author,
-                statement=_quoted([event.text]) or f"#{event.move}",
+                statement=_quoted([worded(event.text, event.is_rule)]) or f"#{event.move}",
                 reason=event.reason,
             )
         case ev.Escalated():
@@ -181,9 +182,8 @@ def _disputes(event: Event) -> str:
                 template = _("{who} backs the author: {coins}.")
             if event.fact:
                 template += " " + _("The fact {fact} doubles that side.")
-            return _say(
-                template, who=event.by, coins=terms.coins(event.amount), fact=_quoted([event.fact])
-            )
+            fact = _quoted([worded(event.fact, event.is_rule)])
+            return _say(template, who=event.by, coins=terms.coins(event.amount), fact=fact)
         case ev.ChallengeEnded():
             template = {
                 ev.Ending.CONCEDED: _("{author} concedes."),
@@ -199,7 +199,8 @@ def _disputes(event: Event) -> str:
                 defence=event.author_weight,
             )
         case ev.Struck():
-            what = _quoted(event.texts[:5]) or ", ".join(f"#{move}" for move in event.moves[:5])
+            texts = map(worded, event.texts[:5], (move in event.rules for move in event.moves))
+            what = _quoted(texts) or ", ".join(f"#{move}" for move in event.moves[:5])
             what += "…" * (len(event.moves) > 5)
             if event.undone_by:
                 return _say(_("{who} takes back {what}."), who=event.undone_by, what=what)
@@ -257,7 +258,8 @@ def _votes(event: Event) -> str:
 
 
 def _motion(event: ev.VoteOpened | ev.VoteClosed) -> str:
-    return motions.phrase(event.motion, (who.name for who in event.players), event.text)
+    names = (who.name for who in event.players)
+    return motions.phrase(event.motion, names, worded(event.text, event.is_rule))
 
 
 def _pools(event: Event) -> str:
@@ -275,9 +277,11 @@ def _pools(event: Event) -> str:
         case ev.SideJoined():
             return _say(_("{who} sides with the targets."), who=event.who)
         case ev.PoolChanged():
-            cause = dice.cause(
-                event.origin, event.text, event.thing.label if event.thing else "", event.why
+            text, label = (
+                worded(event.text, event.is_rule),
+                event.thing.label if event.thing else "",
             )
+            cause = dice.cause(event.origin, text, label, event.why)
             change = ("+" if event.count > 0 else "-") + terms.dice(abs(event.count))
             by = f"{event.by.name}: " if event.by and event.by != event.owner else ""
             return by + _say(

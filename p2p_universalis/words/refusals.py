@@ -3,6 +3,7 @@
 from p2p_universalis import rules
 from p2p_universalis.rules import Phase, Reason, Refusal, State
 from p2p_universalis.words import terms
+from p2p_universalis.words.house import house_rule
 from p2p_universalis.words.i18n import N_, _
 from p2p_universalis.words.lines import one_line
 
@@ -188,7 +189,7 @@ def explain(refusal: Refusal, state: State | None = None, seat: int | None = Non
     wrong_phase = refusal.reason is Reason.WRONG_PHASE
     text = _(_REASONS[refusal.reason]).format(
         player=one_line(refusal.player),
-        text=one_line(refusal.text, 60),
+        text=one_line(_subject(refusal, state), 60),
         number=refusal.number,
         limit=refusal.limit,
         price=terms.coins(refusal.number),
@@ -201,6 +202,14 @@ def explain(refusal: Refusal, state: State | None = None, seat: int | None = Non
         place = _("Purchase {number} of the sentence: {text}")
         text = place.format(number=refusal.part + 1, text=text)
     return _("{text} (rule {rule})").format(text=text, rule=refusal.rule)
+
+
+def _subject(refusal: Refusal, state: State | None) -> str:
+    if state and refusal.rule in ("D4", "X5"):
+        for tenet in (state.facts[each] for each in state.tenets):
+            if tenet.rule and tenet.text == refusal.text:
+                return house_rule(tenet.rule)
+    return refusal.text
 
 
 def _meanwhile(state: State | None, seat: int | None) -> str:

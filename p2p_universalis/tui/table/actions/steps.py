@@ -12,7 +12,7 @@ from p2p_universalis.rules import State
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.ink import MUTED, capital, joined
 from p2p_universalis.tui.table.stage.components import name_of, summary
-from p2p_universalis.words.house import fact_text
+from p2p_universalis.words.house import fact_text, worded
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.terms import fact_kind_name, kind_name, side_name, when_name
@@ -48,7 +48,8 @@ def statement_label(state: State, move: int) -> Content:
     statement = next(each for each in state.statements if each.move == move)
     name = "" if statement.seat is None else state.players[statement.seat].name
     ended = isinstance(statement.action, rules.EndScene)
-    text = _("the end of the scene") if ended else one_line(statement.text, 120)
+    said = worded(statement.text, rules.quotes_rule(state, statement))
+    text = _("the end of the scene") if ended else one_line(said, 120)
     return plain(f"{name}: ", "$text-secondary") + plain(text or _("a move without words"))
 
 
