@@ -1,6 +1,7 @@
 """The table in sentences: what the full-screen interface shows in its panes."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from p2p_universalis import commands, rules
 from p2p_universalis.cli.front import Answer, refusal, refused
@@ -48,7 +49,11 @@ def status_line(session: Session) -> str:
     if session.standing in (Standing.JOINING, Standing.GONE):
         return words.explain(session.standing)
     line = status.status(table.state, table.me)
-    return f"{line} {words.sealing(table.sealing, table.state)}".strip() if table.sealing else line
+    if (sealing := table.sealing) is None:
+        return line
+    if len(table.seats) > 1:
+        sealing = replace(sealing, mine=None)  # The next player sees the same terminal.
+    return f"{line} {words.sealing(sealing, table.state)}".strip()
 
 
 def overview(session: Session) -> Iterator[str]:

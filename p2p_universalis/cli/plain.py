@@ -3,9 +3,11 @@
 import sys
 
 from p2p_universalis.cli import boards
+from p2p_universalis.cli.echo import Echo
 from p2p_universalis.cli.errands import invitation
 from p2p_universalis.cli.front import Answer
 from p2p_universalis.cli.output import Json, say
+from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
@@ -16,6 +18,8 @@ class Plain:
         self.patient = not (sys.stdin and sys.stdin.isatty())
         self._status = ""
         self._online: set[int] | None = None
+        self._echo = Echo()
+        self._bidder: int | None = None
 
     def opened(self, session: Session) -> None:
         self._status, self._online = "", None
@@ -38,6 +42,12 @@ class Plain:
 
     def state(self, session: Session) -> None:
         table = session.table
+        bidding = table.state.phase is Phase.BIDDING and table.me in table.awaited
+        bidder = table.me if bidding and len(table.seats) > 1 else None
+        if bidder is None:
+            self._echo.show()
+        else:
+            self._echo.hide()
         online = table.online - set(table.seats)
         before, self._online = self._online or set(), online
         for seats, text in (
@@ -51,6 +61,10 @@ class Plain:
         if (status := boards.status_line(session)) != self._status:
             self._status = status
             say(status)
+        if bidder is not None and bidder != self._bidder and self._echo.hidden:
+            name = table.state.players[bidder].name
+            say(_("{name}, your typing is hidden until you have bid.").format(name=name))
+        self._bidder = bidder
 
     def news(self, event: str, text: str, data: Json) -> None:
         say(one_line(text))

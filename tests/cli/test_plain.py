@@ -70,7 +70,7 @@ def test_a_game_in_sentences_from_the_lobby(shared_laptop):
     for sentence in (
         "7. Resume: “One Laptop”",
         "Choose a number from 1 to",
-        "Your sealed bid: 10. Sealed: Ann. Still to seal: Ben.",
+        "Sealed: Ann. Still to seal: Ben.",
         "A player excused before sealing bids 0.",
         "importance 2, controlled by Ann: ranger, lame (harmful).",
         "The chance of winning is 50.0%.",
@@ -79,8 +79,9 @@ def test_a_game_in_sentences_from_the_lobby(shared_laptop):
     ):
         assert sentence in said
     assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2500-\u25ff]", said)
-    # Once when it comes to hold and once on request, though the table stirs more often.
-    assert said.count("Your sealed bid: 10.") == 2
+    # Once for each player and once on request, though the table stirs more often.
+    assert said.count("Sealed: Ann. Still to seal: Ben.") == 3
+    assert "Your sealed bid" not in said  # Ben reads the same terminal.
 
 
 def test_hosting_from_the_lobby_in_russian(players):
