@@ -8,8 +8,8 @@ from p2p_universalis.rules.components import on_stage
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.limits import MAX_PLAYERS, MAX_TEXT
 from p2p_universalis.rules.refusals import Reason, Refused
-from p2p_universalis.rules.rounds import end_vote, open_vote, votes
-from p2p_universalis.rules.state import Phase, Round
+from p2p_universalis.rules.rounds import SEALED, end_vote, open_vote, votes
+from p2p_universalis.rules.state import Phase, Round, State
 from p2p_universalis.rules.text import check_list, check_number, check_text
 
 # These get a table past an absent player, so they go on top of any other vote. The bound is one
@@ -63,7 +63,7 @@ def _check(d: Draft, motion: do.Motion | do.CallFine) -> None:
             check_list(motion.seats, MAX_PLAYERS, "T6")
             for seat in motion.seats:
                 _check_present(d, seat, "T6")
-            if len(state.active) - len(motion.seats) < state.majority:
+            if not _leaves_a_majority(state, motion) and not _hold_up_a_round(state, motion):
                 raise Refused(Reason.NO_MAJORITY_LEFT, "T6")
         case do.Seat():
             if state.scene and not state.scene.ended:
@@ -88,6 +88,16 @@ def _check(d: Draft, motion: do.Motion | do.CallFine) -> None:
             gathering(d, "X8")
         case do.CallFine():
             d.check_seated(motion.seat, "D6")
+
+
+def _leaves_a_majority(state: State, motion: do.Excuse) -> bool:
+    return len(state.active) - len(motion.seats) >= state.majority
+
+
+def _hold_up_a_round(state: State, motion: do.Excuse) -> bool:
+    """Someone who is here may be unable to reveal: on a new laptop, or after sealing twice."""
+    sealed = (round for round in state.rounds if round.kind in SEALED)
+    return any(set(motion.seats).isdisjoint(round.out) for round in sealed)
 
 
 def _check_adjustment(d: Draft, motion: do.AdjustCoins | do.AdjustControl | do.AdjustTurn) -> None:
@@ -132,8 +142,11 @@ def close(d: Draft, round: Round, closing: do.Decided) -> None:
         return
     match motion := round.motion:
         case do.Excuse():
+            needed = not _leaves_a_majority(d.state, motion)
             for seat in motion.seats:
                 seats.excuse(d, seat)
+                if needed:
+                    seats.come_back(d, seat)
         case do.Seat():
             seats.add_player(d, motion.name, motion.key)
         case do.Remove():

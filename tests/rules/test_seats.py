@@ -68,6 +68,15 @@ def test_a_fine_gets_past_an_absent_voter():
     assert (table.last(ev.FineDecided).payer, table.state.phase) == (None, "scene")
 
 
+def test_a_player_needed_for_the_majority_is_excused_from_a_sealed_round_only():
+    table = Table().frame()
+    table.do(ANN, r.EndScene())
+    table.carry(ANN, r.Excuse((CY,)))
+    table.carry(ANN, r.Excuse((BEN,)))
+    assert (table.state.active, table.state.rounds[0].out) == ((ANN, BEN), (CY, BEN))
+    assert table.refusal(ANN, r.Propose(r.Excuse((BEN,)))) == ("NO_MAJORITY_LEFT", "T6")
+
+
 def test_an_absent_player_cannot_fill_the_stack_of_votes():
     table = Table(5)
     table.do(EVE, r.Propose(r.Excuse((ANN,))), r.Propose(r.Remove(ANN)))

@@ -140,9 +140,11 @@ class World:
             return
         name = self.rng.choice([NAMES[len(self.machines)], state.players[other].name])
         identity = Identity(self.rng.randbytes(32))
+        peers = list(table.clerk.sitting.seats)
         answer = machine.run(lambda: machine.program.door.let_in(door.Knock(name, identity.card)))
-        if isinstance(answer, door.Welcome):
-            self.add([identity], answer.founding, answer.lineage, None, answer.peers)
+        # After a crash the request may be on disk all the same, and the newcomer would ask again.
+        if not isinstance(answer, door.Regret):
+            self.add([identity], machine.founding, machine.lineage, None, peers)
 
     def reunite(self):
         """Mend everything, and wait until nothing moves. Returns the machines at the table."""
