@@ -1,5 +1,6 @@
 """The `universalis` command: its streams, its global options and its ways of ending."""
 
+import gc
 import io
 import ipaddress
 import os
@@ -15,6 +16,8 @@ _PIPE_CLOSED = 141  # and for SIGPIPE.
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # A game is many small objects without cycles, so collecting often would only make us stutter.
+    gc.set_threshold(30_000, 20, 100)
     _speak_utf8()
     try:
         try:

@@ -133,7 +133,8 @@ def resume(
 
         seat, at = find_seat(table, name), parse_address(address) if address else None
         seat.papers.port = port or seat.papers.port
-        return await Session.resume(seat, online=not offline, address=at)
+        drawn = not (events or plain) and _has_screen()
+        return await Session.resume(seat, online=not offline, address=at, screen_first=drawn)
 
     _sit_down(context, opening, events, brief, plain)
 

@@ -1,6 +1,7 @@
 """The signed entries of a game, and their bytes: canonical JSON, then an Ed25519 signature."""
 
 import hashlib
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -102,6 +103,7 @@ class Watch(_Placed, tag="watch", frozen=True):
 Placed = Move | Ack | Commit | Reveal | Ballot | Close | Talk | Watch
 Entry = Founding | Placed
 
+_public_key = lru_cache(maxsize=64)(Ed25519PublicKey.from_public_bytes)
 _encode = msgspec.json.Encoder().encode
 _pack = msgspec.msgpack.Encoder().encode
 _decode = msgspec.json.Decoder(Entry).decode
@@ -154,7 +156,7 @@ def read(raw: bytes) -> Signed:
 def check_signature(signed: Signed) -> None:
     body, signature = signed.raw[:-SIGNATURE_BYTES], signed.raw[-SIGNATURE_BYTES:]
     try:
-        Ed25519PublicKey.from_public_bytes(signed.entry.author).verify(signature, body)
+        _public_key(signed.entry.author).verify(signature, body)
     except (InvalidSignature, ValueError) as error:
         raise BadEntry(Flaw.FORGED) from error
 

@@ -1,6 +1,7 @@
 """Judging entries one at a time, each against the state that it names."""
 
 from collections import Counter, deque
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
@@ -81,7 +82,9 @@ class Ledger:
     def holds(self, id: bytes) -> bool:
         return id in self._unsaved or self._archive.has(id)
 
-    def receive(self, signed: Signed, source: bytes) -> list[Signed]:
+    def receive(
+        self, signed: Signed, source: bytes, check: Callable[[Signed], None] | None = None
+    ) -> list[Signed]:
         """Take an entry from outside. Returns it and those that waited for it, in a valid order.
 
         Returns nothing if it is held already or must wait, and raises BadEntry if it is bad.
@@ -89,7 +92,7 @@ class Ledger:
         if signed.id in self.orphans or self.holds(signed.id):
             return []
         self._check_game(signed)
-        entries.check_signature(signed)
+        (check or entries.check_signature)(signed)
         return self.admit(signed, source)
 
     def admit(self, signed: Signed, source: bytes = b"") -> list[Signed]:

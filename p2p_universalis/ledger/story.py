@@ -38,8 +38,12 @@ class Story:
     def __contains__(self, node: Node) -> bool:
         return node.depth < self.length and self.line[numbered(node.depth)] == node.id
 
+    def dropped_for(self, tip: Node) -> list[Node]:
+        """The nodes that following `tip` would take off the story."""
+        return self._dropped(self._new_part(tip), tip)
+
     def rewind_to(self, tip: Node) -> Rewind:
-        dropped = self._dropped(self._new_part(tip), tip)
+        dropped = self.dropped_for(tip)
         firm = [place for place, node in enumerate(dropped, 1) if self._tree.has_majority(node)]
         return Rewind(len(dropped), max(firm, default=0), any(node.reveals for node in dropped))
 

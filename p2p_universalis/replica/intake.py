@@ -9,7 +9,7 @@ from p2p_universalis.replica.jobs import Failed, Unpack
 from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, Link, Links, Origin
 from p2p_universalis.replica.store import StoreFull, entry_id
 
-SLICE = 48  # about 12 ms of judging, short enough not to delay a keystroke
+SLICE = 48  # about 10 ms of judging, short enough not to delay a keystroke
 
 
 class Intake:
@@ -20,6 +20,11 @@ class Intake:
         self._origins: dict[bytes, Origin] = {}  # of the slice last shown to the host
         self._turns: deque[Link] = deque()
         self._disk_full = False
+        self._held_until = 0.0
+
+    def hold(self, seconds: float) -> None:
+        """Judge no pages for a moment."""
+        self._held_until = self._links.clock.time() + seconds
 
     def has_room(self, link: Link, size: int) -> bool:
         return (
@@ -62,6 +67,14 @@ class Intake:
     def _step(self) -> None:
         if not self._turns:
             return
+        wait = self._held_until - self._links.clock.time()
+        if (
+            wait > 0
+            and self._turns[0].deliveries
+            and self._turns[0].deliveries[0].serial is not None
+        ):
+            self._links.later("judge", wait, self._step)
+            return
         link = self._turns.popleft()
         self._disk_full = False
         try:
@@ -79,12 +92,13 @@ class Intake:
         assert delivery.raws is not None
         fresh: dict[bytes, bytes] = {}
         taken = 0
-        for raw in delivery.raws:
-            taken += 1
-            if not store.has(id := entry_id(raw)):
-                fresh[id] = raw
-                if len(fresh) == SLICE:
-                    break
+        with store.reading():
+            for raw in delivery.raws:
+                taken += 1
+                if not store.has(id := entry_id(raw)):
+                    fresh[id] = raw
+                    if len(fresh) == SLICE:
+                        break
         accepted = self._ask_host(link, delivery, fresh) if fresh else 0
         for _ in range(taken):
             delivery.raws.popleft()

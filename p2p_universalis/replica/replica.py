@@ -70,6 +70,10 @@ class Replica(Generic[Peer]):
                 link.repeats.clear()
             self._links.guard(None, lambda: self._gossip.spread(batch))
 
+    def hold(self, seconds: float) -> None:
+        """Pause catching up, to leave the event loop to the player."""
+        self._catch_up.intake.hold(seconds)
+
     def linked(self, peer: Peer) -> None:
         self.unlinked(peer)
         if not self._links.closed:

@@ -7,7 +7,7 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -154,6 +154,19 @@ class Store:
             raise
         except sqlite3.Error as error:
             raise _typed(error) from error
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Many reads under one lock, which costs more than a read does. Write nothing meanwhile."""
+        if self._db.in_transaction:
+            yield
+            return
+        self._read("BEGIN")
+        try:
+            yield
+        finally:
+            if self._db.in_transaction:
+                self._read("COMMIT")
 
     def _read(self, query: str, *values: object) -> list[Any]:
         try:
@@ -310,6 +323,9 @@ def _prepare(db: sqlite3.Connection, read_only: bool) -> None:
     if not read_only:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
+        # Ids are random, so a batch of entries touches as many pages of their index.
+        db.execute("PRAGMA cache_size = -16384")
+        db.execute("PRAGMA wal_autocheckpoint = 2000")
         db.execute("PRAGMA journal_size_limit = 8388608")
         if blank:
             db.executescript(SCHEMA)

@@ -13,6 +13,7 @@ from p2p_universalis.ledger.story import Story
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica.host import Verdict
 from p2p_universalis.replica.store import Record, Store, StoreDamaged, StoreFull
+from p2p_universalis.table import signatures
 
 # Raise this whenever anything cached changes its shape; the cache is then rebuilt from entries.
 _CACHE_VERSION = 1
@@ -63,6 +64,10 @@ class Books:
         assert tip is not None, "the founding is always stored"
         return tip
 
+    def is_own(self, node: Node) -> bool:
+        seats = self.ledger.tree.sittings[node.sitting].seats if node.sitting else {}
+        return any(seats.get(key, -1) == node.seat for key in self._own)
+
     def write(self, signed: Signed) -> list[Signed]:
         """Store the player's own entry. Raises BadEntry or StoreFull, and then nothing changed."""
         entries.read(signed.raw)  # What peers and the next start would refuse must never be stored.
@@ -73,11 +78,15 @@ class Books:
     ) -> tuple[list[Verdict], list[Signed]]:
         """Judge entries from outside (None is an unreadable one), and store the good ones."""
         accepted: list[Signed] = []
-        for signed in filter(None, offered):
-            with suppress(BadEntry):
-                accepted += self.ledger.receive(signed, source)
-        self._stored(accepted)
-        return [self._verdict(signed) for signed in offered], accepted
+        batch = list(filter(None, offered))
+        check = signatures.checker(batch)
+        with self.store.reading():
+            for signed in batch:
+                with suppress(BadEntry):
+                    accepted += self.ledger.receive(signed, source, check)
+        new = {signed.raw for signed in self._stored(accepted)}
+        verdicts = [Verdict.ACCEPTED if s and s.raw in new else self._verdict(s) for s in offered]
+        return verdicts, accepted
 
     def tidy(self, *, snapshot: bool) -> None:
         """Checkpoint if it is due, which bounds both memory and the next start."""
@@ -136,7 +145,6 @@ class Books:
         self.ledger = Ledger(self._lineage, archive, mark.index)
         self.story = Story(archive, self.ledger.tree, mark.tip)
         self.seq, self._unsaved = mark.seq, 0
-        stand = mark.tip or self._lineage.games[0]
         for seq, raw in self.store.since(mark.seq):
             self.seq = seq
             try:
@@ -144,14 +152,21 @@ class Books:
                 node = self.ledger.enter(signed)
             except (BadEntry, Missing) as error:
                 raise StoreDamaged(f"entry {self.seq} does not fit") from error
-            if signed.entry.author in self._own and (node.sitting or not node.parent):
-                stand = node.id
+            self._retrace(signed, node)
             self._unsaved += 1
             if self._unsaved >= CHECKPOINT_ENTRIES:
-                self.story.follow(self.ledger.tree.nodes[stand])
                 self.checkpoint(snapshot=False)
-        # Where the player last stood, so that a restart is no way around asking before a rewind.
-        self.story.follow(self.ledger.tree.nodes[stand])
+
+    def _retrace(self, signed: Signed, node: Node) -> None:
+        """Move the story as the player saw it move, so that a restart answers no question (G4)."""
+        if not self.story.tip or (signed.entry.author in self._own and node.sitting):
+            self.story.follow(node)
+        proposed = self.proposed
+        if proposed.id != self.story.tip and not self.story.rewind_to(proposed).deep:
+            # Own moves stay until the clerk takes them off, for it is the one to hand them back.
+            dropped = self.story.dropped_for(proposed)
+            if not any(self.is_own(lost) for lost in dropped):
+                self.story.follow(proposed)
 
     def _read_checkpoint(self) -> _Checkpoint:
         stored = self.store.cached(*_CHECKPOINT)

@@ -24,6 +24,8 @@ ACK_DELAY = 0.1
 """One ack covers every move that arrives within this many seconds."""
 QUIET = 0.25
 """While catching up, duties wait for a lull: the story is about to move on anyway."""
+REDRAW = 0.2
+"""While catching up, the front end is told no more often than this."""
 RETRY = 2.0
 
 
@@ -67,10 +69,11 @@ class Clerk:
         self._lineage = lineage
         # Peers named when we paired, trusted until the ledger here has caught up with our joining.
         self._introduced = frozenset(introduced)
+        self._unsent: list[Signed] = []
         own = {identity.key for identity in self.identities}
         self.books = Books(store, self._founding, self._lineage, own)
         self.company = Company(self, store, self._clock, self._random, self._worker())
-        self.losses = Losses(self.books, own)
+        self.losses = Losses(self.books)
         self.broken = False
         self.rewinds += 1
         if self._is_new_branch():
@@ -109,7 +112,10 @@ class Clerk:
 
     def write(self, entry: entries.Placed, identity: Identity) -> None:
         """Sign, store, and only then send (G5). Raises BadEntry or StoreFull."""
-        self._spread(self.books.write(entries.sign(entry, identity)))
+        self._unsent += self.books.write(entries.sign(entry, identity))
+        # The others work a close out for themselves, so ours is only an ack and goes with the acks.
+        if not isinstance(entry, entries.Close):
+            self._send_own(closes=isinstance(entry, entries.Move | entries.Ack))
         self._follow()
 
     def settle(self) -> None:
@@ -121,7 +127,7 @@ class Clerk:
             with self.guard():
                 while self.rewind is None and (self._do_duty() or self._retell()):
                     pass
-                if self.rewind is None and self._unacked():
+                if self._unsent or (self.rewind is None and self._unacked()):
                     self._timers.start("ack", ACK_DELAY, self._ack_now)
                 self.books.tidy(snapshot=True)
         finally:
@@ -136,6 +142,7 @@ class Clerk:
                 self.acknowledge()
 
     def acknowledge(self) -> None:
+        self._send_own(closes=True)
         while self.rewind is None and (waiting := self._unacked()):
             self.write(entries.Ack(**heading(self.books.ledger, self.tip, waiting[0])), waiting[0])
 
@@ -208,7 +215,8 @@ class Clerk:
     def stir(self) -> None:
         """Tell the front end, once for however many changes come together."""
         if not self.broken:
-            self._timers.start("change", 0, self._changed)
+            delay = 0 if self.company.replica.progress is None else REDRAW
+            self._timers.start("change", delay, self._changed)
 
     # Following the story
 
@@ -216,10 +224,7 @@ class Clerk:
         books = self.books
         proposed = books.proposed
         rewind = books.story.rewind_to(proposed)
-        asked, self.rewind = self.rewind, rewind if ask and rewind.deep else None
-        if self.rewind and not asked:
-            # No ack of ours may mark this place yet, and a crash must not answer for the player.
-            books.checkpoint(snapshot=False)
+        self.rewind = rewind if ask and rewind.deep else None
         if self.rewind is None:
             if dropped := books.story.follow(proposed):
                 self.rewinds += 1
@@ -280,6 +285,11 @@ class Clerk:
             with self.guard():
                 self.acknowledge()
             self.settle()
+
+    def _send_own(self, *, closes: bool) -> None:
+        due = [s for s in self._unsent if closes or not isinstance(s.entry, entries.Close)]
+        self._unsent = [signed for signed in self._unsent if signed not in due]
+        self._spread(due)
 
     def _spread(self, accepted: list[Signed]) -> None:
         if accepted:

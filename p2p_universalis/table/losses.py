@@ -1,6 +1,6 @@
 """The player's own moves that lost a race: told again once, or else handed back (G5)."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import msgspec
@@ -20,9 +20,8 @@ _AUTOMATIC = rules.Disclose, rules.Return, rules.Branch
 
 
 class Losses:
-    def __init__(self, books: Books, own: Collection[bytes]) -> None:
+    def __init__(self, books: Books) -> None:
         self._books = books
-        self._own = own
         stored = books.store.setting(_SETTING)
         self._lost = msgspec.json.decode(stored, type=list[bytes]) if stored else []
         # Not stored: after a restart the player is asked rather than surprised.
@@ -30,7 +29,8 @@ class Losses:
 
     def note(self, dropped: Sequence[Node]) -> None:
         """These nodes have left the story."""
-        own = (n.id for n in dropped if self._is_own(n) and not isinstance(n.action, _AUTOMATIC))
+        typed = (node for node in dropped if not isinstance(node.action, _AUTOMATIC))
+        own = (node.id for node in typed if self._books.is_own(node))
         if lost := [id for id in own if id not in self._lost]:
             self._to_retell += lost
             self._keep([*self._lost, *lost])
@@ -65,10 +65,6 @@ class Losses:
 
     def dismiss(self, id: bytes) -> None:
         self._keep([other for other in self._lost if other != id])
-
-    def _is_own(self, node: Node) -> bool:
-        seats = self._books.ledger.tree.sittings[node.sitting].seats if node.sitting else {}
-        return any(seats.get(key, -1) == node.seat for key in self._own)
 
     def _keep(self, ids: list[bytes]) -> None:
         # Older ones stay readable as cut scenes, and so do all if this write fails.

@@ -1,5 +1,6 @@
 """Opening a game for real: the seat's folder, the store, the worker and the network."""
 
+import asyncio
 import os
 import time
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from p2p_universalis.network.discovery import Browser
     from p2p_universalis.table.switchboard import Switchboard
 
+_PAINT = 0.5  # seconds in which a screen is up and takes input
+
 
 class Standing(StrEnum):
     SEATED = auto()
@@ -54,6 +57,7 @@ class Session:
         self.papers = papers
         self.seat = seat
         self._switchboard: Switchboard | None = None
+        self._starting: asyncio.Task[None] | None = None
         self._closed = False
         self._custody = Custody(papers, identities, seat)
         self.table = self._custody.table
@@ -111,9 +115,14 @@ class Session:
 
     @classmethod
     async def resume(
-        cls, seat: SavedSeat, *, online: bool = True, address: Address | None = None
+        cls,
+        seat: SavedSeat,
+        *,
+        online: bool = True,
+        address: Address | None = None,
+        screen_first: bool = False,
     ) -> Self:
-        """Open a saved seat. The game takes input at once; the network comes up behind it."""
+        """Open a saved seat. With `screen_first`, the network comes up a moment later."""
         seat.lock()
         try:
             seat.touch()
@@ -124,7 +133,10 @@ class Session:
         try:
             session.save_papers()
             if online and not seat.papers.local:
-                await session._go_online(address)
+                if screen_first and session.table.state.phase is not rules.Phase.LOBBY:
+                    session._starting = asyncio.create_task(session._go_online(address, _PAINT))
+                else:
+                    await session._go_online(address)
         except BaseException:
             await session.close()
             raise
@@ -146,6 +158,8 @@ class Session:
         if self._closed:
             return
         self._closed = True
+        if self._starting:
+            self._starting.cancel()
         clerk = self.table.clerk
         if self._switchboard and not clerk.broken:
             clerk.finish()
@@ -228,7 +242,8 @@ class Session:
     def save_papers(self) -> None:
         self._custody.save_papers()
 
-    async def _go_online(self, address: Address | None) -> None:
+    async def _go_online(self, address: Address | None, delay: float = 0) -> None:
+        await asyncio.sleep(delay)
         from p2p_universalis.table.switchboard import Switchboard
 
         self._switchboard = Switchboard(self, interfaces())

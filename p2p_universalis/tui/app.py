@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import Widget
@@ -207,6 +208,12 @@ class UniversalisApp(App[None]):
         super().notify(
             inert(message), title=inert(title), severity=severity, timeout=timeout, markup=False
         )
+
+    def post_message(self, message: Message) -> bool:
+        # Here rather than in a handler, which would first wait its turn behind a catch-up.
+        if isinstance(message, events.Key | events.MouseDown) and self.session:
+            self.session.table.make_way()
+        return super().post_message(message)
 
     async def on_event(self, event: events.Event) -> None:
         if (

@@ -17,6 +17,7 @@ class One(App):
         yield Input(placeholder={SETUP.title!r})
 One().run()
 """
+CUE = SETUP.title[1:]  # A cursor may stand on the first letter.
 CLEAR = "\x15"  # ctrl+u
 
 
@@ -33,16 +34,16 @@ def start(folder, store, rounds):
     home, ours, least = seat(folder / "home-0", 0, store), [], []
     for _ in range(rounds):
         with tui(home) as terminal:
-            ours.append(terminal.ready(SETUP.title))
+            ours.append(terminal.ready(CUE))
         with Terminal([sys.executable, "-c", ONE_WIDGET], Player("", home).env) as terminal:
-            least.append(terminal.ready(SETUP.title))
+            least.append(terminal.ready(CUE))
     return {"start": median(ours), "one widget": median(least)}
 
 
 def painting(folder, store, rounds):
     """Ann types in the TUI while the four others are at the table."""
     with resumed(folder, [store] * len(NAMES)) as (ann, *others), tui(ann.home) as terminal:
-        terminal.ready(SETUP.title)
+        terminal.ready(CUE)
         for player in others:
             player.resume()
         for player in others:
@@ -61,7 +62,7 @@ def painting(folder, store, rounds):
 def typing_in_a_sync(folder, store, rounds):
     """Ben types in the TUI while he fetches the last 90% of the game, at most 5,000 moves."""
     with resumed(folder, [store, earlier(store)]) as (ann, ben), tui(ben.home) as terminal:
-        terminal.ready(SETUP.title)
+        terminal.ready(CUE)
         ann.resume().until(online=NAMES[:2])
         times = []
         for _ in range(rounds):
@@ -85,7 +86,7 @@ def idle(folder, store, seconds):
                     terminal.drain(1 / len(terminals))
 
         for terminal in terminals:
-            terminal.ready(SETUP.title)
+            terminal.ready(CUE)
         wait(min(seconds, 15))
         before = [cpu_seconds(terminal.process.pid) for terminal in terminals]
         wait(seconds)

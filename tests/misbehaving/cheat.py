@@ -94,9 +94,9 @@ def watch_judge(table):
     """A list that gathers the reasons for which this table's ledger turns entries down."""
     ledger, errors = table.clerk.books.ledger, []
 
-    def receive(signed, source):
+    def receive(*arguments):
         try:
-            return type(ledger).receive(ledger, signed, source)
+            return type(ledger).receive(ledger, *arguments)
         except BadEntry as error:
             errors.append(error)
             raise

@@ -1,0 +1,26 @@
+"""Large batches have their signatures checked on two threads."""
+
+import pytest
+
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.replica.host import Verdict
+from p2p_universalis.replica.store import Store
+from p2p_universalis.table.books import Books
+from tests.ledger.desk import Desk
+
+
+@pytest.mark.parametrize("place", [0, 39])
+def test_a_forgery_is_found_at_either_end_of_a_batch(place):
+    desk = Desk()
+    books = Books(Store.memory(), desk.founding, Lineage(desk.lineage.games))
+    books.receive(list(desk.log), b"peer")
+    heading, ann = desk.hand(0).heading, desk.hand(0).identity
+    batch = [entries.sign(entries.Talk(**heading, heard=n, text="Tea?"), ann) for n in range(40)]
+    batch[place] = entries.read(batch[place].raw[:-64] + batch[1].raw[-64:])
+
+    verdicts, accepted = books.receive(batch, b"peer")
+
+    assert [n for n, verdict in enumerate(verdicts) if verdict is not Verdict.ACCEPTED] == [place]
+    assert len(accepted) == 39
+    assert not books.store.has(batch[place].id)
