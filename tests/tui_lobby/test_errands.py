@@ -10,7 +10,9 @@ from p2p_universalis.table import bundle
 from p2p_universalis.table.home import saved_seats
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui import errands
+from p2p_universalis.tui.errands import post
 from p2p_universalis.tui.errands.files import file_name
+from p2p_universalis.tui.errands.job import Job, Result
 from tests.tui_lobby.steps import answer, players, saved_game, seated
 from tests.tui_support import press, running, sees, shows, until
 
@@ -104,8 +106,11 @@ async def test_join_by_file(tmp_path, friend):
 
         whole = (tmp_path / "my stick/game.universalis").read_bytes()
         (tmp_path / "my stick/half.universalis").write_bytes(whole[: len(whole) // 2])
-        for name, news in (("half", "nothing was changed"), ("game", "Ben now has “By post”")):
-            await press(pilot, "5", "enter")
+        for onward, name, news in (
+            (["enter"], "half", "nothing was changed"),
+            (["tab", "enter"], "game", "Ben now has “By post”"),  # By the button.
+        ):
+            await press(pilot, "5", *onward)
             await sees(pilot, "half.universalis")
             await press(pilot, "tab")
             await answer(pilot, f"'{name}.universalis'")
@@ -128,3 +133,19 @@ async def test_a_bundle_is_merged_at_the_table(tmp_path, friend):
         await sees(pilot, "The table waits for you")
         await press(pilot, "enter")
         await sees(pilot, "Letters take a week")
+
+
+async def test_the_step_after_a_job_outlives_its_dialog(tmp_path, host):
+    async with running() as pilot:
+        reply = partial(post.send, pilot.app.screen, host, "reply")
+
+        async def work(_progress):
+            return Result("Merged.", "Write the file", reply)
+
+        await pilot.app.push_screen(Job("Import", work))
+        await sees(pilot, "Write the file")
+        await press(pilot, "enter")
+        await sees(pilot, "File name")
+        await press(pilot, "enter")
+        await sees(pilot, "The game is written")
+        assert bundle.is_bundle(tmp_path / "reply.universalis")

@@ -64,4 +64,5 @@ class Job(Dialog[None]):
     def accept(self) -> None:
         if self.app.screen is self and self._result.next_step:
             self.close(None)
-            self._result.next_step()
+            # A dialog answers whoever opened it, and this one will be gone by then.
+            self.app.call_next(self._result.next_step)

@@ -47,7 +47,8 @@ class ByFile(FieldForm[None]):
         if self._asking.value:
             self.app.push_screen(_Ask())
         else:
-            _open_file(self._lobby)
+            # A dialog answers whoever opened it, and this form will be gone by then.
+            self._lobby.call_next(_open_file, self._lobby)
 
 
 def _open_file(lobby: Screen[Any]) -> None:
