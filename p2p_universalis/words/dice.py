@@ -38,6 +38,8 @@ def payout(paid: Payout) -> str:
         text = _("{who} loses, and earns a coin for each die: {dice}, so {coins}.")
     elif not good:
         text = _("{who} is on the winning side, but with no success earns nothing.")
+    elif len(good) == 1:
+        text = _("{who} wins, and earns the one successful face: {coins}.")
     else:
         text = _("{who} wins, and earns the sum of the successful faces: {sum} = {coins}.")
     return text.format(
@@ -57,6 +59,8 @@ def cause(origin: Origin, text: str, component: str, why: str) -> str:
         Origin.OBSTACLE: pgettext("dice", "the obstacle"),
         Origin.TIE: pgettext("dice", "the tie"),
     }[origin].format(text=text, component=component)
+    if origin is Origin.TRAIT and text == component:
+        said = pgettext("dice", "the role “{text}”").format(text=text)
     return one_line(f"{said} — {why}" if why else said)
 
 

@@ -134,6 +134,10 @@ def _as_tenets(rules: HouseRules) -> list[SetRule]:
     ]
 
 
+def as_it_stands(rules: HouseRules, key: RuleKey) -> str:
+    return next(house_rule(rule) for rule in _as_tenets(rules) if rule.key is key)
+
+
 def in_force(rules: HouseRules) -> list[str]:
     """Each way in which these rules differ from the usual ones."""
     usual = _as_tenets(HouseRules())

@@ -198,6 +198,8 @@ def explain(refusal: Refusal, state: State | None = None, seat: int | None = Non
         phase=_(_PHASES[Phase(refusal.text)]) if wrong_phase else "",
         meanwhile=_meanwhile(state, seat),
     )
+    if refusal.reason is Reason.CANNOT_AFFORD and refusal.rule == "S1":
+        text = _("You can bid from 0 to {limit}.").format(limit=refusal.limit)
     if refusal.part is not None:
         place = _("Purchase {number} of the sentence: {text}")
         text = place.format(number=refusal.part + 1, text=text)

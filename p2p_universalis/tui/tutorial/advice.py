@@ -164,8 +164,8 @@ def _dispute(state: rules.State) -> Advice:
         return Advice(Step.CHALLENGE, why, _("Press F5 to pass."))
     if state.turn == LEARNER:
         why = _(
-            "No agreement, so coins decide. Stake 1 on the challenger's side, and cite a tenet: "
-            "a fact doubles your side."
+            "No agreement, so coins decide. Stake 1 on the challenger's side. In the form, Tab "
+            "and Enter cite a tenet: a fact doubles your side."
         )
         return Advice(Step.CHALLENGE, why, _menu(OfferKind.STAKE))
     why = _("The author may give in, or coins decide. If the challenge wins, the move is undone.")
@@ -199,5 +199,5 @@ def _outcome(state: rules.State) -> Advice:
         why = _("You won! Your prize is the sum of your successful faces, and you narrate first.")
     else:
         why = _("You lost the roll, but losers get a coin for each die, and narrate second.")
-    do = _("Type how it ends, then press F5 to keep the coins that are left.")
+    do = _("Type how it ends and press Enter. Then F5 keeps the coins that are left.")
     return Advice(Step.OUTCOME, why, do if state.turn == LEARNER else "")

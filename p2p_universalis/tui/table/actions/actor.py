@@ -1,7 +1,7 @@
 """Carrying an offer through its questions to a move."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -114,10 +114,17 @@ class Actor:
             # On one laptop the keyboard may pass on while a form is open.
             sink = sink or partial(self.send, seat=me)
             choices.sort(key=lambda choice: _unlikeliness(self.state, core(choice.action)))
+            if kind is K.REMOVE:  # Enter alone should not propose to remove somebody else.
+                choices.sort(key=lambda choice: core(choice.action) != rules.Remove(me))
             self._narrow(self.state, me, offer, choices, STEPS.get(kind, ()), sink, where is None)
 
     def choose(
-        self, title: str, options: Sequence[Option[T]], then: Callable[[T], object], about: str = ""
+        self,
+        title: str,
+        options: Sequence[Option[T]],
+        then: Callable[[T], object],
+        about: str = "",
+        made_of: Callable[[str], Iterable[Option[T]]] | None = None,
     ) -> None:
         from p2p_universalis.tui.table.dialogs.chooser import Chooser
 
@@ -125,7 +132,7 @@ class Actor:
             if option is not None:
                 then(option.value)
 
-        self.screen.app.push_screen(Chooser(title, options, about), chosen)
+        self.screen.app.push_screen(Chooser(title, options, about, made_of), chosen)
 
     def ask(self, questions: Questions, sink: Sink | None = None, *, priced: bool = True) -> None:
         from p2p_universalis.tui.table.dialogs.form import Form
@@ -266,10 +273,10 @@ class Actor:
                 self.play(value)
 
         def narrow(key: rules.RuleKey) -> None:
-            if len(values := house_rules.values(key)) == 1:
+            if len(values := house_rules.values(key, self.state.rules)) == 1:
                 settle(values[0].value)
             else:
                 self.choose(title, values, settle)
 
         title = f"{offer_name(K.RULE)} · {price(self.offers[K.RULE].price)}"
-        self.choose(title, house_rules.keys(), narrow)
+        self.choose(title, house_rules.keys(self.state.rules), narrow)

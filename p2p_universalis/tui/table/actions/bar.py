@@ -76,16 +76,25 @@ class ActionBar(Sheet):
     def _offered(self) -> Iterator[Button]:
         actor, state = self._actor, self._actor.state
         for kind in filter(actor.offers.__contains__, likely(state.phase)):
-            if kind is K.VOTE:
-                for yes in (True, False):
-                    vote = partial(actor.play, rules.Vote(yes))
-                    yield Button(plain(vote_label(state, yes)), vote, (kind, yes), primary=True)
-            elif kind is K.STAKE:
-                for party in rules.Party:
-                    stake = partial(actor.start, kind, partial(_backs, party))
-                    yield Button(plain(backing(state, party)), stake, (kind, party), primary=True)
+            if kind in (K.VOTE, K.STAKE):
+                yield from answers(actor, kind)
             else:
                 yield offer_button(actor, kind, primary=kind in _LEADING)
+
+
+def answers(actor: Actor, kind: K) -> Iterator[Button]:
+    """A button for each side of the vote or the stake, if one is on offer."""
+    state = actor.state
+    if kind not in actor.offers:
+        return
+    if kind is K.VOTE:
+        for yes in (True, False):
+            vote = partial(actor.play, rules.Vote(yes))
+            yield Button(plain(vote_label(state, yes)), vote, (kind, yes), primary=True)
+    else:
+        for party in rules.Party:
+            stake = partial(actor.start, kind, partial(_backs, party))
+            yield Button(plain(backing(state, party)), stake, (kind, party), primary=True)
 
 
 def _backs(party: rules.Party, stake: rules.Stake) -> bool:

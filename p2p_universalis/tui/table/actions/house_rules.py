@@ -6,7 +6,7 @@ from p2p_universalis.rules import RuleKey, SetRule
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.questions import Number, Option, Questions
 from p2p_universalis.tui.table.ink import capital
-from p2p_universalis.words.house import house_rule, rule_help, rule_name
+from p2p_universalis.words.house import as_it_stands, house_rule, rule_help, rule_name
 from p2p_universalis.words.i18n import _
 
 _WORDS = {
@@ -19,11 +19,15 @@ _WORDS = {
 }
 
 
-def keys() -> list[Option[RuleKey]]:
-    return [Option(plain(capital(rule_name(key))), key, help=rule_help(key)) for key in RuleKey]
+def _about(key: RuleKey, now: rules.HouseRules) -> str:
+    return rule_help(key) + "\n" + _("As it stands: {rule}.").format(rule=as_it_stands(now, key))
 
 
-def values(key: RuleKey) -> list[Option[SetRule | Questions]]:
+def keys(now: rules.HouseRules) -> list[Option[RuleKey]]:
+    return [Option(plain(capital(rule_name(key))), key, help=_about(key, now)) for key in RuleKey]
+
+
+def values(key: RuleKey, now: rules.HouseRules) -> list[Option[SetRule | Questions]]:
     """Rules to play as they stand, and forms for those that need a number."""
 
     def counted(label: str, unit: int = 1, word: Word | None = None) -> Option[SetRule | Questions]:
@@ -31,7 +35,7 @@ def values(key: RuleKey) -> list[Option[SetRule | Questions]]:
             return SetRule(key, answers["number"] * unit, word)
 
         title = capital(rule_name(key))
-        form = Questions(title, make, [Number("number", label)], rule_help(key))
+        form = Questions(title, make, [Number("number", label)], _about(key, now))
         return Option(plain(f"{label}…"), form)
 
     numbers = {

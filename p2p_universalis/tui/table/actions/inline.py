@@ -37,7 +37,8 @@ def insert_fact(actor: Actor, draft: str, insert: Callable[[str], None]) -> None
     for kind in filter(actor.offers.__contains__, _PURCHASES):
         start, cost = partial(actor.start, kind, sink=sink), price_tag(actor.offers[kind].price)
         options.append(Option(plain(offer_name(kind)), start, cost, offer_help(kind)))
-    actor.choose(_("A paid fact inside your sentence"), options, lambda start: start())
+    about = _("The words that you buy become part of the sentence, at the cursor.")
+    actor.choose(_("A paid fact inside your sentence"), options, lambda start: start(), about)
 
 
 def _for_the_new(

@@ -48,7 +48,7 @@ def _backing(state: State, dispute: rules.Dispute, party: Party) -> list[Row]:
     total = str(dispute.weight(party))
     if dispute.cited(party):
         total = f"{dispute.staked(party)} × 2 = {total}"
-    if dispute.leader is party:
+    if dispute.leader is party and dispute.weight(party):
         total = _("leading with {total}").format(total=total)
     rows = [Row(joined(plain(label, "bold"), backers, by=" · "), 2, plain(total, "bold"))]
     for id in dict.fromkeys(dispute.cited(party)):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 from textual.message import Message
@@ -134,10 +135,11 @@ class Composer(VerticalGroup):
         if self.purpose is Purpose.STORY:
             self.editor.put(self._texts[Purpose.STORY])
 
-    def _key(self, key: str) -> bool:
+    def _key(self, event: events.Key) -> bool:
+        key = event.key
         if key in ("enter", "tab", "up", "down", "escape"):
             self._judge()  # Fast typing can outrun the messages about it.
-        elif self.purpose is not Purpose.NUMBER:
+        elif (event.is_printable or key == "backspace") and self.purpose is not Purpose.NUMBER:
             self._table.set_typing(True)
         if key == "enter":
             self.send()

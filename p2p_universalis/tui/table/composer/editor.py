@@ -16,7 +16,7 @@ _PURCHASE = r"\(/\w(?:\\.|[^()\\])*\)?"
 
 
 class Editor(TextArea):
-    def __init__(self, intercept: Callable[[str], bool]) -> None:
+    def __init__(self, intercept: Callable[[events.Key], bool]) -> None:
         """`intercept` sees each key first, and returns whether it has dealt with it."""
         super().__init__(id="editor", highlight_cursor_line=False)
         self.cursor_blink = False
@@ -43,7 +43,7 @@ class Editor(TextArea):
             focused.post_message(events.Key(event.key, event.character))
         elif event.key in _NEW_LINE:
             self.type_in("\n")
-        elif self._intercept(event.key):
+        elif self._intercept(event):
             pass
         elif not event.is_printable and (bound := self.screen.active_bindings.get(event.key)):
             await self.app.run_action(bound.binding.action, bound.node)

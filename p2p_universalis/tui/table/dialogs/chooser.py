@@ -1,6 +1,6 @@
 """A searchable list, a line for each choice, with prices in a column."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 from typing import ClassVar, Generic, TypeVar
@@ -39,16 +39,23 @@ class Chooser(Dialog[Option[T]], Generic[T]):
         Binding("pagedown", "step(10)", show=False, priority=True),
     ]
 
-    def __init__(self, title: str, options: Sequence[Option[T]], about: str = "") -> None:
+    def __init__(
+        self,
+        title: str,
+        options: Sequence[Option[T]],
+        about: str = "",
+        made_of: Callable[[str], Iterable[Option[T]]] | None = None,
+    ) -> None:
+        """`made_of` gives further options, made of the very words typed."""
         super().__init__(title)
-        self.options, self._about = options, about
+        self.options, self._about, self._made_of = options, about, made_of
         self._folded: list[tuple[str, str]] = []
         self._found: list[Option[T]] = []
         self._search = Input(placeholder=_("Type to search"), compact=True)
         self._search.cursor_blink = False
         self._list, self._help = Sheet("options", focus=False), Sheet("help", focus=False)
         self._list.steered = True
-        self._wanted: str | None = None
+        self._typed: str | None = None
 
     def body(self) -> ComposeResult:
         if self._about:
@@ -90,9 +97,12 @@ class Chooser(Dialog[Option[T]], Generic[T]):
         return [self.options[rank[-1]] for rank in sorted(ranked)]
 
     def _fill(self) -> None:
-        if (wanted := fold(self._search.value)) == self._wanted:
+        if self._search.value == self._typed:
             return
-        self._wanted, self._found = wanted, self._matching(wanted)
+        self._typed, wanted = self._search.value, fold(self._search.value)
+        self._found = self._matching(wanted)
+        if wanted and self._made_of:
+            self._found += self._made_of(self._search.value)
         rows = [
             Row(each.label, 0, plain(each.note, PRICE), partial(self.close, each), most=2)
             for each in islice(self._found, _LISTED)
