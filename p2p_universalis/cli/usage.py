@@ -17,6 +17,8 @@ from p2p_universalis.words.i18n import N_, _
 
 _PHRASES = (
     N_("Usage: {rest}"),
+    N_("[OPTIONS]"),
+    N_("COMMAND [ARGS]..."),
     N_("Arguments:"),
     N_("Options:"),
     N_("Commands:"),
@@ -35,6 +37,7 @@ _PHRASES = (
     N_("Invalid value for {name}: {rest}"),
     N_("Got unexpected extra argument(s) {rest}"),
 )
+_PYTHON_TYPE = re.compile(r"<(list\[)?(str|[Pp]ath|int|int range)\]?>")
 
 
 def run(app: typer.Typer, arguments: list[str]) -> None:
@@ -60,6 +63,9 @@ def _reworded(write: Callable[..., str]) -> Callable[..., str]:
 
 
 def _reword(text: str) -> str:
+    text = re.sub(r"\[(\[\S+\])\]", r"\1", text)
+    text = re.sub(r"{(\w+\.\.\.)}\.\.\.", r"\1", text)
+    text = _PYTHON_TYPE.sub(lambda found: " " * len(found[0]), text)
     for phrase in _PHRASES:
         pattern = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", re.escape(phrase))
         fields = {name: rf"\g<{name}>" for name in re.findall(r"{(\w+)}", phrase)}

@@ -61,6 +61,7 @@ def test_help_follows_the_locale_and_is_utf8_in_any(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     shown = run(*UNIVERSALIS, "share", "--help").stdout
     assert all(word in shown for word in ("Запуск:", "Параметры:", "Папка набора."))
+    assert not any(word in shown for word in ("OPTIONS", "<path>", "[["))
 
 
 @pytest.mark.parametrize("option", ["--version", "--help"])
