@@ -154,3 +154,18 @@ async def test_an_unreadable_game_is_named_and_left_alone(papers, label, why):
         await pilot.click("#saved", offset=(2, 0))
         await sees(pilot, why)
     assert (seat.folder / "seat.json").read_bytes() == papers
+
+
+async def test_a_table_nearby_leads_back_to_my_seat_without_a_code(host):
+    mine = await Session.join(host.code, "Ben")
+    await mine.close()
+    async with running() as pilot:
+        await sees(pilot, "open to join")
+        await press(pilot, "right", "down", "enter")
+        await sees(pilot, "already has a seat at this table: Ben")
+        await press(pilot, "tab", "enter")
+        await sees(pilot, "Your name")
+        await press(pilot, "escape", "enter")
+        await sees(pilot, "Return to it")
+        await press(pilot, "enter")
+        assert (await seated(pilot)).seat.folder == mine.seat.folder

@@ -1,6 +1,7 @@
 """The lobby's two lists: tables nearby and saved games."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import ClassVar
 
 from textual import on
@@ -11,10 +12,10 @@ from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from p2p_universalis.network.discovery import Advert, Browser, Discovery
-from p2p_universalis.table.home import saved_seats, unreadable_seats
+from p2p_universalis.table.home import SavedSeat, saved_seats, unreadable_seats
 from p2p_universalis.table.session import interfaces
 from p2p_universalis.tui.app import app_of
-from p2p_universalis.tui.common import Notice, button, matches, plain
+from p2p_universalis.tui.common import Dialog, Notice, button, matches, plain
 from p2p_universalis.tui.errands import open_doctor
 from p2p_universalis.tui.forms import Field, Listing
 from p2p_universalis.tui.lobby import rows
@@ -26,6 +27,30 @@ from p2p_universalis.words.table import explain
 
 def _ruled(options: Iterable[Option]) -> list[Option | None]:
     return [each for option in options for each in (option, None)][:-1]
+
+
+class _Return(Dialog[None]):
+    """A player who dropped out picks the table from the list, and needs no code."""
+
+    def __init__(self, seat: SavedSeat, join: Callable[[], JoinForm]) -> None:
+        super().__init__(seat.papers.title)
+        self._seat, self._join = seat, join
+
+    def body(self) -> ComposeResult:
+        text = _("This computer already has a seat at this table: {name}.")
+        yield Static(plain(text.format(name=self._seat.papers.name)))
+
+    def buttons(self) -> Iterable[Button]:
+        yield button(_("Return to it"), "ok", "primary")
+        yield button(_("Ask for another seat"), "other")
+        yield button(_("Cancel"), "cancel")
+
+    def accept(self) -> None:
+        app_of(self).open_seat(self._seat)
+
+    @on(Button.Pressed, "#other")
+    def _other(self) -> None:
+        self.app.switch_screen(self._join())
 
 
 class Nearby(Vertical):
@@ -104,7 +129,13 @@ class Nearby(Vertical):
     def _join(self, event: OptionList.OptionSelected) -> None:
         for table in self.browser.tables:
             if table.advert.table.hex() == event.option_id:
-                self.app.push_screen(JoinForm(self.browser, table))
+                join = partial(JoinForm, self.browser, table)
+                for seat in self.screen.query_one(Saved).seats:
+                    papers = seat.papers
+                    if papers.lineage.games[-1] == table.advert.table and not papers.spectator:
+                        self.app.push_screen(_Return(seat, join))
+                        return
+                self.app.push_screen(join())
 
     @on(Button.Pressed, "#check")
     def _check(self) -> None:
