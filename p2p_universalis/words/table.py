@@ -100,7 +100,7 @@ _STANDINGS = {
     Standing.WATCHING: N_("You are watching: you can read everything, but not move or vote."),
     Standing.JOINING: N_(
         "The table has heard you. Wait for the game to arrive; if it has begun, the players first "
-        "vote on your seat."
+        "vote on your seat. A new player is seated between scenes."
     ),
     Standing.GONE: N_(
         "You no longer have a seat here: you left, were turned away, or the seat moved to another "

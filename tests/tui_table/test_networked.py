@@ -221,3 +221,39 @@ async def test_a_deep_rewind_asks_first(asked):
         await answer(other, "")
         await until(other, lambda: other.app.session not in (None, ben))
         assert story(other.app.session) == ANNS
+
+
+async def test_a_latecomer_is_not_forgotten_during_a_scene(party):
+    ann, _ben, _cy = await party.scene()
+    dee = await party.join(ann, "Dee")
+    async with beside(ann) as seated, beside(dee) as late:
+        await sees(late, "between scenes")
+        assert not shows(late.app, "Ann ·")
+        await until(seated, lambda: ann.door.waiting)
+        seated.app.clear_notifications()
+        await sees(seated, "Waiting for a seat: Dee")
+
+
+async def test_a_vote_is_not_offered_twice_nor_mixed_up_with_an_alert(party):
+    ann, ben, cy = await party.bidding()
+    await cy.close()
+    async with running(ben) as pilot:
+        await sees(pilot, "Vote to go on without Cy")
+        assert ann.table.submit(rules.Propose(rules.Excuse((2,)))) is None
+        await sees(pilot, "Ann calls a vote", "Vote yes")
+        assert not shows(pilot.app, "Vote to go on without")
+        assert not shows(pilot.app, "Press Enter to bid")
+        ann.branch([0, 1])
+        await sees(pilot, "Follow the branch")
+        assert "Stay here Ann calls a vote" in board_text(pilot)
+
+
+async def test_leaving_names_me_first(party):
+    ann, ben, _cy = await party.bidding()
+    async with running(ben) as pilot:
+        await choose(pilot, "Leave or remove")
+        await sees(pilot, "Which player")
+        await keys(pilot, "enter")
+        await click(pilot, "Put it to a vote")
+        await until(pilot, lambda: ann.table.state.phase is Phase.VOTE)
+        assert ann.table.state.rounds[-1].motion == rules.Remove(1)

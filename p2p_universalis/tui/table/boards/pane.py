@@ -19,6 +19,8 @@ class Board(Sheet):
     def follow(self, alerts: list[Row | Buttons], roomy: bool) -> None:
         title, rows = ("", []) if self._actor.table.rewind else self._of_the_phase(roomy)
         self.display = bool(alerts or rows)
+        if alerts and title:  # The title belongs to the phase, not to the alerts above it.
+            rows, title = [Row(plain(title, "bold $text-accent")), *rows], ""
         self.entitle(title)
         self.show([*alerts, *rows])
 

@@ -60,6 +60,8 @@ def way_on(actor: Actor) -> list[Button]:
         if seat != table.me and (seat in stalled or seat not in table.online)
     )
     motion = rules.Propose(rules.Excuse(absent))
+    if any(round.motion == motion.motion for round in actor.state.rounds):
+        return []
     if not (absent and K.EXCUSE in actor.offers and isinstance(table.quote(motion), rules.Price)):
         return []
     names = ", ".join(actor.state.players[seat].name for seat in absent)

@@ -89,7 +89,7 @@ def prompt(actor: Actor, purpose: Purpose) -> tuple[str, str]:
         return _("Your tenet"), _("Write a tenet, or pass with F5")
     if state.phase is Phase.FRAMING and state.turn == actor.table.me:
         return story, _("Press Enter for the next step of the checklist")
-    if K.BID in offers:
+    if K.BID in offers and actor.passes_laptop:
         return story, _("Press Enter to bid")
     if K.COLOUR in offers and state.turn == actor.table.me:
         return story, _("Tell what happens. It is free; F7 adds a paid fact")

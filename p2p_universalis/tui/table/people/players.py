@@ -6,7 +6,7 @@ from functools import partial
 from textual.content import Content
 
 from p2p_universalis import rules
-from p2p_universalis.table.session import Session
+from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.ink import BAD, MUTED, coins, joined
 from p2p_universalis.tui.table.sheet import Row, Sheet
@@ -44,7 +44,9 @@ class Players(Sheet):
     def follow(self, session: Session) -> None:
         table, state = session.table, session.table.state
         awaited, online, rows = table.awaited, table.online, []
-        for seat, notes in presence(session).items():
+        # Until the game arrives, a newcomer knows only its founder, and not who is present.
+        known = {} if session.standing is Standing.JOINING else presence(session)
+        for seat, notes in known.items():
             player = state.players[seat]
             mark = "▶" if seat in awaited else "●" if seat in online else "○"
             name = plain(player.name, "bold" if seat in awaited else "")
@@ -59,6 +61,9 @@ class Players(Sheet):
             if player.winnings:
                 won = pgettext("pane", "winnings")
                 rows.append(Row(plain(f"  {won}", MUTED), 2, coins(player.winnings)))
+        if asking := [each.name for each in session.door.waiting if isinstance(each, rules.Seat)]:
+            wish = _("Waiting for a seat: {names}").format(names=", ".join(asking))
+            rows.append(Row(plain(wish, "$text-warning"), most=2))
         if watching := table.spectators:
             text = plain(_("Watching: {names}").format(names=", ".join(watching)), MUTED)
             rows.append(Row(text, most=2))
