@@ -2,10 +2,8 @@
 
 import asyncio
 import re
-import subprocess
 import time
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from textual.events import Key
 from textual.keys import _character_to_key, key_to_character
@@ -89,11 +87,3 @@ async def type_text(pilot, text):
     for character in text:
         pilot.app.post_message(Key(_character_to_key(character), character))
     await _settle(pilot)
-
-
-def save_png(app, path):
-    """A picture of the screen, to look at. Needs rsvg-convert."""
-    svg = app.export_screenshot().replace("Fira Code", "DejaVu Sans Mono")
-    svg = re.sub(r"@font-face\s*{[^}]*}", "", svg).replace("<svg ", '<svg xml:space="preserve" ', 1)
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["rsvg-convert", "-o", str(path)], input=svg.encode(), check=True)

@@ -1,8 +1,8 @@
 """What every screen shares: inert text, the footer, and the basic dialogs."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Iterable
+from typing import ClassVar, TypeVar
 
 from textual import on, widgets
 from textual.app import ComposeResult
@@ -10,10 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen, Screen
-from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets import Button, Input, Static
 from textual.widgets._footer import FooterKey
 from textual.widgets.button import ButtonVariant
-from textual.widgets.option_list import Option
 
 from p2p_universalis.rules.text import fold
 from p2p_universalis.words.i18n import _
@@ -176,7 +175,8 @@ class _Body(VerticalScroll, can_focus=False):
         self.screen.screen_layout_refresh_signal.subscribe(self, lambda _screen: self._fit())
 
     def _fit(self) -> None:
-        foot = self.screen.query_one("#foot").outer_size.height
+        below = self.screen.query("#foot, Hint")  # The tutorial docks its hint under the box.
+        foot = sum(each.outer_size.height for each in below)
         self.styles.max_height = max(self.screen.size.height - foot - 2, 1)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -218,55 +218,3 @@ class Confirm(Dialog[bool]):
 
     def accept(self) -> None:
         self.close(True)
-
-
-class Picker(Dialog[T], Generic[T]):
-    """One of many (label, value) choices: type to search, arrows to move, Enter to take."""
-
-    DEFAULT_CSS = "Picker OptionList { height: auto; max-height: 60vh; margin-top: 1; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move('cursor_up')", show=False),
-        Binding("down", "move('cursor_down')", show=False),
-        Binding("pageup", "move('page_up')", show=False, priority=True),
-        Binding("pagedown", "move('page_down')", show=False, priority=True),
-    ]
-
-    def __init__(self, title: str, choices: Sequence[tuple[str | Content, T]]) -> None:
-        super().__init__(title)
-        self._choices = [
-            (plain(label) if isinstance(label, str) else label, value) for label, value in choices
-        ]
-        self._list = OptionList()
-        self._list.can_focus = False
-
-    def body(self) -> ComposeResult:
-        yield Input(placeholder=_("Type to search"), compact=True)
-        yield self._list
-
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("Choose"), "ok", "primary"), button(_("Cancel"), "cancel")]
-
-    def on_mount(self) -> None:
-        self._fill("")
-
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self._fill(event.value)
-
-    def _fill(self, wanted: str) -> None:
-        found = [
-            Option(label, str(index))
-            for index, (label, _value) in enumerate(self._choices)
-            if matches(wanted, label.plain)
-        ]
-        self._list.set_options(found or [Option(plain(_("Nothing matches.")), disabled=True)])
-        self._list.highlighted = 0 if found else None
-
-    async def action_move(self, action: str) -> None:
-        await self._list.run_action(action)
-
-    def on_option_list_option_selected(self) -> None:
-        self.accept()
-
-    def accept(self) -> None:
-        if (option := self._list.highlighted_option) and option.id:
-            self.close(self._choices[int(option.id)][1])

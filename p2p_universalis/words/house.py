@@ -34,19 +34,6 @@ def rule_help(key: RuleKey) -> str:
     }[key]
 
 
-def option_name(option: Option) -> str:
-    return {
-        Option.ON: pgettext("rule value", "on"),
-        Option.OFF: pgettext("rule value", "off"),
-        Option.COUNT: pgettext("rule value", "count"),
-        Option.IGNORE: pgettext("rule value", "ignore"),
-        Option.SUBTRACT: pgettext("rule value", "subtract"),
-        Option.EACH: pgettext("rule value", "to each other player"),
-        Option.SEALED: pgettext("rule value", "rolled by the program"),
-        Option.TABLE: pgettext("rule value", "real dice"),
-    }[option]
-
-
 def preset_name(preset: Preset) -> str:
     return {
         Preset.DIGEST: pgettext("preset", "Standard rules"),

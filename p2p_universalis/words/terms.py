@@ -62,12 +62,6 @@ def side_name(side: Side) -> str:
     return pgettext("side", "targets")
 
 
-def party_name(party: Party) -> str:
-    if party is Party.CHALLENGER:
-        return pgettext("party", "challenger")
-    return pgettext("party", "author")
-
-
 def kind_name(kind: Kind) -> str:
     return {
         Kind.CHARACTER: pgettext("component", "character"),

@@ -98,7 +98,6 @@ def test_every_term_has_words_of_its_own(language):
         (purses.purse_name, r.Purse),
         (house.rule_name, r.RuleKey),
         (house.rule_help, r.RuleKey),
-        (house.option_name, r.Option),
         (house.preset_name, r.Preset),
         (terms.phase_name, r.Phase),
         (terms.fact_kind_name, r.FactKind),

@@ -13,9 +13,11 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.troubles import Denial, Denied
 from p2p_universalis.tui import errands
 from p2p_universalis.tui.app import UniversalisApp
-from p2p_universalis.tui.common import Picker
+from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.layout import latin_key
 from p2p_universalis.tui.settings import Settings
+from p2p_universalis.tui.table.actions.questions import Option
+from p2p_universalis.tui.table.dialogs.chooser import Chooser
 from p2p_universalis.words.i18n import language, set_language
 from p2p_universalis.words.table import explain
 from tests.tui_lobby.steps import answer, is_free, players, saved_game, seated
@@ -152,17 +154,17 @@ async def test_keys_work_in_the_russian_layout_and_typing_is_left_alone():
         await until(pilot, lambda: pilot.app.return_code == 0)
 
 
-async def test_toasts_and_pickers_take_text_as_text():
+async def test_toasts_and_choosers_take_text_as_text():
     hostile = ["x [b + y", "[/]", "[@click=app.quit]q[/]", "\x1b[2Jz"]
     async with running() as pilot:
         picked = []
-        choices = [(text, number) for number, text in enumerate(hostile)]
-        pilot.app.push_screen(Picker("[/]title", choices), picked.append)
+        choices = [Option(plain(text), number) for number, text in enumerate(hostile)]
+        pilot.app.push_screen(Chooser("[/]title", choices), picked.append)
         await sees(pilot, "[/]title", *hostile[:3], "[2Jz")
         assert "\x1b" not in screen_text(pilot.app)
         await type_text(pilot, "[/")
         await press(pilot, "down", "enter")
-        assert picked == [2]
+        assert picked == [choices[2]]
         pilot.app.screen.notify(" ".join(hostile), title="[/]", markup=True)
         await sees(pilot, *hostile[:3])
         assert "\x1b" not in screen_text(pilot.app)
