@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from p2p_universalis import rules
-from p2p_universalis.cli.lines import MAX_LINE, Unreadable
+from p2p_universalis.cli.lines import Unreadable
 from p2p_universalis.cli.output import Json
 from p2p_universalis.commands import Mistake
+from p2p_universalis.commands.results import MAX_LINE
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.troubles import Denied, NotAllowed
 from p2p_universalis.words import refusals

@@ -15,7 +15,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import StrEnum, auto
 
-MAX_LINE = 64_000
+from p2p_universalis.commands.results import MAX_LINE
+
 _AHEAD = 256
 _UNDECODED = re.compile("[\x00\ud800-\udfff\ufffd]")
 _BREAK = re.compile("\r\n?|\n")

@@ -67,6 +67,11 @@ def home() -> Path:
     return user_data_path("p2p-universalis", appauthor=False)
 
 
+def seat_folder(lineage: Lineage, identity: Identity) -> Path:
+    """Named by ids alone, so that no player's text ever becomes a path."""
+    return home() / "tables" / f"{lineage.games[-1].hex()[:12]}-{identity.key.hex()[:8]}"
+
+
 class SavedSeat:
     def __init__(self, folder: Path, papers: Papers) -> None:
         self.folder = folder
@@ -75,9 +80,7 @@ class SavedSeat:
 
     @classmethod
     def create(cls, papers: Papers, identities: list[Identity]) -> "SavedSeat":
-        # Named by ids alone, so that no player's text ever becomes a path.
-        name = f"{papers.lineage.games[-1].hex()[:12]}-{identities[0].key.hex()[:8]}"
-        seat = cls(home() / "tables" / name, papers)
+        seat = cls(seat_folder(papers.lineage, identities[0]), papers)
         try:
             home().mkdir(mode=0o700, parents=True, exist_ok=True)
             seat.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ from p2p_universalis.table.bundle.contents import Contents
 from p2p_universalis.table.bundle.envelope import Envelope
 from p2p_universalis.table.bundle.sending import Handover, Pace, handover, notebook_settled
 from p2p_universalis.table.bundle.troubles import BadFile, Defect
-from p2p_universalis.table.home import FORMAT, Papers, SavedSeat, home, saved_seats
+from p2p_universalis.table.home import FORMAT, Papers, SavedSeat, saved_seats, seat_folder
 from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.table.troubles import CannotWrite, Denial, Denied, Trouble
 from p2p_universalis.table.views import BranchOffer, Notice
@@ -194,10 +194,9 @@ def _new_seat(holder: _Holder, envelope: Envelope, key: bytes) -> SavedSeat:
         local=bool(holder.seat and holder.seat.papers.local),
         introduced=[manifest.sender],
     )
-    # Folders are named after the game and the key: never write over a seat, readable or not.
-    name = f"{manifest.lineage.games[-1].hex()[:12]}-{holder.identities[0].key.hex()[:8]}"
-    if (home() / "tables" / name / "seat.json").exists():
-        SavedSeat.load(home() / "tables" / name).identities()  # Raises what is wrong with it.
+    folder = seat_folder(manifest.lineage, holder.identities[0])
+    if (folder / "seat.json").exists():  # Never write over a seat, readable or not.
+        SavedSeat.load(folder).identities()  # Raises what is wrong with it.
         raise BadFile(envelope.path, Defect.OTHER_GAME)
     return SavedSeat.create(papers, list(holder.identities))
 
