@@ -1,8 +1,8 @@
 """A mesh with the plainest possible layer above it."""
 
-import asyncio
 import os
 from collections import defaultdict
+from functools import partial
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -11,15 +11,11 @@ from p2p_universalis.network.adverts import Advert
 from p2p_universalis.network.codes import nameplate
 from p2p_universalis.network.handshake import public
 from p2p_universalis.network.mesh import Mesh
+from tests import waiting
 
 LOOPBACK = ["127.0.0.1"]
 
-
-async def until(condition, timeout=30):
-    async with asyncio.timeout(timeout):
-        while not (value := condition()):
-            await asyncio.sleep(0.005)
-    return value
+until = partial(waiting.until, timeout=30)
 
 
 def new_key():

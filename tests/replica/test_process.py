@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,11 +14,13 @@ from textual.app import App
 from p2p_universalis.replica import Fault, ProcessWorker, Store
 from p2p_universalis.replica.changes import write_message
 from p2p_universalis.replica.jobs import Failed, Pack, Unpack
+from tests import waiting
 
 from . import forgeries
 from .world import Stranger, World, entry, story
 
 RAW = entry().raw
+until = partial(waiting.until, timeout=120)
 MESSAGE = write_message([forgeries.honest(RAW)])
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and RLIMIT_AS")
 
@@ -43,12 +46,6 @@ async def ask(worker, job):
     answer = asyncio.get_running_loop().create_future()
     worker.submit(job, answer.set_result)
     return await asyncio.wait_for(answer, 120)
-
-
-async def until(condition):
-    async with asyncio.timeout(120):
-        while not condition():
-            await asyncio.sleep(0.01)
 
 
 def alive(pid):

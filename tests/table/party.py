@@ -4,12 +4,12 @@ import asyncio
 
 from p2p_universalis import rules
 from p2p_universalis.table.session import Session
+from tests.waiting import until
 
 
-async def until(condition, timeout=60):
-    async with asyncio.timeout(timeout):
-        while not condition():
-            await asyncio.sleep(0.01)
+async def alone(party, session):
+    await session.close()
+    return await party.keep(Session.resume(session.seat, online=False))
 
 
 class Party:

@@ -3,12 +3,7 @@
 from p2p_universalis import rules
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.views import Hindrance
-from tests.table.party import agree, play, story, told, until
-
-
-async def alone(party, session):
-    await session.close()
-    return await party.keep(Session.resume(session.seat, online=False))
+from tests.table.party import agree, alone, play, story, told, until
 
 
 async def test_offline_narration_is_provisional_until_the_table_has_it(party):

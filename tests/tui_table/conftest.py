@@ -2,14 +2,7 @@ import gc
 
 import pytest
 
-from tests.table.party import Party
-
-
-@pytest.fixture
-async def party():
-    party = Party()
-    yield party
-    await party.close()
+from tests.table.conftest import party as party
 
 
 @pytest.fixture(autouse=True)

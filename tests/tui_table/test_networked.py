@@ -11,7 +11,7 @@ from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
 from tests.misbehaving.test_history import ANNS, BENS
 from tests.misbehaving.test_history import asked as asked
-from tests.table.party import agree, play, story
+from tests.table.party import agree, alone, play, story
 from tests.tui_support import running, screen_text, sees, shows, until
 from tests.tui_table.play import (
     answer,
@@ -42,11 +42,6 @@ async def beside(session):
     finally:
         done.set()
         await task
-
-
-async def alone(party, session):
-    await session.close()
-    return await party.keep(Session.resume(session.seat, online=False))
 
 
 async def test_three_players_buy_tenets_bid_and_tell_a_scene(party):
