@@ -10,6 +10,7 @@ from p2p_universalis.network.adverts import Advert
 from p2p_universalis.network.codes import nameplate
 from p2p_universalis.network.mesh import Mesh
 from p2p_universalis.table import door
+from p2p_universalis.table.views import News, Notice
 
 if TYPE_CHECKING:
     from p2p_universalis.table.session import Session
@@ -26,7 +27,7 @@ class Switchboard:
         self._refusing: set[bytes] = set()
         known = {peer: [Address(*at) for at in addresses] for peer, addresses in papers.known}
         table, key = papers.lineage.games[-1], clerk.identities[0].signer
-        self.mesh = Mesh(key, table, self, interfaces, papers.port, known, clerk.stir)
+        self.mesh = Mesh(key, table, self, interfaces, papers.port, known, self._changed)
 
     @property
     def shut_out(self) -> bool:
@@ -55,12 +56,19 @@ class Switchboard:
         for peer in self.mesh.links:
             self.mesh.drop(peer, 0)
 
+    def _changed(self) -> None:
+        notice = Notice(News.OTHER_VERSION)
+        if self.mesh.other_version and notice not in self._clerk.notices:
+            self._clerk.notify(notice)
+        self._clerk.stir()
+
     def _advertise(self) -> None:
         state = self._clerk.state
         if self._session.table.me is None:
             return
         nameplates = tuple(nameplate(code) for code in self.codes().values())
         has_room = len(state.order) < rules.limits.MAX_PLAYERS
+        host = state.host if state.host in state.order else state.order[0]
         advert = Advert(
             table=self._papers.lineage.games[-1],
             title=state.setup.title,
@@ -69,7 +77,8 @@ class Switchboard:
             seats=len(state.order),
             open=has_room and state.phase is not rules.Phase.ENDED,
             started=state.phase is not rules.Phase.LOBBY,
-            host=state.players[state.host].name,
+            host=state.players[host].name,
+            branch=self._papers.is_branch,
             nameplates=nameplates,
         )
         if advert != self._advert:

@@ -88,6 +88,8 @@ class News(StrEnum):
     """`name` knows the code, and will be put to the vote as soon as the rules allow."""
     SPECTATOR = auto()
     """`name` now watches."""
+    OTHER_VERSION = auto()
+    """A player's program speaks another version of the protocol, so there is no link with it."""
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,10 @@ _NEWS = {
     ),
     News.KNOCK: N_("{name} asks for a seat. The table votes on it as soon as the rules allow."),
     News.SPECTATOR: N_("{name} is now watching."),
+    News.OTHER_VERSION: N_(
+        "Another player has a different version of the game, so you cannot connect to them. "
+        "Everyone should update to the latest."
+    ),
 }
 
 # Each completes "The program of NAME ...".

@@ -6,9 +6,11 @@ import stat
 import pytest
 
 from p2p_universalis import rules
+from p2p_universalis.network.messages import Refusal, tell
 from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.table.troubles import Denial, Denied, SeatInUse
-from p2p_universalis.table.views import Hindrance
+from p2p_universalis.table.views import Hindrance, News, Notice
+from tests.network import rogue
 from tests.table.party import agree, play, story, until
 
 
@@ -113,3 +115,16 @@ async def test_twelve_play_and_a_thirteenth_is_told_so(party):
     with pytest.raises(Denied) as denied:
         await party.join(sessions[5], "Zed")
     assert denied.value.denial is Denial.FULL
+
+
+async def test_a_player_with_another_version_is_explained(party):
+    async def newer(link):
+        await link.read()
+        tell(link, Refusal("version", wire=2))
+
+    ann, ben = await party.gather(("Ann", "Ben"))
+    await ben.close()
+    async with rogue.serving(newer) as address:
+        ann.add_address(address)
+        await until(lambda: ann.table.notices)
+    assert ann.table.notices == [Notice(News.OTHER_VERSION)]

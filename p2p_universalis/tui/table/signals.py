@@ -12,7 +12,7 @@ from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.views import News
 
-_GRAVE = (News.MISCONDUCT, News.DISK_FULL, News.STORE_SET_ASIDE)
+_GRAVE = (News.MISCONDUCT, News.DISK_FULL, News.STORE_SET_ASIDE, News.OTHER_VERSION)
 _toasted: WeakKeyDictionary[Session, int] = WeakKeyDictionary()
 """Kept by session, since a change of language builds the screen anew."""
 
