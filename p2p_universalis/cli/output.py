@@ -36,7 +36,19 @@ def tell(as_json: bool, event: str, text: str, **data: object) -> None:
     if as_json:
         emit({"event": event, **data, "text": text})
     else:
-        say(text)
+        say(_wrapped(text) if sys.stdout.isatty() else text)
+
+
+def _wrapped(text: str) -> str:
+    """Broken at spaces alone. An indented line is there to be copied, so it stays whole."""
+    import shutil
+    import textwrap
+
+    width = max(shutil.get_terminal_size().columns - 1, 20)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(
+        line if line.startswith(" ") else wrapper.fill(line) for line in text.split("\n")
+    )
 
 
 def complain(trouble: Exception, *, as_json: bool) -> None:

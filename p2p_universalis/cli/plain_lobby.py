@@ -154,4 +154,6 @@ def _nearby(table: Sighting) -> str:
         seats=advert.seats,
         language=advert.language or "?",
     )
-    return " ".join([described, *([] if advert.open else [_("No seat is free.")]), advert.pitch])
+    branch = _("It is a branch of another game.") if advert.branch else ""
+    full = "" if advert.open else _("No seat is free.")
+    return " ".join(filter(None, [described, branch, full, advert.pitch]))

@@ -26,6 +26,7 @@ def tables(as_json: AsJson = False) -> None:
             scene=papers.scene,
             moves=papers.moves,
             ended=papers.ended,
+            branch=papers.is_branch,
             folder=str(seat.folder),
         )
     for trouble in unreadable:
@@ -35,12 +36,15 @@ def tables(as_json: AsJson = False) -> None:
 
 
 def describe(seat: "SavedSeat") -> str:
+    from p2p_universalis.words.terms import titled
+
     papers = seat.papers
     reached = _("at scene {number}") if papers.scene else _("before the first scene")
-    return _("“{title}”, {id}, as {name}, {reached}. At the table: {names}.").format(
+    text = _("“{title}”, {id}, as {name}, {reached}. At the table: {names}.").format(
         title=papers.title,
         id=seat.id,
         name=papers.name,
         reached=_("played to its end") if papers.ended else reached.format(number=papers.scene),
         names=", ".join(papers.players),
     )
+    return titled(text, papers.is_branch)

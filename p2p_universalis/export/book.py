@@ -101,6 +101,7 @@ class Book(Struct):
     credit: str
     title: str
     pitch: str
+    branch: bool
     ended: bool
     moves: int
     mechanics: bool
@@ -147,6 +148,7 @@ def gather(table: Table, mechanics: bool) -> Book:
         ),
         title=one_line(state.setup.title),
         pitch=clean(state.setup.pitch),
+        branch=table.is_branch,
         ended=state.phase is rules.Phase.ENDED,
         moves=state.moves,
         mechanics=mechanics,

@@ -23,6 +23,10 @@ def heading(part: str) -> str:
     }[part]
 
 
+def title(book: Book) -> str:
+    return terms.titled(book.title, book.branch)
+
+
 def told_by(book: Book) -> str:
     return _("A story told by {names}").format(names=terms.listed(p.name for p in book.players))
 

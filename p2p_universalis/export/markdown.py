@@ -25,7 +25,7 @@ def escape(text: str) -> str:
 
 
 def _blocks(book: Book) -> Iterator[str]:
-    yield f"# {escape(book.title)}"
+    yield f"# {escape(captions.title(book))}"
     yield _block(escape(book.pitch))
     yield escape(captions.told_by(book))
     if book.tenets or book.house_rules:

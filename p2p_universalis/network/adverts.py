@@ -49,6 +49,7 @@ class Advert:
     host: str = ""
     nameplates: tuple[str, ...] = ()
     version: int = WIRE_VERSION
+    branch: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,8 @@ def encode(advert: Advert, key: Ed25519PrivateKey, port: int) -> bytes:
         "started": b"%d" % advert.started,
         "host": host,
     }
+    if advert.branch:
+        fields["branch"] = b"1"
     for name, text in (("t", title), ("p", pitch)):
         for number, start in enumerate(range(0, len(text), _CHUNK)):
             fields[f"{name}{number}"] = text[start : start + _CHUNK]
@@ -144,6 +147,7 @@ def _advert(fields: dict[bytes, bytes]) -> Advert:
         host=text(b"host"),
         nameplates=tuple(nameplates.split(",")) if nameplates else (),
         version=int(match(b"v", rb"[0-9]{1,4}")),
+        branch=fields.get(b"branch") == b"1",
     )
 
 

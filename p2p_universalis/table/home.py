@@ -49,6 +49,10 @@ class Papers(msgspec.Struct, kw_only=True):
     moves: int = 0
     ended: bool = False
 
+    @property
+    def is_branch(self) -> bool:
+        return len(self.lineage.games) > 1
+
 
 class _Keys(msgspec.Struct):
     format: int

@@ -186,6 +186,10 @@ class Table:
         self.clerk.accept_rewind()
 
     @property
+    def is_branch(self) -> bool:
+        return len(self.clerk.books.ledger.lineage.games) > 1
+
+    @property
     def branches(self) -> list[BranchOffer]:
         """Branches of this game in which the player has a seat; see `Session.follow`."""
         offers = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from p2p_universalis.rules import CallFine, Event, Party, Side
+from p2p_universalis.rules import CallFine, Event, Party, Remove, Seat, Side
 from p2p_universalis.rules import events as ev
 from p2p_universalis.words import dice, motions, purses, terms
 from p2p_universalis.words.house import worded
@@ -225,6 +225,10 @@ def _votes(event: Event) -> str:
                 accused=event.accused,
                 reason=event.reason,
             )
+        case ev.VoteOpened(motion=Seat(name, key)) if key:  # Only a newcomer's request has a key.
+            return _say(_("{who} asks for a seat."), who=name)
+        case ev.VoteOpened(motion=Remove(seat)) if seat == event.by.seat:
+            return _say(_("{who} asks to leave the table for good."), who=event.by)
         case ev.VoteOpened():
             template = _("{who} proposes to {motion}.")
             if isinstance(event.motion, CallFine):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from p2p_universalis.rules import FactKind, Kind, Party, Phase, Side, When
-from p2p_universalis.words.i18n import ngettext, pgettext
+from p2p_universalis.rules import FactKind, Kind, Phase, Side, When
+from p2p_universalis.words.i18n import _, ngettext, pgettext
 from p2p_universalis.words.lines import one_line
 
 
@@ -100,3 +100,8 @@ def frame_part(part: str) -> str:
         "time": pgettext("frame", "a time"),
         "cast": pgettext("frame", "a character or prop"),
     }[part]
+
+
+def titled(title: str, is_branch: bool) -> str:
+    """The mark of a branch comes first, where cutting a long title cannot lose it."""
+    return _("Branch: {title}").format(title=title) if is_branch else title

@@ -13,6 +13,7 @@ from p2p_universalis.tui.reading.projector import ProjectorScreen
 from tests.network.seats import Seat
 from tests.tui_lobby.steps import answer, is_free, players, saved_game, seated
 from tests.tui_support import press, running, sees, shows, type_text, until
+from tests.tui_table.play import click
 
 
 def wrong(code):
@@ -169,3 +170,15 @@ async def test_a_table_nearby_leads_back_to_my_seat_without_a_code(host):
         await sees(pilot, "Return to it")
         await press(pilot, "enter")
         assert (await seated(pilot)).seat.folder == mine.seat.folder
+
+
+async def test_joining_takes_keys_only_for_the_code_and_the_name(host):
+    async with running() as pilot:
+        await click(pilot, "open to join")
+        await sees(pilot, "Table code")
+        for field, text in ("#name", "Ben"), ("#code", host.code):
+            await pilot.click(field)
+            await type_text(pilot, text)
+        await pilot.click("#ok")
+        session = await seated(pilot)
+        await until(pilot, lambda: players(session) == ["Ann", "Ben"])

@@ -17,6 +17,7 @@ from p2p_universalis.words.i18n import _, set_language
 from p2p_universalis.words.offers import offer_name
 from tests.tui_lobby.steps import answer, seated
 from tests.tui_support import press, running, sees, shows, until
+from tests.tui_table.play import table_screen
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +30,8 @@ async def take_the_defaults(pilot, text):
     app = pilot.app
     while isinstance(asking := app.screen, Dialog) and not asking.heading.startswith(done()):
         await until(pilot, lambda: app.focused)
+        if not (course := table_screen(pilot).query_one(Coach).course).finished:
+            await sees(pilot, *advice(course)[1:])  # The dialog does not hide the hint.
         blank = (
             isinstance(asking, Form) and isinstance(app.focused, Input) and not app.focused.value
         )

@@ -11,6 +11,7 @@ from p2p_universalis.table.troubles import SeatDamaged, TooNew
 from p2p_universalis.tui.common import plain
 from p2p_universalis.words.i18n import LANGUAGES, _, ngettext
 from p2p_universalis.words.lines import one_line
+from p2p_universalis.words.terms import titled
 
 _PITCH_WIDTH = 100
 
@@ -23,7 +24,8 @@ def table_card(advert: Advert, *, whole: bool = False) -> Content:
         players.format(count=advert.seats),
         LANGUAGES.get(advert.language, advert.language),
     ]
-    lines = [_heading(advert.title, advert.host, f"#{advert.table.hex()[:6]}"), _details(details)]
+    title = titled(advert.title, advert.branch)
+    lines = [_heading(title, advert.host, f"#{advert.table.hex()[:6]}"), _details(details)]
     if advert.pitch:
         lines.append(plain(one_line(advert.pitch, None if whole else _PITCH_WIDTH), "italic"))
     return Content("\n").join(lines)
@@ -58,9 +60,8 @@ def seat_card(seat: SavedSeat) -> Content:
         who = _("you are {name}; also {others}").format(name=papers.name, others=", ".join(others))
     else:
         who = _("you are {name}").format(name=papers.name)
-    branch = _("a branch") if len(papers.lineage.games) > 1 else ""
-    heading = _heading(papers.title, _day(papers.opened), f"#{seat.id}")
-    return Content("\n").join([heading, _details([who, progress, branch])])
+    heading = _heading(titled(papers.title, papers.is_branch), _day(papers.opened), f"#{seat.id}")
+    return Content("\n").join([heading, _details([who, progress])])
 
 
 def unreadable_card(trouble: SeatDamaged | TooNew) -> Content:

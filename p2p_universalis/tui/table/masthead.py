@@ -10,7 +10,7 @@ from p2p_universalis.tui.table.ink import MUTED, coins, joined
 from p2p_universalis.tui.table.sheet import Buttons, Row
 from p2p_universalis.words import status as words
 from p2p_universalis.words.i18n import _, pgettext
-from p2p_universalis.words.terms import listed, phase_name
+from p2p_universalis.words.terms import listed, phase_name, titled
 
 if TYPE_CHECKING:
     from p2p_universalis.tui.table.screen import TableScreen
@@ -23,7 +23,8 @@ def title(screen: "TableScreen") -> list[Row | Buttons]:
         where.append(_("Scene {number}").format(number=state.scene_number))
     if state.phase is not Phase.SCENE:
         where.append(phase_name(state.phase))
-    text = joined(*(plain(each, "bold") for each in where), state.setup.title, by=" · ")
+    name = titled(state.setup.title, screen.table.is_branch)
+    text = joined(*(plain(each, "bold") for each in where), name, by=" · ")
     keys = plain("F1 ", "bold $text-primary") + plain(pgettext("key", "Help"), MUTED)
     if screen.has_class("-slim") and screen.table.me is not None:
         keys = coins(rules.funds(state, screen.table.me)) + "  " + keys

@@ -1,29 +1,35 @@
 """The strip that tells the learner what to do next, and paces the companions."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.content import Content
+from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Static
 
 from p2p_universalis.tui.app import app_of
-from p2p_universalis.tui.common import Confirm, plain
+from p2p_universalis.tui.common import Confirm, Dialog, plain
 from p2p_universalis.tui.tutorial import companions
 from p2p_universalis.tui.tutorial.advice import Step, advice
 from p2p_universalis.tui.tutorial.course import Course
 from p2p_universalis.words.i18n import _
 
 
-class Coach(Static):
+class Hint(Static):
+    SCOPED_CSS = False
     DEFAULT_CSS = """
-    Coach {
+    Hint {
         height: auto;
         min-height: 2;
         padding: 0 1;
         background: $secondary 15%;
         border-left: outer $secondary;
     }
+    Dialog > Hint { dock: bottom; background: $surface; }
     """
+
+
+class Coach(Hint):
     PAUSE: ClassVar[float] = 1.4
     """Seconds before each move of a companion: time to read the last one."""
 
@@ -31,13 +37,26 @@ class Coach(Static):
         super().__init__()
         self.course = course
         self._pending: Timer | None = None
+        self._copies: list[Hint] = []
 
     def on_mount(self) -> None:
         self._unwatch = self.course.table.watch(self._changed)
+        self.app.screen_change_signal.subscribe(self, self._stay_in_sight)
         self._changed()
 
     def on_unmount(self) -> None:
         self._unwatch()
+
+    def _stay_in_sight(self, _screen: Screen[Any]) -> None:
+        """A dialog may cover the strip, so the hint moves to the foot of its screen."""
+        stack = self.app.screen_stack
+        self._copies = [copy for copy in self._copies if copy.parent in stack]
+        top = self.app.screen
+        covered = isinstance(top, Dialog) and not self.course.finished
+        self.visible = not covered
+        if covered and not top.has_class("-hinted"):
+            self._copies.append(Hint(self.content))
+            top.add_class("-hinted").mount(self._copies[-1])
 
     def _changed(self) -> None:
         self.course.follow()
@@ -45,7 +64,8 @@ class Coach(Static):
         count = plain(f"{step.value}/{len(Step)}  " if step else "", "bold $text-secondary")
         task = plain(f"\n→ {do}" if do else "", "bold")
         if (text := Content.assemble(count, plain(why), task)) != self.content:
-            self.update(text)
+            for strip in (self, *self._copies):
+                strip.update(text)
         if self._pending is None:
             self._pending = self.set_timer(self.PAUSE, self._play)
 

@@ -141,8 +141,11 @@ class Actor:
             cost = self.table.quote(action) if priced else None
             return price_in_full(cost) if isinstance(cost, rules.Price) else ""
 
+        def ways(action: rules.Action) -> dict[K, Option[Callable[[], None]]]:
+            return self.ways_past(action, self.table.quote(action))
+
         unsent = self._unsent[self.table.me, questions.title]
-        self.screen.app.push_screen(Form(questions, quote, sink or self.send, unsent))
+        self.screen.app.push_screen(Form(questions, quote, sink or self.send, unsent, ways))
 
     def show(self, leaflet: "Leaflet") -> None:
         def picked(run: Callable[[], object] | None) -> None:
@@ -177,6 +180,33 @@ class Actor:
             for kind, action in attempts.items()
             if isinstance(cost := self.table.quote(action), rules.Price)
         ]
+
+    def ways_past(self, action: object, refused: object) -> dict[K, Option[Callable[[], None]]]:
+        """The same, ready to start, for an action that was refused as another's component."""
+        if not isinstance(refused, rules.Refusal) or refused.reason is not rules.Reason.NOT_YOURS:
+            return {}
+        if isinstance(action, rules.Sentence) and refused.part is not None:
+            action = action.parts[refused.part].purchase
+        for id in getattr(action, "about", None) or (getattr(action, "component", 0),):
+            if id in self.state.components and (ways := self.ways_around(id)):
+                return {
+                    way.value: Option(way.label, partial(self.start_on, way.value, id), way.note)
+                    for way in ways
+                }
+        return {}
+
+    def wanting_control(self) -> list[Option[Callable[[], None]]]:
+        """Purchases that are not on offer because others control all that they could be for."""
+        if (me := self.table.me) is None or K.CHARACTER not in self.offers:
+            return []
+        found: list[Option[Callable[[], None]]] = []
+        for kind in _NEED_CONTROL:
+            theirs = self._controlled_by_others(self.state, me, kind, partial(self.send, seat=me))
+            if theirs and kind not in self.offers:
+                name = offer_name(kind)
+                ask = partial(self.choose, name, theirs, lambda go: go())
+                found.append(Option(plain(name), ask, _("needs control"), offer_help(kind)))
+        return found
 
     def start_on(self, kind: K, component: int, sink: Sink | None = None) -> None:
         self.start(

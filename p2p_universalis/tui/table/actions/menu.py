@@ -66,8 +66,12 @@ def open_menu(screen: "TableScreen") -> None:
     framing = [kind for part in missing_frame(state) for kind in (*WAYS[part], *SHORT_CUTS)]
     options = _offered(actor, (*framing, *likely(state.phase), *actor.offers))
     # Not first, or F2 and a hasty Enter would cast a vote.
-    on_the_bar = (*answers(actor, K.VOTE), *answers(actor, K.STAKE), *way_on(actor))
-    options[1:1] = [Option(button.text, button.run) for button in on_the_bar]
+    votes = zip(answers(actor, K.VOTE), (_("Vote yes"), _("Vote no")), strict=False)
+    options[1:1] = [
+        *(Option(button.text, button.run, help=plainly) for button, plainly in votes),
+        *(Option(button.text, button.run) for button in (*answers(actor, K.STAKE), *way_on(actor))),
+    ]
+    options += actor.wanting_control()
     players = [Option(plain(state.players[seat].name), seat) for seat in state.order]
     cards = _("Players and their cards")
     others: list[tuple[object, str, Deed, str]] = [

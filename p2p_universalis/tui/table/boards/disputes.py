@@ -72,4 +72,9 @@ def vote(state: State) -> tuple[str, list[Row | Buttons]]:
         rows.append(Row(joined(f"{label}: {len(seats)}", _names(state, seats), by=" · "), 2))
     rows += [_awaited(state, rules.awaited(state)), Row(plain(needs, MUTED))]
     proposer = _names(state, [] if round.proposer is None else [round.proposer])
+    match round.motion:
+        case rules.Seat(name, key) if key:
+            return _("{name} asks for a seat").format(name=name), rows
+        case rules.Remove(seat) if seat == round.proposer:
+            return _("{name} asks to leave").format(name=proposer), rows
     return _("{name} calls a vote").format(name=proposer), rows

@@ -1,7 +1,6 @@
 """The composer: completion, the price or the refusal before sending, and drafts that survive."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -241,14 +240,9 @@ class Composer(VerticalGroup):
     def _ways_out(self, meant: object, refused: Refused) -> list[Button]:
         actor, ways = self._actor, []
         reason = refused.reason if isinstance(refused, rules.Refusal) else None
-        if isinstance(refused, rules.Refusal) and reason is rules.Reason.NOT_YOURS:
-            if isinstance(meant, rules.Sentence) and refused.part is not None:
-                meant = meant.parts[refused.part].purchase
-            if (component := getattr(meant, "component", 0)) in actor.state.components:
-                for way in actor.ways_around(component):
-                    run = partial(actor.start_on, way.value, component)
-                    ways.append(Button(face(way.label.plain, way.note), run, way.value))
-        elif reason in (rules.Reason.NOT_YOUR_TURN, rules.Reason.WRONG_PHASE):
+        for kind, way in actor.ways_past(meant, refused).items():
+            ways.append(Button(face(way.label.plain, way.note), way.value, kind))
+        if reason in (rules.Reason.NOT_YOUR_TURN, rules.Reason.WRONG_PHASE):
             if K.INTERRUPT in actor.offers:
                 ways.append(offer_button(actor, K.INTERRUPT))
             if isinstance(meant, _PROSE):

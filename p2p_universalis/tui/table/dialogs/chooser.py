@@ -29,6 +29,7 @@ class Chooser(Dialog[Option[T]], Generic[T]):
         #body { padding-top: 0; }
         #about { height: auto; margin-bottom: 1; }
         #options { height: auto; max-height: 55vh; margin-top: 1; }
+        &.-hinted #options { max-height: 42vh; }
         #help { height: 2; margin-top: 1; }
     }
     """
@@ -89,10 +90,12 @@ class Chooser(Dialog[Option[T]], Generic[T]):
             return list(self.options)
         self._folded = self._folded or [(fold(o.label.plain), fold(o.help)) for o in self.options]
         words = wanted.split()
+        # In a phrase, the likes of "a" would be found inside every label.
+        words = [f" {word}" if len(word) < 3 and len(words) > 1 else word for word in words]
         ranked = [
             (label != wanted, not label.startswith(wanted), wanted not in label, index)
             for index, (label, help) in enumerate(self._folded)
-            if all(word in label or word in help for word in words)
+            if label.startswith(wanted) or all(word in f" {label} {help}" for word in words)
         ]
         return [self.options[rank[-1]] for rank in sorted(ranked)]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from textual import on
 from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Button, Input, Static
 
@@ -25,11 +26,14 @@ from p2p_universalis.tui.table.dialogs.line import Line
 from p2p_universalis.tui.table.ink import PRICE, joined
 from p2p_universalis.words.i18n import _
 
+_Ways = dict[rules.OfferKind, Option[Callable[[], None]]]
+
 
 class Form(Dialog[bool]):
     """`quote` words an action's price. `send` plays it, or returns why it cannot.
 
     What is written is kept in `unsent` until then, for the next time this form is opened.
+    `ways` gives what can be done instead of a refused action.
     """
 
     DEFAULT_CSS = """
@@ -40,6 +44,7 @@ class Form(Dialog[bool]):
         #body Button { text-style: none; text-wrap: nowrap; text-overflow: ellipsis; }
         #body Button:focus { background: $primary 25%; text-style: bold; }
         #price { width: 1fr; height: auto; }
+        #ways Button { margin-right: 1; min-width: 8; }
     }
     """
 
@@ -49,12 +54,15 @@ class Form(Dialog[bool]):
         quote: Callable[[rules.Action], str],
         send: Callable[[rules.Action], str | None],
         unsent: dict[str, str],
+        ways: Callable[[rules.Action], _Ways],
     ) -> None:
         super().__init__(questions.title)
         self._questions, self._quote, self._send, self._unsent = questions, quote, send, unsent
         self._picked = {f.name: f.initial for f in questions.fields if isinstance(f, Picking)}
         self._inputs: dict[str, Input] = {}
         self._price = Static(id="price")
+        self._ways_past, self._way_buttons = ways, HorizontalGroup(id="ways")
+        self._ways: _Ways = {}
 
     def body(self) -> ComposeResult:
         if self._questions.about:
@@ -78,6 +86,7 @@ class Form(Dialog[bool]):
         yield button(_("Cancel"), "cancel")
 
     def on_mount(self) -> None:
+        self.query_one("#foot").mount(self._way_buttons, after="#complaint")
         next(iter(self._inputs.values()), self.query_one("#ok")).focus()
         self._show_price()
 
@@ -123,14 +132,38 @@ class Form(Dialog[bool]):
                 line.focus()
                 return
         try:
-            refused = self._send(self._action())
+            action = self._action()
+            refused = self._send(action)
         except Incomplete as incomplete:
-            refused = str(incomplete)
+            self.complain(str(incomplete))
+            return
         if refused:
             self.complain(refused)
+            self._offer(self._ways_past(action))
         else:
             self._unsent.clear()
             self.close(True)
+
+    def _offer(self, ways: _Ways) -> None:
+        self._ways = ways
+        self._way_buttons.remove_children()
+        self._way_buttons.mount_all(
+            Button(joined(way.label, plain(way.note, PRICE), by=" "), name=kind, compact=True)
+            for kind, way in ways.items()
+        )
+
+    @on(Button.Pressed, "#ways Button")
+    def _go_another_way(self, event: Button.Pressed) -> None:
+        kind = rules.OfferKind(event.button.name or "")
+        if (way := self._ways.get(kind)) is None:
+            return
+        self.query_one("#ok").focus()
+        self.complain("")
+        self._offer({})
+        if kind is not rules.OfferKind.TAKE:  # With control taken, the form can be sent as it is.
+            self.close(None)
+        way.value()
+        self._show_price()
 
     def _face(self, field: Picking) -> Content:
         held = self._picked[field.name]
