@@ -17,7 +17,7 @@ _PIPE_CLOSED = 141  # and for SIGPIPE.
 
 def main(arguments: Sequence[str] | None = None) -> None:
     # A game is many small objects without cycles, so collecting often would only make us stutter.
-    gc.set_threshold(30_000, 20, 100)
+    gc.set_threshold(100_000, 20, 100)
     _speak_utf8()
     try:
         try:

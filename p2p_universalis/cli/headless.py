@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-from rpds import HashTrieMap
-
 from p2p_universalis import commands, rules
 from p2p_universalis.cli.errands import code_json
 from p2p_universalis.cli.front import Answer
@@ -70,13 +67,5 @@ class Headless:
 
     def _game_json(self, state: rules.State) -> Json:
         if self._game is None or self._game[0] is not state:
-            self._game = state, _brief_json(state) if self._brief else commands.state_json(state)
+            self._game = state, commands.state_json(state, components=not self._brief)
         return self._game[1]
-
-
-def _brief_json(state: rules.State) -> Json:
-    """Its cost does not grow with the world: only the stage is looked at."""
-    stage = HashTrieMap({each: state.components[each] for each in state.stage})
-    described = commands.state_json(replace(state, components=stage))
-    del described["components"]
-    return described

@@ -1,5 +1,6 @@
 """STATE: the game as JSON, for scripts and bots. It never holds a sealed bid."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import to_builtins
@@ -11,14 +12,17 @@ from p2p_universalis.rules import Component, RoundKind, State
 Json = dict[str, Any]
 
 
-def state_json(state: State) -> Json:
-    """The keys are a public interface, described in docs/commands.md."""
+def state_json(state: State, *, components: bool = True) -> Json:
+    """The keys are a public interface, described in docs/commands.md.
+
+    Without `components`, its cost does not grow with the world.
+    """
     names = [player.name for player in state.players]
-    keys = _keys(state)
+    keys = _keys(state, state.components if components else state.stage)
     complication = state.complication
     pools = complication.pools if complication else ()
     decided = complication is not None and complication.winner is not None
-    return {
+    described: Json = {
         "phase": state.phase.value,
         "turn": None if state.turn is None else names[state.turn],
         "coins": {names[seat]: state.players[seat].coins for seat in state.order},
@@ -28,7 +32,9 @@ def state_json(state: State) -> Json:
             names[pool.seat]: state.players[pool.seat].winnings for pool in pools if decided
         },
         "components": {
-            key: _component(state, state.components[each]) for each, key in keys.items()
+            key: _component(state, state.components[each])
+            for each, key in keys.items()
+            if components
         },
         "title": state.setup.title,
         "moves": state.moves,
@@ -42,12 +48,15 @@ def state_json(state: State) -> Json:
         "challenge": _challenge(state),
         "vote": _vote(state),
     }
+    if not components:
+        del described["components"]
+    return described
 
 
-def _keys(state: State) -> dict[int, str]:
+def _keys(state: State, ids: Iterable[int]) -> dict[int, str]:
     """`guard`, `guard#2`…; a role that itself reads so yields to the older holder of the key."""
     taken: dict[str, int] = {}
-    for each in sorted(state.components):
+    for each in sorted(ids):
         key = rules.role_label(state, state.components[each])
         while key in taken:
             key += "#1"

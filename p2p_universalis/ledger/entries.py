@@ -153,12 +153,17 @@ def read(raw: bytes) -> Signed:
     return Signed(entry_id(raw), entry, raw)
 
 
-def check_signature(signed: Signed) -> None:
-    body, signature = signed.raw[:-SIGNATURE_BYTES], signed.raw[-SIGNATURE_BYTES:]
+def is_signed_by(author: bytes, raw: bytes) -> bool:
     try:
-        _public_key(signed.entry.author).verify(signature, body)
-    except (InvalidSignature, ValueError) as error:
-        raise BadEntry(Flaw.FORGED) from error
+        _public_key(author).verify(raw[-SIGNATURE_BYTES:], raw[:-SIGNATURE_BYTES])
+    except (InvalidSignature, ValueError):
+        return False
+    return True
+
+
+def check_signature(signed: Signed) -> None:
+    if not is_signed_by(signed.entry.author, signed.raw):
+        raise BadEntry(Flaw.FORGED)
 
 
 class _Versioned(msgspec.Struct):

@@ -5,6 +5,7 @@ changes of the few shapes that we write ourselves ever reach it.
 """
 
 import hashlib
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,13 @@ OBJECT_ACTOR, OBJECT_COUNTER = 0x01, 0x02
 KEY_ACTOR, KEY_COUNTER, KEY_STRING = 0x11, 0x13, 0x15
 INSERT, ACTION, VALUE_META, VALUE = 0x34, 0x42, 0x56, 0x57
 PRED_COUNT, PRED_ACTOR, PRED_COUNTER = 0x70, 0x71, 0x73
+
+# Only finds the entry in a change; whether the change is right is told by spelling it afresh.
+_ENTRY_CHANGE = re.compile(
+    rb".{50,70}?\x70\x02\x7f\x40(?P<key>[0-9a-f]{64})\x01\x7f\x01\x7f[\x80-\xff]{0,3}[\0-\x7f]"
+    rb"(?P<raw>.*)\x7f\0",
+    re.DOTALL,
+)
 
 
 def require(condition: object, fault: Fault = Fault.MALFORMED) -> None:
@@ -167,25 +175,39 @@ def read_flags(column: bytes, most: int) -> list[bool]:
     return values
 
 
+def spell_entry_change(raw: bytes) -> bytes:
+    """The one change that stands for an entry, byte for byte as Automerge writes it."""
+    id = hashlib.sha256(raw[:-64]).digest()
+    meta = b"\x7f" + uleb(len(raw) << 4 | 7)
+    body = b"".join((
+        b"\0\x20", id, b"\1\1\0\0\0",
+        b"\x06\x15\x42\x34\1\x42\2\x56", uleb(len(meta)), b"\x57", uleb(len(raw)), b"\x70\2",
+        b"\x7f\x40", id.hex().encode(), b"\1\x7f\1", meta, raw, b"\x7f\0",
+    ))  # fmt: skip
+    chunk = b"\1" + uleb(len(body)) + body
+    return MAGIC + hashlib.sha256(chunk).digest()[:4] + chunk
+
+
 def screen_entry_change(data: bytes) -> str:
     """Check that `data` is the one change that stands for some entry, and return its key."""
+    if found := _ENTRY_CHANGE.fullmatch(data):
+        raw = found["raw"]
+        if 64 < len(raw) <= limits.ENTRY_BYTES and data == spell_entry_change(raw):
+            return found["key"].decode()
+    raise Misconduct(_fault_in(data))
+
+
+def _fault_in(data: bytes) -> Fault:
     change = read_change(data)
     columns = change.columns
     if columns.get(PRED_COUNT) != b"\x7f\0" or columns.get(ACTION) != b"\x7f\x01":
         read_runs(columns.get(ACTION, b""), limits.PAGE_ENTRIES)
-        require(not any(read_runs(columns.get(PRED_COUNT, b""), 1024)), Fault.TAMPERED)
-        raise Misconduct(Fault.MALFORMED)
+        overwrites = any(read_runs(columns.get(PRED_COUNT, b""), 1024))
+        return Fault.TAMPERED if overwrites else Fault.MALFORMED
     raw = columns.get(VALUE, b"")
-    require(len(raw) <= limits.ENTRY_BYTES, Fault.OVERSIZED)
+    if len(raw) > limits.ENTRY_BYTES:
+        return Fault.OVERSIZED
     id = hashlib.sha256(raw[:-64]).digest()
-    key = id.hex()
-    require(columns.get(KEY_STRING) == b"\x7f\x40" + key.encode(), Fault.TAMPERED)
-    require(change.actors[0] == id and change.seq == 1, Fault.REUSED_ACTOR)
-    require(
-        len(columns) == 6
-        and columns.get(INSERT) == b"\x01"
-        and columns.get(VALUE_META) == b"\x7f" + uleb(len(raw) << 4 | 7)
-        and (change.deps, len(change.actors), change.start_op) == ([], 1, 1)
-        and len(raw) > 64
-    )
-    return key
+    if columns.get(KEY_STRING) != b"\x7f\x40" + id.hex().encode():
+        return Fault.TAMPERED
+    return Fault.MALFORMED if (change.actors[0], change.seq) == (id, 1) else Fault.REUSED_ACTOR

@@ -16,6 +16,7 @@ from p2p_universalis.replica.changes import (
     read_message,
     require,
     screen_entry_change,
+    spell_entry_change,
     write_message,
 )
 from p2p_universalis.replica.edits import Splice, diff
@@ -56,6 +57,10 @@ def entry_change(raw: bytes) -> Any:
     with document.transaction() as transaction:
         transaction.put(automerge.ROOT, id.hex(), automerge.ScalarType.Bytes, raw)
     return document.get_last_local_change()
+
+
+def _pack(raws: Sequence[bytes]) -> bytes:
+    return write_message([entry_change(raw).raw_bytes for raw in raws])
 
 
 def _unpack(message: bytes) -> list[bytes]:
@@ -136,7 +141,7 @@ class Documents:
     def _run(self, job: Job) -> object:
         match job:
             case Pack(groups):
-                return [write_message([entry_change(r).raw_bytes for r in g]) for g in groups]
+                return [_pack(group) for group in groups]
             case Unpack(message):
                 return _unpack(message)
             case Describe(number, raws):
@@ -144,6 +149,8 @@ class Documents:
             case Supply(number, raws, message):
                 heads, changes = read_message(message, limits.PAGE_ENTRIES)
                 require(not changes)
+                if not heads:  # nothing to leave out, so no need for the chapter's document
+                    return write_message([spell_entry_change(raw) for raw in raws])
                 return self._chapter(number, raws).supply(heads)
             case Revise():
                 return self._revise(job)

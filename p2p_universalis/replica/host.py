@@ -41,6 +41,9 @@ class Host(Protocol[Peer_contra]):
     def send(self, peer: Peer_contra, frame: bytes, /) -> None:
         """Deliver `frame` in order, or else end the link."""
 
+    def foresee(self, raws: Sequence[bytes], /) -> None:
+        """These will be judged soon, unless they turn out to be held already."""
+
     def judge(self, peer: Peer_contra, chapter: int, raws: Sequence[bytes], /) -> Sequence[Verdict]:
         """Verify and store entries, calling `Replica.add` for the new ones. May raise StoreFull."""
 

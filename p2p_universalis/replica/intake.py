@@ -1,5 +1,6 @@
 """Takes pushes and pages to the host for judging, a slice at a time and each link in turn."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 
@@ -9,7 +10,10 @@ from p2p_universalis.replica.jobs import Failed, Unpack
 from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, Link, Links, Origin
 from p2p_universalis.replica.store import StoreFull, entry_id
 
-SLICE = 48  # about 10 ms of judging, short enough not to delay a keystroke
+# Entries judged in one go, and stored in one transaction.
+SLICE = 128
+BRISK_SLICE = 16  # while the player is typing: about 4 ms, too short to delay a keystroke
+BRISK_SECONDS = 10.0
 
 
 class Intake:
@@ -20,7 +24,7 @@ class Intake:
         self._origins: dict[bytes, Origin] = {}  # of the slice last shown to the host
         self._turns: deque[Link] = deque()
         self._disk_full = False
-        self._held_until = 0.0
+        self._held_until = -math.inf
 
     def hold(self, seconds: float) -> None:
         """Judge no pages for a moment."""
@@ -37,6 +41,7 @@ class Intake:
             if isinstance(answer, Failed):
                 raise Misconduct(answer.fault)
             delivery.raws = deque(answer)
+            self._links.host.foresee(answer)
             self._line_up(link)
             if not self._links.waiting("judge"):
                 self._step()
@@ -92,12 +97,13 @@ class Intake:
         assert delivery.raws is not None
         fresh: dict[bytes, bytes] = {}
         taken = 0
+        typing = self._links.clock.time() < self._held_until + BRISK_SECONDS
         with store.reading():
             for raw in delivery.raws:
                 taken += 1
                 if not store.has(id := entry_id(raw)):
                     fresh[id] = raw
-                    if len(fresh) == SLICE:
+                    if len(fresh) == (BRISK_SLICE if typing else SLICE):
                         break
         accepted = self._ask_host(link, delivery, fresh) if fresh else 0
         for _ in range(taken):

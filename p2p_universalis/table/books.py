@@ -13,7 +13,7 @@ from p2p_universalis.ledger.story import Story
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica.host import Verdict
 from p2p_universalis.replica.store import Record, Store, StoreDamaged, StoreFull
-from p2p_universalis.table import signatures
+from p2p_universalis.table.signatures import Signatures
 
 # Raise this whenever anything cached changes its shape; the cache is then rebuilt from entries.
 _CACHE_VERSION = 1
@@ -47,6 +47,7 @@ class Books:
         self, store: Store, founding: bytes, lineage: Lineage, own: Collection[bytes] = ()
     ) -> None:
         self.store = store
+        self.signatures = Signatures()
         self._lineage = lineage
         self._own = own
         if not store.last_seq:
@@ -78,12 +79,10 @@ class Books:
     ) -> tuple[list[Verdict], list[Signed]]:
         """Judge entries from outside (None is an unreadable one), and store the good ones."""
         accepted: list[Signed] = []
-        batch = list(filter(None, offered))
-        check = signatures.checker(batch)
         with self.store.reading():
-            for signed in batch:
+            for signed in filter(None, offered):
                 with suppress(BadEntry):
-                    accepted += self.ledger.receive(signed, source, check)
+                    accepted += self.ledger.receive(signed, source, self.signatures.check)
         new = {signed.raw for signed in self._stored(accepted)}
         verdicts = [Verdict.ACCEPTED if s and s.raw in new else self._verdict(s) for s in offered]
         return verdicts, accepted

@@ -178,6 +178,9 @@ class Clerk:
     def is_seated(self, peer: bytes) -> bool:
         return peer in self.sitting.seats or peer in self._introduced
 
+    def foresee(self, raws: Sequence[bytes]) -> None:
+        self.books.signatures.foresee(raws)
+
     def take(self, offered: Sequence[Signed | None], source: bytes) -> list[Verdict]:
         try:
             verdicts, accepted = self.books.receive(offered, source)

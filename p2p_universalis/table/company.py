@@ -46,6 +46,8 @@ class Keeper(Protocol):
 
     def is_seated(self, peer: bytes) -> bool: ...
 
+    def foresee(self, raws: Sequence[bytes]) -> None: ...
+
     def take(self, offered: Sequence[Signed | None], source: bytes) -> list[Verdict]: ...
 
     def blame(self, peer: bytes, fault: Fault) -> None: ...
@@ -150,6 +152,9 @@ class Company:
 
     def send(self, peer: bytes, frame: bytes) -> None:
         self._send(peer, REPLICA + frame)
+
+    def foresee(self, raws: Sequence[bytes]) -> None:
+        self._keeper.foresee(raws)
 
     def judge(self, peer: bytes, chapter: int, raws: Sequence[bytes]) -> Sequence[Verdict]:
         offered = [s if (s := readable(raw)) and s.chapter == chapter else None for raw in raws]

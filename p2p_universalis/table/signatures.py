@@ -1,36 +1,41 @@
-"""Checking the signatures of a batch on two cores. The library lets go of the GIL meanwhile."""
+"""Checking signatures on a second core, ahead of the judging. The library lets go of the GIL."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+import re
+from base64 import b64decode
+from collections import OrderedDict
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.entries import Signed
-from p2p_universalis.ledger.flaws import BadEntry
 
-_WORTH_A_THREAD = 16
+_CHUNK = 16
+_AHEAD = 4096
+_AUTHOR = re.compile(rb'"author":"([A-Za-z0-9+/]{43}=)"')
 _helper = ThreadPoolExecutor(1, "signatures")
 
 
-def checker(batch: Sequence[Signed]) -> Callable[[Signed], None]:
-    """`entries.check_signature` for a batch that is about to be judged in order."""
-    if len(batch) < _WORTH_A_THREAD:
-        return entries.check_signature
-    # The larger share, since the caller has the judging to do as well.
-    later = batch[2 * len(batch) // 5 :]
-    promised, good = {signed.raw for signed in later}, _helper.submit(_good, later)
+class Signatures:
+    def __init__(self) -> None:
+        self._ahead: OrderedDict[bytes, Future[dict[bytes, bytes]]] = OrderedDict()
 
-    def check(signed: Signed) -> None:
-        if signed.raw not in promised or signed.raw not in good.result():
+    def foresee(self, raws: Sequence[bytes]) -> None:
+        """These are likely to be checked soon, in this order."""
+        for start in range(_CHUNK, len(raws), _CHUNK):  # The caller is sooner done with the first.
+            chunk = raws[start : start + _CHUNK]
+            self._ahead.update(dict.fromkeys(chunk, _helper.submit(_signers, chunk)))
+        while len(self._ahead) > _AHEAD:
+            self._ahead.popitem(last=False)[1].cancel()
+
+    def check(self, signed: Signed) -> None:
+        """As `entries.check_signature`."""
+        chunk = self._ahead.pop(signed.raw, None)
+        # A chunk that the helper has not begun is ours: waiting for it would leave a core idle.
+        if chunk is None or chunk.cancel() or chunk.result().get(signed.raw) != signed.entry.author:
             entries.check_signature(signed)
 
-    return check
 
-
-def _good(batch: Sequence[Signed]) -> set[bytes]:
-    good = set()
-    for signed in batch:
-        with suppress(BadEntry):
-            entries.check_signature(signed)
-            good.add(signed.raw)
-    return good
+def _signers(raws: Sequence[bytes]) -> dict[bytes, bytes]:
+    """Who signed each, of those whose apparent author did. Decoding them would hold the GIL."""
+    claims = ((raw, b64decode(found[1])) for raw in raws if (found := _AUTHOR.search(raw, 0, 128)))
+    return {raw: author for raw, author in claims if entries.is_signed_by(author, raw)}

@@ -21,7 +21,7 @@ from p2p_universalis.table.views import BranchOffer, Hindrance, Notice, Passage,
 
 Refused = rules.Refusal | Hindrance
 _MERGED_AT_ONCE = 256
-_PAINT_SECONDS = 0.05
+_TYPING_SECONDS = 0.2
 
 
 class Table:
@@ -128,6 +128,7 @@ class Table:
         books, stream = self.clerk.books, iter(raws)
         before = books.seq
         while batch := list(islice(stream, _MERGED_AT_ONCE)):
+            self.clerk.foresee([raw for raw in batch if not books.store.has(entries.entry_id(raw))])
             self.clerk.take([readable(raw) for raw in batch], b"")
         books.ledger.orphans.forget(b"")
         new = books.seq - before
@@ -232,8 +233,8 @@ class Table:
             self.clerk.company.set_typing(typing)
 
     def make_way(self) -> None:
-        """A key has come in. Catching up pauses until its effect has had time to be painted."""
-        self.clerk.company.replica.hold(_PAINT_SECONDS)
+        """A key has come in. Catching up pauses until the player does."""
+        self.clerk.company.replica.hold(_TYPING_SECONDS)
 
     @property
     def spectators(self) -> list[str]:

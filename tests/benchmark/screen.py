@@ -67,7 +67,7 @@ def typing_in_a_sync(folder, store, rounds):
         times = []
         for _ in range(rounds):
             terminal.type(CLEAR)
-            terminal.drain(0.1)
+            terminal.drain(0.6)  # The sync is in full swing again when the next word begins.
             for length, letter in enumerate("ѣabcdefghi", start=1):
                 times.append(terminal.type(letter, until="ѣabcdefghi"[:length]))
                 terminal.drain(0.04)

@@ -6,6 +6,7 @@ from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.replica.host import Verdict
 from p2p_universalis.replica.store import Store
+from p2p_universalis.table import signatures
 from p2p_universalis.table.books import Books
 from tests.ledger.desk import Desk
 
@@ -19,6 +20,8 @@ def test_a_forgery_is_found_at_either_end_of_a_batch(place):
     batch = [entries.sign(entries.Talk(**heading, heard=n, text="Tea?"), ann) for n in range(40)]
     batch[place] = entries.read(batch[place].raw[:-64] + batch[1].raw[-64:])
 
+    books.signatures.foresee([signed.raw for signed in batch])
+    signatures._helper.submit(int).result()  # Now the helper has been through them.
     verdicts, accepted = books.receive(batch, b"peer")
 
     assert [n for n, verdict in enumerate(verdicts) if verdict is not Verdict.ACCEPTED] == [place]

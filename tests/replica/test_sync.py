@@ -62,7 +62,7 @@ def test_a_newcomer_downloads_the_game_once_in_slices_with_progress():
     world.assert_agreed(moves)
     assert [raw for _, raw in new.store.since(0)] == [move.raw for move in moves]
     assert world.frames[PULL] == 6
-    assert max(new.slices) == 48 and sum(new.slices) == 900
+    assert max(new.slices) == 128 and sum(new.slices) == 900
     steps = [step for step in new.progress if step]
     assert steps == sorted(steps) and steps[0] == (0, 900) and len(set(steps)) > 18
     assert new.progress[-1] is None and all(map(new.replica.synced, old))

@@ -77,6 +77,7 @@ class TableScreen(Screen[None]):
         self.title_line = Sheet("masthead", focus=False)
         self.status = Sheet("status", focus=False)
         self._side = Container(id="side")
+        self._drawn = False
         self._signals = Signals(self, session, self.follow)
         self._stop_watching: Callable[[], None] = lambda: None
 
@@ -112,6 +113,13 @@ class TableScreen(Screen[None]):
         """Bring every pane up to date. Each paints only if it has changed."""
         if not self.is_attached or not self.composer.editor.is_attached:
             return
+        if self.table.progress and self._drawn:
+            # Only the progress bar: the rest races past, and painting it would hold up typing.
+            self.board.show(alerts.rows(self.errands, self.composer.take_back))
+            self.board.display = True
+            self.board.entitle("")
+            return
+        self._drawn = True
         aimed_at = self._aimed_at()
         if self.laptop:
             self.laptop.follow()

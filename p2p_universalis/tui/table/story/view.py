@@ -73,7 +73,8 @@ class StoryView(Canvas, can_focus=True):
         # With every seat here, the acknowledgements are only a moment behind.
         all_here = len(table.seats) == len(table.state.order) > 1
         version = table.rewinds, table.length, table.length if all_here else table.settled
-        if version == self._version:
+        # A story that races past is unreadable, and painting it would hold up typing.
+        if version == self._version or (table.progress and self._version[1]):
             return
         if version[0] != self._version[0]:
             self._worded.clear()
