@@ -23,6 +23,7 @@ def digest(tag: str, *fields: bytes | int) -> bytes:
     return hashlib.sha256(_tagged(tag, *fields)).digest()
 
 
+@lru_cache(maxsize=16)
 def auction_key(start: bytes, scene: int) -> bytes:
     """Keyed by scene, so that reopening an auction frees nobody from a sealed bid.
 
@@ -31,6 +32,7 @@ def auction_key(start: bytes, scene: int) -> bytes:
     return digest("auction", start, scene)
 
 
+@lru_cache(maxsize=16)
 def round_key(game: bytes, opening: bytes) -> bytes:
     return digest("round", game, opening)
 

@@ -32,6 +32,7 @@ class Table:
         self._watchers: list[Callable[[], None]] = []
         self._sitting_at: int | None = None
         self._shown: tuple[tuple[bytes, int], rules.State] | None = None
+        self._sealing: tuple[object, Sealing | None] | None = None
         self.resumed_at = self.length
         """How long the story was when this table was opened."""
         clerk.on_change = self._tell
@@ -72,9 +73,12 @@ class Table:
 
     @property
     def sealing(self) -> Sealing | None:
-        with self.clerk.guard():
-            return ballots.sealing(self.clerk, self._hand(None))
-        return None
+        version = self.clerk.tip.id, self.clerk.books.seq, self.me
+        if self._sealing is None or self._sealing[0] != version:
+            self._sealing = version, None
+            with self.clerk.guard():
+                self._sealing = version, ballots.sealing(self.clerk, self._hand(None))
+        return self._sealing[1]
 
     @property
     def awaited(self) -> tuple[int, ...]:

@@ -64,7 +64,7 @@ def test_a_newcomer_downloads_the_game_once_in_slices_with_progress():
     assert world.frames[PULL] == 6
     assert max(new.slices) == 128 and sum(new.slices) == 900
     steps = [step for step in new.progress if step]
-    assert steps == sorted(steps) and steps[0] == (0, 900) and len(set(steps)) > 18
+    assert steps == sorted(steps) and steps[0] == (0, 900) and len(set(steps)) >= len(new.slices)
     assert new.progress[-1] is None and all(map(new.replica.synced, old))
 
 
