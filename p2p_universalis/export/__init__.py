@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from p2p_universalis.table import atomic
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
 
@@ -83,18 +84,10 @@ def save(book: str, path: Path | str) -> None:
 def _replace(path: Path, data: bytes) -> None:
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, "read-only")  # Replacing it would succeed.
-    draft = path.with_name(f".universalis-{os.urandom(6).hex()}.new")
-    try:
-        with draft.open("xb") as file:
-            with suppress(OSError):  # There may be no older file, or no modes on this disk.
-                draft.chmod(path.stat().st_mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with atomic.whole(path) as file:
+        with suppress(OSError):  # There may be no older file, or no modes on this disk.
+            Path(file.name).chmod(path.stat().st_mode)
+        file.write(data)
 
 
 def _complaint(error: Exception) -> str:

@@ -11,6 +11,7 @@ import msgspec
 
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.table import atomic
 from p2p_universalis.table.troubles import (
     CannotWrite,
     NoSavedGame,
@@ -170,17 +171,10 @@ def find_seat(table: str | None = None, name: str | None = None) -> SavedSeat:
 
 def write_privately(path: Path, data: bytes) -> None:
     """Replace a file in one step, readable only by its owner."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
-    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
     try:
-        with os.fdopen(os.open(draft, flags, 0o600), "wb") as file:
+        with atomic.whole(path, 0o600) as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise CannotWrite(path, error.strerror or "") from error
     with suppress(OSError):  # Windows cannot open a folder, and does not need to.
         folder = os.open(path.parent, os.O_RDONLY)

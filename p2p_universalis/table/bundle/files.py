@@ -1,12 +1,12 @@
 """Opening and replacing the files that players carry."""
 
-import os
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from p2p_universalis.table import atomic
 from p2p_universalis.table.bundle.troubles import BadFile, Defect
 from p2p_universalis.table.troubles import CannotWrite
 
@@ -46,16 +46,8 @@ def replacing(path: Path, is_own_kind: Callable[[Path], bool]) -> Iterator[Binar
             path.is_file() and (not path.stat().st_size or is_own_kind(path))
         ):
             raise BadFile(path, Defect.IN_THE_WAY)
-        draft = path.with_name(f".universalis-{os.getpid()}.part")
-        try:
-            with draft.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        with atomic.whole(path) as file:
+            yield file
     except (OSError, ValueError) as error:
         raise CannotWrite(path, _why(error)) from error
 
