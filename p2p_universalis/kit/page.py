@@ -8,7 +8,7 @@ import jinja2
 from p2p_universalis.kit.installer import INSTALLER
 from p2p_universalis.kit.manifest import Manifest
 from p2p_universalis.kit.targets import Target
-from p2p_universalis.words.i18n import LANGUAGES, _, language, set_language
+from p2p_universalis.words.i18n import LANGUAGES, _, speaking
 
 
 def render_page(manifest: Manifest) -> str:
@@ -26,9 +26,7 @@ def render_page(manifest: Manifest) -> str:
 
 
 def _words(code: str) -> dict[str, str]:
-    before = language()
-    set_language(code)
-    try:
+    with speaking(code):
         return {
             "title": _("Install Universalis"),
             "lead": _("You need Python and a minute. No internet is used."),
@@ -45,5 +43,3 @@ def _words(code: str) -> dict[str, str]:
             ),
             "systems": _("This kit serves:"),
         }
-    finally:
-        set_language(before)

@@ -1,15 +1,22 @@
-"""The player's language, and gettext over the catalogues in `locale/<language>/*.po`."""
+"""Gettext over the catalogues in `locale/<language>/*.po`, in the language of whoever reads.
+
+Inside `speaking(code)` that is one viewer's language. Elsewhere it is the program's own.
+"""
 
 import gettext
 import io
 import locale
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import resources
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
 
-_language = "en"
+_of_the_program = "en"
+_of_the_viewer: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def system_language() -> str:
@@ -22,12 +29,23 @@ def system_language() -> str:
 
 
 def language() -> str:
-    return _language
+    return _of_the_viewer.get() or _of_the_program
 
 
 def set_language(code: str) -> None:
-    global _language
-    _language = code if code in LANGUAGES else "en"
+    """Set the program's language: that of the lobby, and of viewers who have chosen none."""
+    global _of_the_program
+    _of_the_program = code if code in LANGUAGES else "en"
+
+
+@contextmanager
+def speaking(code: str | None) -> Iterator[None]:
+    """Use this language, or else the program's. Other tasks and threads keep theirs."""
+    token = _of_the_viewer.set(code if code in LANGUAGES else None)
+    try:
+        yield
+    finally:
+        _of_the_viewer.reset(token)
 
 
 @cache
@@ -48,15 +66,15 @@ def _translations(code: str) -> gettext.NullTranslations:
 
 
 def _(message: str) -> str:
-    return _translations(_language).gettext(message)
+    return _translations(language()).gettext(message)
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return _translations(_language).ngettext(one, many, count)
+    return _translations(language()).ngettext(one, many, count)
 
 
 def pgettext(context: str, message: str) -> str:
-    return _translations(_language).pgettext(context, message)
+    return _translations(language()).pgettext(context, message)
 
 
 def N_(message: str) -> str:
