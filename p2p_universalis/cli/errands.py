@@ -61,6 +61,8 @@ class Errands:
                     return await self._import(argument)
                 case LocalName.EXPORT:
                     return self._export(argument)
+                case _:
+                    return boards.answer(f"/{command.name} {argument}", self._session) or Answer()
         except Trouble as trouble:
             return refused(trouble, self._table.state, self._table.me)
 

@@ -28,6 +28,13 @@ class LocalName(StrEnum):
     EXPORT = auto()
     CODE = auto()
     STATUS = auto()
+    OPTIONS = auto()
+    PLAYERS = auto()
+    STAGE = auto()
+    TENETS = auto()
+    BOARD = auto()
+    STORY = auto()
+    SIT = auto()
 
 
 class Local(Struct, frozen=True):
