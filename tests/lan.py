@@ -47,14 +47,14 @@ def require_namespaces():
 
 class Namespace:
     def __init__(self):
-        self._keeper = subprocess.Popen(
+        self._host = subprocess.Popen(
             ["unshare", "--net", "sh", "-c", "echo && exec cat"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        if not self._keeper.stdout.readline():
+        if not self._host.stdout.readline():
             raise RuntimeError("unshare failed")
-        self.pid = self._keeper.pid
+        self.pid = self._host.pid
         self._processes = []
         self._tables = itertools.count()
         # Addresses are usable at once, without a second of duplicate detection.
@@ -88,7 +88,7 @@ class Namespace:
             for hook, rules in (("input", inbound), ("output", outbound))
         )
         self.sh("nft -f -", input=f"table inet {name} {{\n{chains}}}\n")
-        return Fault(lambda: self.sh(f"nft delete table inet {name}"))
+        return PeerFlaw(lambda: self.sh(f"nft delete table inet {name}"))
 
     def close(self):
         for process in self._processes:
@@ -99,11 +99,11 @@ class Namespace:
             for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
                 with contextlib.suppress(OSError):
                     pipe.close()
-        self._keeper.kill()
-        self._keeper.communicate()
+        self._host.kill()
+        self._host.communicate()
 
 
-class Fault(contextlib.ExitStack):
+class PeerFlaw(contextlib.ExitStack):
     def __init__(self, *undo):
         super().__init__()
         for step in undo:
@@ -139,7 +139,7 @@ class Host(Namespace):
     def unplug(self):
         """Pull the cable: `eth0` loses its carrier until the fault is lifted."""
         self._switch.sh(f"ip link set {self._port} down")
-        return Fault(lambda: self._switch.sh(f"ip link set {self._port} up"))
+        return PeerFlaw(lambda: self._switch.sh(f"ip link set {self._port} up"))
 
     def readdress(self, ipv4):
         """Swap the IPv4 address, as a new DHCP lease would."""
@@ -183,7 +183,7 @@ class Lan:
     def partition(self, side, other):
         """Nothing passes between the two groups of hosts until the fault is lifted."""
         faults = [host.ignore(other) for host in side] + [host.ignore(side) for host in other]
-        return Fault(*(fault.lift for fault in faults))
+        return PeerFlaw(*(fault.lift for fault in faults))
 
     def close(self):
         for namespace in (*self.hosts, self._switch):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from p2p_universalis import commands, rules
 from p2p_universalis.cli.front import Answer, refusal, refused
-from p2p_universalis.network.adverts import Discovery
+from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.table.table import Table
 from p2p_universalis.words import dice, house, network, offers, status, story, terms

@@ -13,9 +13,9 @@ from p2p_universalis.cli.errands import Errands
 from p2p_universalis.cli.front import Answer, Front, refused
 from p2p_universalis.cli.lines import Line, Lines, Unreadable
 from p2p_universalis.cli.news import Herald
-from p2p_universalis.network.errors import NetworkError
+from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.troubles import Trouble
 
 Opening = Callable[[], Awaitable[Session]]
 LINGER_SECONDS = 3.0
@@ -53,8 +53,8 @@ async def play(opening: Opening, front: Front, lines: Lines) -> int:
     while next_opening:
         try:
             session = await next_opening()
-        except (Trouble, NetworkError) as trouble:
-            front.answer(None, refused(trouble))
+        except (Failure, NetworkFailure) as failure:
+            front.answer(None, refused(failure))
             return 1
         try:
             sitting = _Driver(session, front, lines, answered)
@@ -110,7 +110,7 @@ class _Driver:
         return len(self._table.online) <= len(self._table.seats)
 
     def _may_take(self, line: Line) -> bool:
-        behind = self._table.progress is not None or self._table.clerk.broken
+        behind = self._table.progress is not None or self._table.game_loop.broken
         if not (behind or (self._joining and self._front.patient)):
             return True
         parsed = None if isinstance(line, Unreadable) else self._parse(line)
@@ -142,7 +142,7 @@ class _Driver:
 
     async def _deliver(self) -> None:
         """A short script may end before any link is up; closing flushes those that are."""
-        if not (self.errands.online and self._session.papers.known):
+        if not (self.errands.online and self._session.info.known):
             return
         if self._joining or self._unsent or self.errands.next_opening:
             with suppress(TimeoutError):

@@ -12,15 +12,16 @@ from p2p_universalis.cli.front import Answer, Front, refusal, refused
 from p2p_universalis.cli.news import PROGRESS_SECONDS
 from p2p_universalis.cli.output import Json
 from p2p_universalis.commands import Local, LocalName
-from p2p_universalis.table.home import SavedSeat
+from p2p_universalis.storage.failures import Failure
+from p2p_universalis.storage.seats import SavedSeat
+from p2p_universalis.table.failures import Denial
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.troubles import Denial, Trouble
-from p2p_universalis.table.views import Hindrance
+from p2p_universalis.table.values import TableRefusal
 from p2p_universalis.words import table as words
 from p2p_universalis.words.i18n import _
 
 if TYPE_CHECKING:
-    from p2p_universalis.table.bundle import Handover, Request
+    from p2p_universalis.bundles import Handover, SeatRequest
 
 YES = ("yes", "y", "да", "д")
 _SPECTATOR = ("spectator", "watch", "зритель", "зрителя")
@@ -30,8 +31,8 @@ _NEW = ("new", "новый")
 class Errands:
     def __init__(self, session: Session, front: Front) -> None:
         self._session, self._table, self._front = session, session.table, front
-        self._request: Request | None = None
-        self.online = self._table.clerk.company.links is not None
+        self._request: SeatRequest | None = None
+        self.online = self._table.game_loop.peers.links is not None
         self._progressed = 0.0
         self.leaving = False
         self.next_opening: Callable[[], Awaitable[Session]] | None = None
@@ -63,18 +64,18 @@ class Errands:
                     return self._export(argument)
                 case _:
                     return boards.answer(f"/{command.name} {argument}", self._session) or Answer()
-        except Trouble as trouble:
-            return refused(trouble, self._table.state, self._table.me)
+        except Failure as failure:
+            return refused(failure, self._table.state, self._table.me)
 
     def _code(self, which: str) -> Answer:
         session = self._session
         if which not in ("", *_SPECTATOR, *_NEW):
             return refusal("usage", _("Write /code, /code spectator or /code new."))
-        if not session.door.answers or session.papers.local:
-            return refused(Denial.BUSY if self._table.seats else Hindrance.NO_SEAT)
+        if not session.admissions.answers or session.info.local:
+            return refused(Denial.BUSY if self._table.seats else TableRefusal.NO_SEAT)
         if which in _NEW or not session.code:
             session.renew_code()
-        code = session.watch_code() if which in _SPECTATOR else session.papers.code
+        code = session.watch_code() if which in _SPECTATOR else session.info.code
         return Answer(text=invitation(session, code), data=code_json(session, code))
 
     def _accept(self) -> Answer:
@@ -86,7 +87,7 @@ class Errands:
     def _branch(self, names: str) -> Answer:
         table = self._table
         if table.me is None:
-            return refused(Hindrance.NO_SEAT)
+            return refused(TableRefusal.NO_SEAT)
         keep = commands.players(names, table.state) if names else tuple(table.online)
         if isinstance(keep, commands.Mistake):
             return refused(keep)
@@ -106,31 +107,31 @@ class Errands:
         return Answer(text=text.format(id=seat.id), data={"table": seat.id})
 
     async def _bundle(self, name: str) -> Answer:
-        from p2p_universalis.table import bundle
+        from p2p_universalis import bundles
         from p2p_universalis.words.bundle import written
 
-        path = await bundle.write(self._session, typed_path(name))
-        to = bundle.handover(self._table)
+        path = await bundles.write(self._session, typed_path(name))
+        to = bundles.handover(self._table)
         return Answer(text=written(path, to), data={"file": str(path), **handover_json(to)})
 
     async def _import(self, name: str) -> Answer:
-        from p2p_universalis.table import bundle
+        from p2p_universalis import bundles
         from p2p_universalis.words import bundle as say
 
         session, request, self._request = self._session, self._request, None
         if request and name.casefold() in (*YES, *_SPECTATOR):
-            admission = bundle.admit(session, request, spectator=name.casefold() in _SPECTATOR)
+            admission = bundles.admit(session, request, spectator=name.casefold() in _SPECTATOR)
             return Answer(text=say.admitted(admission, request), data={"admission": admission})
         if not name:
             return refusal("usage", _("Name the file: /import FILE"))
-        if bundle.is_bundle(path := typed_path(name)):
+        if bundles.is_bundle(path := typed_path(name)):
             self._progressed = time.monotonic()
-            result = await bundle.import_into(session, path, self._progress)
+            result = await bundles.import_into(session, path, self._progress)
             data: Json = {"new": result.new, "rejected": result.rejected}
             return Answer(text=say.imported(result), data=data | handover_json(result.handover))
-        request = self._request = bundle.read_request(path)
-        reclaims = bundle.reclaims(session, request)
-        text = say.requested(request, session.papers.title, reclaims=reclaims)
+        request = self._request = bundles.read_request(path)
+        reclaims = bundles.reclaims(session, request)
+        text = say.requested(request, session.info.title, reclaims=reclaims)
         how = _("To agree, type /import yes; to let them only watch, /import spectator.")
         data = {"request": request.name, "check": request.check_words("en"), "reclaims": reclaims}
         return Answer(text=f"{text} {how}", data=data)
@@ -144,14 +145,14 @@ class Errands:
     def _export(self, name: str) -> Answer:
         from p2p_universalis import export
 
-        path = typed_path(name or f"story-{self._session.papers.lineage.games[-1].hex()[:6]}.html")
+        path = typed_path(name or f"story-{self._session.info.lineage.games[-1].hex()[:6]}.html")
         try:
             export.write(self._table, path.suffix or "md", path)
         except export.ExportError as error:
             return refusal("cannot_export", str(error))
         text = _("The book of “{title}” is in {path}.")
         return Answer(
-            text=text.format(title=self._session.papers.title, path=path), data={"file": str(path)}
+            text=text.format(title=self._session.info.title, path=path), data={"file": str(path)}
         )
 
 

@@ -38,9 +38,9 @@ def export(
     ] = False,
 ) -> None:
     from p2p_universalis import export as books
-    from p2p_universalis.table.home import find_seat
+    from p2p_universalis.storage.failures import Failure
+    from p2p_universalis.storage.seats import find_seat
     from p2p_universalis.table.reading import read
-    from p2p_universalis.table.troubles import Trouble
     from p2p_universalis.words.lines import one_line
     from p2p_universalis.words.table import explain
 
@@ -58,10 +58,10 @@ def export(
             print(book, end="")
             return
         books.save(book, output)
-    except Trouble as trouble:
-        fail(explain(trouble))
+    except Failure as failure:
+        fail(explain(failure))
     except books.ExportError as error:
         fail(str(error))
     if Path(output).expanduser().is_file():
         message = _("The book of “{title}” is in {path}.")
-        print(message.format(title=one_line(seat.papers.title), path=one_line(output)))
+        print(message.format(title=one_line(seat.info.title), path=one_line(output)))

@@ -13,8 +13,8 @@ from p2p_universalis.cli.play import Table, Whose
 from p2p_universalis.words.i18n import _
 
 if TYPE_CHECKING:
-    from p2p_universalis.table.bundle import Imported
-    from p2p_universalis.table.home import SavedSeat
+    from p2p_universalis.bundles import Imported
+    from p2p_universalis.storage.seats import SavedSeat
     from p2p_universalis.table.session import Session
 
 
@@ -45,7 +45,7 @@ def bundle(
 ) -> None:
     import asyncio
 
-    from p2p_universalis.table.home import find_seat
+    from p2p_universalis.storage.seats import find_seat
 
     with reported(as_json=as_json):
         asyncio.run(_write(find_seat(table, name), output.absolute(), as_json))
@@ -74,7 +74,7 @@ def import_files(
 
     from p2p_universalis.cli.errands import YES
     from p2p_universalis.cli.lines import Lines
-    from p2p_universalis.table.troubles import Trouble
+    from p2p_universalis.storage.failures import Failure
 
     lines: list[Lines] = []
 
@@ -90,8 +90,8 @@ def import_files(
         for path in paths:
             try:
                 status = max(status, await take(path, options))
-            except Trouble as trouble:
-                complain(trouble, as_json=as_json)
+            except Failure as failure:
+                complain(failure, as_json=as_json)
                 status = 2
         return status
 
@@ -99,25 +99,25 @@ def import_files(
 
 
 def ask(name: str, path: Path, *, as_json: bool = False) -> None:
-    from p2p_universalis.table import bundle
+    from p2p_universalis import bundles
     from p2p_universalis.words.bundle import asked
 
-    request = bundle.ask(name, path)
+    request = bundles.ask(name, path)
     tell(as_json, "asked", asked(request, path), file=str(path), check=request.check_words("en"))
 
 
 async def take(path: Path, options: Options) -> int:
     """Import one file of either kind. Returns an exit status, or raises Trouble."""
-    from p2p_universalis.table import bundle
-    from p2p_universalis.table.troubles import Trouble
+    from p2p_universalis import bundles
+    from p2p_universalis.storage.failures import Failure
 
-    if not bundle.is_bundle(path):
+    if not bundles.is_bundle(path):
         return await _answer_request(path, options)
     with counting(_("Checked {done} of {total} entries.")) as progress:
-        results = await bundle.import_file(path, options.name, progress)
+        results = await bundles.import_file(path, options.name, progress)
     status = 0
     for result in results:
-        if isinstance(result, Trouble):
+        if isinstance(result, Failure):
             complain(result, as_json=options.as_json)
             status = 2
         else:
@@ -151,35 +151,35 @@ def _tell_imported(result: "Imported", as_json: bool) -> None:
 
 
 async def _write(seat: "SavedSeat", output: Path, as_json: bool) -> None:
+    from p2p_universalis import bundles
     from p2p_universalis.cli.errands import handover_json
-    from p2p_universalis.table import bundle
     from p2p_universalis.table.session import Session
     from p2p_universalis.words.bundle import written
 
     session = await Session.resume(seat, online=False)
     try:
-        path = await bundle.write(session, output)
-        to = bundle.handover(session.table)
+        path = await bundles.write(session, output)
+        to = bundles.handover(session.table)
     finally:
         await session.close()
     tell(as_json, "bundled", written(path, to), file=str(path), **handover_json(to))
 
 
 async def _answer_request(path: Path, options: Options) -> int:
-    from p2p_universalis.table import bundle
+    from p2p_universalis import bundles
     from p2p_universalis.words import bundle as words
 
-    request, as_json = bundle.read_request(path), options.as_json
-    session = await _doorkeeper(options)
+    request, as_json = bundles.read_request(path), options.as_json
+    session = await _code_checker(options)
     try:
-        reclaims = bundle.reclaims(session, request)
-        text = words.requested(request, session.papers.title, reclaims=reclaims)
+        reclaims = bundles.reclaims(session, request)
+        text = words.requested(request, session.info.title, reclaims=reclaims)
         check = request.check_words("en")
         tell(as_json, "request", text, player=request.name, check=check, reclaims=reclaims)
         if not await options.confirm():
             tell(as_json, "declined", _("Nobody was let in. A script agrees with --yes."))
             return 1
-        admission = bundle.admit(session, request, spectator=options.spectator)
+        admission = bundles.admit(session, request, spectator=options.spectator)
     finally:
         await session.close()
     text = words.admitted(admission, request)
@@ -187,9 +187,9 @@ async def _answer_request(path: Path, options: Options) -> int:
     return 0
 
 
-async def _doorkeeper(options: Options) -> "Session":
+async def _code_checker(options: Options) -> "Session":
     """Of this computer's seats at the table, one that can let people in, if any can."""
-    from p2p_universalis.table.home import find_seat, saved_seats
+    from p2p_universalis.storage.seats import find_seat, saved_seats
     from p2p_universalis.table.session import Session
 
     chosen = find_seat(options.table, options.name)
@@ -199,7 +199,7 @@ async def _doorkeeper(options: Options) -> "Session":
         if not options.name and seat.id == chosen.id and seat.folder != chosen.folder
     ]
     session = await Session.resume(chosen, online=False)
-    while others and not session.door.answers:
+    while others and not session.admissions.answers:
         await session.close()
         session = await Session.resume(others.pop(0), online=False)
     return session

@@ -8,8 +8,8 @@ from p2p_universalis.cli.lines import Unreadable
 from p2p_universalis.cli.output import Json
 from p2p_universalis.commands import Mistake
 from p2p_universalis.commands.results import MAX_LINE
+from p2p_universalis.table.failures import Denied, NotAllowed
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.troubles import Denied, NotAllowed
 from p2p_universalis.words import refusals
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain

@@ -39,13 +39,13 @@ class Headless:
         sealing = table.sealing
         shared = self._game_json(state) | {
             "moves": table.length - 1,
-            "tip": table.clerk.tip.id.hex(),
+            "tip": table.game_loop.tip.id.hex(),
             "awaited": names(table.awaited),
             "sealed": names(sealing.sealed if sealing else ()),
         }
         seat = {
             "me": None if table.me is None else state.players[table.me].name,
-            "table": session.papers.lineage.games[-1].hex()[:6],
+            "table": session.info.lineage.games[-1].hex()[:6],
             "standing": session.standing,
             "settled": table.settled,
             "online": names(sorted(table.online)),

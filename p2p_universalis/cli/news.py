@@ -6,7 +6,7 @@ from p2p_universalis import commands
 from p2p_universalis.cli.front import Front
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.views import News
+from p2p_universalis.table.values import News
 from p2p_universalis.words import table as words
 from p2p_universalis.words.i18n import _
 
@@ -16,7 +16,7 @@ PROGRESS_SECONDS = 1.0
 class Herald:
     def __init__(self, session: Session, front: Front) -> None:
         self._session, self._table, self._front = session, session.table, front
-        self._told, self._tip = self._table.length, self._table.clerk.tip.id
+        self._told, self._tip = self._table.length, self._table.game_loop.tip.id
         self._remarks, self._notices = self._table.remarks, 0
         self._standing = Standing.SEATED
         self._rewind: Rewind | None = None
@@ -24,7 +24,7 @@ class Herald:
         self._progressed: float | None = None
 
     def report(self) -> None:
-        if self._table.clerk.broken or self._catching_up():
+        if self._table.game_loop.broken or self._catching_up():
             return
         self._story()
         self._talk()
@@ -47,17 +47,17 @@ class Herald:
         return True
 
     def _story(self) -> None:
-        clerk, kept = self._table.clerk, min(self._told, self._table.length)
-        if clerk.tip.id == self._tip:
+        game_loop, kept = self._table.game_loop, min(self._told, self._table.length)
+        if game_loop.tip.id == self._tip:
             return
-        with clerk.guard():
-            tree, story = clerk.books.ledger.tree, clerk.books.story
+        with game_loop.guard():
+            tree, story = game_loop.stored.ledger.tree, game_loop.stored.story
             if last := tree.nodes.get(self._tip):
                 kept = next((node.depth for node in tree.ancestors(last) if node in story), 0) + 1
         if kept < self._told:
             text = _("The story has changed after move {number}, and goes on from there.")
             self._front.news("rewound", text.format(number=kept - 1), {"to": kept - 1})
-        self._told, self._tip = self._table.length, clerk.tip.id
+        self._told, self._tip = self._table.length, game_loop.tip.id
         self._front.story(self._session, range(kept, self._told))
 
     def _talk(self) -> None:

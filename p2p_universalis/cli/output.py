@@ -51,11 +51,11 @@ def _wrapped(text: str) -> str:
     )
 
 
-def complain(trouble: Exception, *, as_json: bool) -> None:
+def complain(failure: Exception, *, as_json: bool) -> None:
     from p2p_universalis.cli.front import refused
     from p2p_universalis.words.lines import clean
 
-    answer = refused(trouble)
+    answer = refused(failure)
     if as_json:
         emit({"event": "refused", "reason": answer.text, **answer.data})
     else:
@@ -65,12 +65,12 @@ def complain(trouble: Exception, *, as_json: bool) -> None:
 @contextmanager
 def reported(*, as_json: bool) -> Iterator[None]:
     """End with words and status 2 on any trouble."""
-    from p2p_universalis.table.troubles import Trouble
+    from p2p_universalis.storage.failures import Failure
 
     try:
         yield
-    except Trouble as trouble:
-        complain(trouble, as_json=as_json)
+    except Failure as failure:
+        complain(failure, as_json=as_json)
         sys.exit(2)
 
 

@@ -23,7 +23,7 @@ class Plain:
 
     def opened(self, session: Session) -> None:
         self._status, self._online = "", None
-        say(_("You are at the table “{title}”.").format(title=session.papers.title))
+        say(_("You are at the table “{title}”.").format(title=session.info.title))
         say(boards.hint())
         if session.code and session.addresses:
             say(invitation(session, session.code))

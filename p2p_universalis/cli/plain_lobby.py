@@ -14,14 +14,14 @@ from p2p_universalis.cli.output import say
 from p2p_universalis.cli.plain import Plain
 from p2p_universalis.cli.tables import describe
 from p2p_universalis.network.addresses import parse_address
-from p2p_universalis.network.discovery import Browser, Sighting
-from p2p_universalis.network.errors import NetworkError
-from p2p_universalis.table.home import saved_seats
+from p2p_universalis.network.discovery.browser import Browser, Sighting
+from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.storage.failures import Failure
+from p2p_universalis.storage.seats import saved_seats
+from p2p_universalis.storage.settings import Settings
 from p2p_universalis.table.session import Session, interfaces
-from p2p_universalis.table.troubles import Trouble
-from p2p_universalis.tui.settings import Settings
 from p2p_universalis.words import house, network
-from p2p_universalis.words.i18n import _, language
+from p2p_universalis.words.i18n import LANGUAGES, _, language
 from p2p_universalis.words.lines import one_line
 
 Choice = tuple[str, Callable[[], Awaitable[Session | None]]]
@@ -51,7 +51,7 @@ async def lobby(lines: Lines) -> int:
 class _Lobby:
     def __init__(self, lines: Lines, browser: Browser) -> None:
         self._lines, self._browser = lines, browser
-        self._settings = Settings.load()
+        self._settings = Settings.load(LANGUAGES)
 
     async def choose(self) -> Session:
         say(_("Universalis, a storytelling game. This is the lobby."))
@@ -66,8 +66,8 @@ class _Lobby:
             try:
                 if picked is not None and (session := await choices[picked][1]()):
                     return session
-            except (Trouble, NetworkError) as trouble:
-                say(refused(trouble).text)
+            except (Failure, NetworkFailure) as failure:
+                say(refused(failure).text)
 
     def _choices(self) -> list[Choice]:
         # What is always there comes first, so that its numbers can be learnt.

@@ -10,7 +10,7 @@ import typer
 
 from p2p_universalis.cli import fail
 from p2p_universalis.cli.output import reported
-from p2p_universalis.words.i18n import _, language, set_language
+from p2p_universalis.words.i18n import LANGUAGES, _, language, set_language
 
 if TYPE_CHECKING:
     from p2p_universalis.cli.driver import Opening
@@ -63,15 +63,15 @@ def host(
 ) -> None:
     async def opening() -> "Session":
         from p2p_universalis import rules
-        from p2p_universalis.table.founding import tidy
+        from p2p_universalis.rules.text import tidy_name
         from p2p_universalis.table.session import Session
 
         house_rules = rules.PRESETS[rules.Preset(preset)]
-        setup = rules.Setup(tidy(title), tidy(pitch), language(), coins, house_rules)
+        setup = rules.Setup(tidy_name(title), tidy_name(pitch), language(), coins, house_rules)
         session = await Session.host(name, setup, online=not (offline or port))
         if port and not offline and session.seat:
             await session.close()
-            session.papers.port = port
+            session.info.port = port
             return await Session.resume(session.seat)
         return session
 
@@ -128,11 +128,11 @@ def resume(
 ) -> None:
     async def opening() -> "Session":
         from p2p_universalis.network.addresses import parse_address
-        from p2p_universalis.table.home import find_seat
+        from p2p_universalis.storage.seats import find_seat
         from p2p_universalis.table.session import Session
 
         seat, at = find_seat(table, name), parse_address(address) if address else None
-        seat.papers.port = port or seat.papers.port
+        seat.info.port = port or seat.info.port
         drawn = not (events or plain) and _has_screen()
         return await Session.resume(seat, online=not offline, address=at, screen_first=drawn)
 
@@ -181,7 +181,7 @@ def _has_screen() -> bool:
 
 
 def _use_chosen_language() -> None:
-    from p2p_universalis.tui.settings import Settings
+    from p2p_universalis.storage.settings import Settings
 
-    if (chosen := Settings.load().language) and not os.environ.get("UNIVERSALIS_LANGUAGE"):
+    if (chosen := Settings.load(LANGUAGES).language) and not os.environ.get("UNIVERSALIS_LANGUAGE"):
         set_language(chosen)

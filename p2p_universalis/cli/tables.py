@@ -6,31 +6,31 @@ from p2p_universalis.cli.output import AsJson, complain, say, tell
 from p2p_universalis.words.i18n import _
 
 if TYPE_CHECKING:
-    from p2p_universalis.table.home import SavedSeat
+    from p2p_universalis.storage.seats import SavedSeat
 
 
 def tables(as_json: AsJson = False) -> None:
-    from p2p_universalis.table.home import saved_seats, unreadable_seats
+    from p2p_universalis.storage.seats import saved_seats, unreadable_seats
 
     seats, unreadable = saved_seats(), unreadable_seats()
     for seat in seats:
-        papers = seat.papers
+        info = seat.info
         tell(
             as_json,
             "table",
             describe(seat) if as_json else f"{describe(seat)}\n    {seat.folder}",
             table=seat.id,
-            title=papers.title,
-            me=papers.name,
-            players=papers.players,
-            scene=papers.scene,
-            moves=papers.moves,
-            ended=papers.ended,
-            branch=papers.is_branch,
+            title=info.title,
+            me=info.name,
+            players=info.players,
+            scene=info.scene,
+            moves=info.moves,
+            ended=info.ended,
+            branch=info.is_branch,
             folder=str(seat.folder),
         )
-    for trouble in unreadable:
-        complain(trouble, as_json=as_json)
+    for failure in unreadable:
+        complain(failure, as_json=as_json)
     if not (seats or unreadable or as_json):
         say(_("There is no saved game on this computer. Host or join one first."))
 
@@ -38,13 +38,13 @@ def tables(as_json: AsJson = False) -> None:
 def describe(seat: "SavedSeat") -> str:
     from p2p_universalis.words.terms import titled
 
-    papers = seat.papers
-    reached = _("at scene {number}") if papers.scene else _("before the first scene")
+    info = seat.info
+    reached = _("at scene {number}") if info.scene else _("before the first scene")
     text = _("“{title}”, {id}, as {name}, {reached}. At the table: {names}.").format(
-        title=papers.title,
+        title=info.title,
         id=seat.id,
-        name=papers.name,
-        reached=_("played to its end") if papers.ended else reached.format(number=papers.scene),
-        names=", ".join(papers.players),
+        name=info.name,
+        reached=_("played to its end") if info.ended else reached.format(number=info.scene),
+        names=", ".join(info.players),
     )
-    return titled(text, papers.is_branch)
+    return titled(text, info.is_branch)

@@ -13,7 +13,7 @@ from p2p_universalis.cli.play import Whose
 from p2p_universalis.words.i18n import _
 
 if TYPE_CHECKING:
-    from p2p_universalis.table.audit import Finding, Report
+    from p2p_universalis.table.audit import FirstFlaw, Report
 
 
 def verify(
@@ -48,17 +48,18 @@ def verify(
 def _audit(
     what: str | None, name: str | None, progress: Callable[[int, int], None]
 ) -> tuple[str, "Report"]:
-    from p2p_universalis.table import audit, bundle
-    from p2p_universalis.table.home import find_seat
+    from p2p_universalis import bundles
+    from p2p_universalis.storage.seats import find_seat
+    from p2p_universalis.table import audit
 
-    if what and (what.endswith(bundle.SUFFIX) or _is_file(what)):
-        if bundle.is_request(Path(what)):
+    if what and (what.endswith(bundles.SUFFIX) or _is_file(what)):
+        if bundles.is_request(Path(what)):
             fail(_("That is a request for a seat, not a game. Give it to `universalis import`."))
-        with bundle.opened(Path(what)) as contents:
+        with bundles.opened(Path(what)) as contents:
             lineage, total = contents.manifest.lineage, contents.manifest.entries
             return what, audit.audit(contents.entries(), lineage, lambda n: progress(n, total))
     seat = find_seat(what, name)
-    return seat.papers.title, audit.audit_seat(seat, progress)
+    return seat.info.title, audit.audit_seat(seat, progress)
 
 
 def _is_file(name: str) -> bool:
@@ -85,7 +86,7 @@ def _summary(subject: str, report: "Report") -> str:
     return f"{sound.format(subject=subject)}\n{counts}"
 
 
-def _fault(subject: str, bad: "Finding") -> str:
+def _fault(subject: str, bad: "FirstFlaw") -> str:
     from p2p_universalis.words.table import explain
 
     details = ", ".join(filter(None, (bad.id.hex()[:12], bad.kind, bad.author))) or "?"
@@ -99,7 +100,7 @@ def _fault(subject: str, bad: "Finding") -> str:
     )
 
 
-def _fault_json(bad: "Finding") -> Json:
+def _fault_json(bad: "FirstFlaw") -> Json:
     return {
         "number": bad.number,
         "id": bad.id.hex(),

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from p2p_universalis.table import atomic
+from p2p_universalis.storage import atomic
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
 
@@ -64,7 +64,7 @@ def write(table: "Table", format: Format | str, path: Path | str, mechanics: boo
 
 def save(book: str, path: Path | str) -> None:
     """Put a rendered book in a file, as `write` does."""
-    from p2p_universalis.table.home import home
+    from p2p_universalis.storage.seats import home
 
     shown, data = one_line(str(path)), book.encode()
     try:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from p2p_universalis import rules
 from p2p_universalis.rules import FactKind, State, events
 from p2p_universalis.table.table import Table
-from p2p_universalis.table.views import Passage
+from p2p_universalis.table.values import Passage
 from p2p_universalis.words import i18n
 from p2p_universalis.words.house import fact_text, in_force
 from p2p_universalis.words.lines import Layer, Role, Span, clean, one_line

@@ -19,7 +19,7 @@ from urllib.parse import unquote
 from p2p_universalis.kit.installer import INSTALLER, WHEELS, fill_in
 from p2p_universalis.kit.manifest import PAGE, Manifest, NotAKit
 from p2p_universalis.network.addresses import Address, needs_zone
-from p2p_universalis.network.interfaces import Local, scan
+from p2p_universalis.network.interfaces import LocalAddress, scan
 
 MAX_CONNECTIONS = 200
 IDLE_SECONDS = 20
@@ -137,7 +137,7 @@ def sharing(
         yield addresses
 
 
-def _host(local: Local) -> str:
+def _host(local: LocalAddress) -> str:
     return f"{local.ip}%{local.index}" if needs_zone(local.ip) else str(local.ip)
 
 

@@ -172,7 +172,7 @@ def closing(
 ) -> "rules.Closing | None":
     """What exactly these ballots decide, or None if they do not decide the round."""
     if not is_sealed(round):
-        return _tallied(box, ids, state)
+        return _summarised(box, ids, state)
     if not set(ids) <= box.reveals.keys():
         return None
     needed = taking_part(state, round)
@@ -198,7 +198,7 @@ def closing(
     return rules.throw(state, faces, next((s for s in withheld if s in round.leads), None))
 
 
-def _tallied(box: Box, ids: Sequence[bytes], state: rules.State) -> "rules.Closing | None":
+def _summarised(box: Box, ids: Sequence[bytes], state: rules.State) -> "rules.Closing | None":
     for id in ids:
         if (cast := box.ballots.get(id)) is None:
             return None

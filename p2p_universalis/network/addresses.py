@@ -6,7 +6,7 @@ import socket
 from functools import lru_cache
 from typing import NamedTuple
 
-from p2p_universalis.network.errors import AddressFault, MalformedAddress
+from p2p_universalis.network.failures import AddressFlaw, MalformedAddress
 
 IP = ipaddress.IPv4Address | ipaddress.IPv6Address
 
@@ -87,18 +87,18 @@ def parse_address(text: str) -> Address:
     """Read `HOST:PORT`, where HOST is a name, IPv4, or IPv6 like `[fe80::1%eth0]`."""
     typed = text.strip()
     if len(typed) > 300:
-        raise MalformedAddress(typed[:60], AddressFault.SHAPE)
+        raise MalformedAddress(typed[:60], AddressFlaw.SHAPE)
     host, colon, port = (part.strip() for part in typed.rpartition(":"))
     if not colon or not re.fullmatch(r"[0-9]{1,5}", port) or not 0 < int(port) < 65536:
-        raise MalformedAddress(typed, AddressFault.PORT)
+        raise MalformedAddress(typed, AddressFlaw.PORT)
     bracketed = host.startswith("[") and host.endswith("]")
     if not bracketed and ":" in host and "%" not in host and ip_of(typed):
-        raise MalformedAddress(typed, AddressFault.PORT)  # The "port" may be the last group.
+        raise MalformedAddress(typed, AddressFlaw.PORT)  # The "port" may be the last group.
     host, _, zone = (host[1:-1] if bracketed else host).partition("%")
     if ip := ip_of(host):
         if zone and (not needs_zone(ip) or zone_index(zone) is None):
-            raise MalformedAddress(typed, AddressFault.ZONE)
+            raise MalformedAddress(typed, AddressFlaw.ZONE)
         return Address(f"{ip}%{zone}" if zone else str(ip), int(port))
     if zone or not _HOST_NAME.fullmatch(host.lower()):
-        raise MalformedAddress(typed, AddressFault.SHAPE)
+        raise MalformedAddress(typed, AddressFlaw.SHAPE)
     return Address(host.lower(), int(port))

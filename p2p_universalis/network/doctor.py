@@ -7,12 +7,12 @@ from enum import Enum
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from p2p_universalis.network import handshake, sockets
 from p2p_universalis.network.addresses import Address
-from p2p_universalis.network.adverts import Discovery, Sighting
-from p2p_universalis.network.discovery import Browser
-from p2p_universalis.network.interfaces import Kind, Local, scan
-from p2p_universalis.network.messages import Refused
+from p2p_universalis.network.discovery.adverts import Discovery, Sighting
+from p2p_universalis.network.discovery.browser import Browser
+from p2p_universalis.network.interfaces import InterfaceKind, LocalAddress, scan
+from p2p_universalis.network.links import handshake, sockets
+from p2p_universalis.network.links.messages import LinkRefused
 
 LISTEN_TIME = 1.5
 MAX_TABLES = 48
@@ -91,14 +91,14 @@ def _confinement(interfaces: Sequence[str] | None) -> Iterator[Finding]:
         yield from (Finding(Sign.ABSENT, wanted) for wanted in interfaces if not scan([wanted]))
 
 
-def _interfaces(locals_: list[Local]) -> Iterator[Finding]:
+def _interfaces(locals_: list[LocalAddress]) -> Iterator[Finding]:
     signs = {
-        Kind.LAN: Sign.INTERFACE,
-        Kind.LINK_LOCAL: Sign.LINK_LOCAL,
-        Kind.VPN: Sign.VPN,
-        Kind.VIRTUAL: Sign.VIRTUAL,
+        InterfaceKind.LAN: Sign.INTERFACE,
+        InterfaceKind.LINK_LOCAL: Sign.LINK_LOCAL,
+        InterfaceKind.VPN: Sign.VPN,
+        InterfaceKind.VIRTUAL: Sign.VIRTUAL,
     }
-    if all(local.kind > Kind.LINK_LOCAL for local in locals_):
+    if all(local.kind > InterfaceKind.LINK_LOCAL for local in locals_):
         yield Finding(Sign.NO_NETWORK)
     for name in dict.fromkeys(local.name for local in locals_):
         here = [local for local in locals_ if local.name == name]
@@ -106,7 +106,7 @@ def _interfaces(locals_: list[Local]) -> Iterator[Finding]:
             yield Finding(sign, name, tuple(str(local.ip) for local in here))
 
 
-async def _listening(locals_: list[Local], confined: bool) -> Finding:
+async def _listening(locals_: list[LocalAddress], confined: bool) -> Finding:
     """Call ourselves at our best address. A firewall may treat other machines differently."""
     listener = sockets.Listener(0, confined, _HangUp)
     try:
@@ -128,17 +128,17 @@ class _HangUp(asyncio.Protocol):
         transport.close()
 
 
-def _multicast(browser: Browser, locals_: list[Local]) -> Iterator[Finding]:
+def _multicast(browser: Browser, locals_: list[LocalAddress]) -> Iterator[Finding]:
     if browser.status is Discovery.PORT_TAKEN:
         yield Finding(Sign.PORT_TAKEN)
         return
-    nearby = [local for local in locals_ if local.kind <= Kind.LINK_LOCAL] or locals_
+    nearby = [local for local in locals_ if local.kind <= InterfaceKind.LINK_LOCAL] or locals_
     for name in dict.fromkeys(local.name for local in nearby):
         yield Finding(Sign.MULTICAST if name in browser.hearing else Sign.DEAF, name)
 
 
 async def _call(
-    table: Sighting, locals_: list[Local], confined: bool, room: asyncio.Semaphore
+    table: Sighting, locals_: list[LocalAddress], confined: bool, room: asyncio.Semaphore
 ) -> Finding:
     """Go as far as the other end's signature, which costs it nothing and is no guess."""
 
@@ -148,7 +148,7 @@ async def _call(
             async with room, asyncio.timeout(handshake.HANDSHAKE_TIME):
                 wire = await sockets.connect(address, locals_ if confined else None)
                 await handshake.greet(wire, Ed25519PrivateKey.generate(), table.advert.table)
-        except Refused as refused:
+        except LinkRefused as refused:
             return Sign.OTHER_VERSION if refused.refusal.reason == "version" else Sign.UNREACHABLE
         except handshake.FAILURES:
             return Sign.UNREACHABLE

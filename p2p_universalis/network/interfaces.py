@@ -16,7 +16,7 @@ _VPN = re.compile(r"^(u?tun|tap|wg|zt|ppp|ipsec)|vpn|tailscale|wireguard|zerotie
 _VIRTUAL = re.compile(r"^(docker|br-|veth|virbr|vmnet|vbox|cni|podman|lx[cd])|virtual|vmware", re.I)
 
 
-class Kind(IntEnum):
+class InterfaceKind(IntEnum):
     """In order of how likely a friend in the same room is to reach it."""
 
     LAN = 0
@@ -27,7 +27,7 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True)
-class Local:
+class LocalAddress:
     """One address of one interface."""
 
     ip: IP
@@ -36,14 +36,14 @@ class Local:
     index: int
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> InterfaceKind:
         if self.ip.is_loopback:
-            return Kind.LOOPBACK
+            return InterfaceKind.LOOPBACK
         if _VPN.search(self.name):
-            return Kind.VPN
+            return InterfaceKind.VPN
         if _VIRTUAL.search(self.name):
-            return Kind.VIRTUAL
-        return Kind.LINK_LOCAL if self.ip.is_link_local else Kind.LAN
+            return InterfaceKind.VIRTUAL
+        return InterfaceKind.LINK_LOCAL if self.ip.is_link_local else InterfaceKind.LAN
 
     @property
     def family(self) -> socket.AddressFamily:
@@ -58,7 +58,7 @@ class Local:
         return ip in ipaddress.ip_network(f"{self.ip}/{self.prefix}", strict=False)
 
 
-def scan(interfaces: Sequence[str] | None) -> list[Local]:
+def scan(interfaces: Sequence[str] | None) -> list[LocalAddress]:
     """The working addresses, best first. `interfaces` confines them, by address or by name."""
     import ifaddr
 
@@ -67,7 +67,7 @@ def scan(interfaces: Sequence[str] | None) -> list[Local]:
     except (OSError, ValueError):
         return []
     found = [
-        Local(ip, address.network_prefix, adapter.nice_name, adapter.index or 0)
+        LocalAddress(ip, address.network_prefix, adapter.nice_name, adapter.index or 0)
         for adapter in adapters
         if _is_up(adapter.name)
         for address in adapter.ips
@@ -78,19 +78,19 @@ def scan(interfaces: Sequence[str] | None) -> list[Local]:
     return sorted(dict.fromkeys(found), key=lambda local: (local.kind, local.ip.version))
 
 
-async def rescan(interfaces: Sequence[str] | None) -> list[Local]:
+async def rescan(interfaces: Sequence[str] | None) -> list[LocalAddress]:
     """`scan`, for polling. It is slow on Windows; elsewhere a thread would cost more."""
     if sys.platform == "win32":
         return await asyncio.to_thread(scan, interfaces)
     return scan(interfaces)
 
 
-def _matching(wanted: str, found: list[Local]) -> list[Local]:
+def _matching(wanted: str, found: list[LocalAddress]) -> list[LocalAddress]:
     ip = ip_of(wanted)
     if ip is not None and ip.is_loopback and ip.version == 4:
         # All of 127/8 is ours, though only 127.0.0.1 is listed.
         loopbacks = [local for local in found if local.ip.is_loopback]
-        return [Local(ip, 8, local.name, local.index) for local in loopbacks[:1]]
+        return [LocalAddress(ip, 8, local.name, local.index) for local in loopbacks[:1]]
     return [local for local in found if local.ip == ip or local.name == wanted]
 
 

@@ -6,32 +6,33 @@ from contextlib import suppress
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from p2p_universalis.network import adverts, handshake, sockets, tls
 from p2p_universalis.network.addresses import Address
-from p2p_universalis.network.adverts import WIRE_VERSION, Advert, Discovery
-from p2p_universalis.network.book import MAX_ADDRESSES, Book
-from p2p_universalis.network.directory import addresses_of
-from p2p_universalis.network.errors import OtherVersion
-from p2p_universalis.network.handler import Handler
-from p2p_universalis.network.handshake import FAILURES, HANDSHAKE_TIME, refuse
-from p2p_universalis.network.interfaces import Local, rescan
-from p2p_universalis.network.links import Links
-from p2p_universalis.network.messages import (
-    Gossip,
+from p2p_universalis.network.discovery import adverts
+from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advert, Discovery
+from p2p_universalis.network.discovery.directory import addresses_of
+from p2p_universalis.network.discovery.mdns import Mdns, OwnAdvert
+from p2p_universalis.network.failures import OtherVersion
+from p2p_universalis.network.interfaces import LocalAddress, rescan
+from p2p_universalis.network.links import handshake, sockets, tls
+from p2p_universalis.network.links.address_book import MAX_ADDRESSES, AddressBook
+from p2p_universalis.network.links.handler import Handler
+from p2p_universalis.network.links.handshake import FAILURES, HANDSHAKE_TIME, refuse
+from p2p_universalis.network.links.live import LiveLinks
+from p2p_universalis.network.links.messages import (
+    AddressGossip,
     Hello,
-    Refusal,
-    Refused,
+    LinkRefusal,
+    LinkRefused,
     Welcome,
     Whereabouts,
     expect,
     tell,
 )
-from p2p_universalis.network.porch import Porch
-from p2p_universalis.network.redial import Redial
-from p2p_universalis.network.secret import Doorkeeper
-from p2p_universalis.network.station import Beacon, Station
+from p2p_universalis.network.links.redial import Redial
+from p2p_universalis.network.links.unproven import Unproven
+from p2p_universalis.network.links.wire import MAX_FRAME, Broken, FrameKind, Wire
+from p2p_universalis.network.pairing.code_proof import CodeChecker
 from p2p_universalis.network.tasks import Tasks
-from p2p_universalis.network.wire import MAX_FRAME, Broken, Kind, Wire
 
 __all__ = ["MAX_FRAME", "Address", "Handler", "Mesh"]
 
@@ -59,24 +60,24 @@ class Mesh:
         self._table = table
         self._handler = handler
         self._interfaces = interfaces
-        self._locals: list[Local] = []
+        self._locals: list[LocalAddress] = []
         self._running = False
         self._switching = asyncio.Lock()  # A player may quit while we are still starting.
         self._tasks = Tasks()
         self._listener = sockets.Listener(port, interfaces is not None, self._accept)
-        self._station = Station(table, self._stir)
-        self._links = Links(handler, self._gossiped, self._stir)
+        self._mdns = Mdns(table, self._note_change)
+        self._links = LiveLinks(handler, self._gossiped, self._note_change)
         self._redial = Redial(self._tasks, self._dial)
-        self._porch = Porch()
-        self._doorkeeper = Doorkeeper(key, table, handler)
-        self._book = Book(known or {})
+        self._unproven = Unproven()
+        self._code_checker = CodeChecker(key, table, handler)
+        self._book = AddressBook(known or {})
         self._stored = {peer: set(self._book.addresses(peer)) for peer in known or {}}
         self._typed: list[Address] = []
         self._dropped: dict[bytes, float] = {}
         self._waiting_at: dict[bytes, Address] = {}  # Where each peer last turned us away.
         self._versions: dict[Address, int] = {}
         self._advert: Advert | None = None
-        self._stirred = self._gossiping = False
+        self._change_noted = self._gossiping = False
         self._shown: object = None
 
     @property
@@ -92,7 +93,7 @@ class Mesh:
 
     @property
     def discovery(self) -> Discovery:
-        return self._station.status
+        return self._mdns.status
 
     @property
     def links(self) -> set[bytes]:
@@ -102,7 +103,7 @@ class Mesh:
     def seen(self) -> set[bytes]:
         """Admitted peers that advertise the table but are not linked."""
         # The advert of someone who has quit outlasts the link, and says nothing of them now.
-        return self._missing() & self._station.directory.heard_since(self._links.lost_at)
+        return self._missing() & self._mdns.directory.heard_since(self._links.lost_at)
 
     @property
     def other_version(self) -> OtherVersion | None:
@@ -115,7 +116,7 @@ class Mesh:
         async with self._switching:
             self._tls = await asyncio.to_thread(tls.new_server)
             self._running = True
-            self._station.multicast.status = Discovery.STARTING
+            self._mdns.multicast.status = Discovery.STARTING
             await self._follow(await rescan(self._interfaces))
             self._tasks.spawn(self._keep_links())
             self._tasks.spawn(self._keep_interfaces())
@@ -127,34 +128,34 @@ class Mesh:
             self._running = False
             await self._tasks.cancel()
             self._listener.close()
-            self._porch.clear()
-            self._station.close()
+            self._unproven.clear()
+            self._mdns.close()
             await self._links.close()
 
     def advertise(self, advert: Advert) -> None:
         self._advert = advert
         if self._running and self.port:
             txt = adverts.encode(advert, self._key, self.port)
-            self._station.advertise(Beacon(self._table, self._me, txt, self.port))
+            self._mdns.advertise(OwnAdvert(self._table, self._me, txt, self.port))
 
     def send(self, peer: bytes, frame: bytes) -> None:
         """Queue a frame, or drop it if `peer` is not linked."""
         if len(frame) > MAX_FRAME:
             raise ValueError(f"a frame holds at most {MAX_FRAME} bytes, not {len(frame)}")
         if wire := self._links.wires.get(peer):
-            wire.send(Kind.DATA, frame)
+            wire.send(FrameKind.DATA, frame)
 
     def drop(self, peer: bytes, seconds: float) -> None:
         """Close the link, and make no other with `peer` for a while."""
         self._dropped[peer] = asyncio.get_running_loop().time() + seconds
         self._links.end(peer, flush=True)
-        self._stir()
+        self._note_change()
 
     def review(self) -> None:
         """The roster changed: dial newcomers, and flush then close the links of those gone."""
         for peer in self.links - set(self._handler.peers()):
             self._links.end(peer, flush=True)
-        self._stir()
+        self._note_change()
 
     def add_address(self, address: Address) -> None:
         """Dial `address` until somebody at this table answers there."""
@@ -162,7 +163,7 @@ class Mesh:
         async def add() -> None:
             found = await sockets.resolve(address, self._interfaces is not None)
             self._typed = list(dict.fromkeys(found + self._typed))[:MAX_TYPED]
-            self._stir()
+            self._note_change()
 
         self._tasks.spawn(add())
 
@@ -172,15 +173,15 @@ class Mesh:
         while True:
             await asyncio.sleep(TICK)
             self._links.beat()
-            self._stir()
+            self._note_change()
 
     async def _keep_interfaces(self) -> None:
         while True:
-            await self._station.tick(self._locals, curious=bool(self._missing()))
+            await self._mdns.tick(self._locals, curious=bool(self._missing()))
             await asyncio.sleep(TICK)
             await self._follow(await rescan(self._interfaces))
 
-    async def _follow(self, locals_: list[Local]) -> None:
+    async def _follow(self, locals_: list[LocalAddress]) -> None:
         before = self.addresses
         self._links.abandon({old.ip for old in self._locals} - {new.ip for new in locals_})
         self._locals = locals_
@@ -189,16 +190,16 @@ class Mesh:
             if self._advert:
                 self.advertise(self._advert)
             self._gossip()
-            self._stir()
+            self._note_change()
 
-    def _stir(self) -> None:
+    def _note_change(self) -> None:
         """Something changed. Act on it once, and outside the caller's stack."""
-        if self._running and not self._stirred:
-            self._stirred = True
+        if self._running and not self._change_noted:
+            self._change_noted = True
             asyncio.get_running_loop().call_soon(self._settle)
 
     def _settle(self) -> None:
-        self._stirred = False
+        self._change_noted = False
         if not self._running:
             return
         self._dial_missing()
@@ -223,14 +224,14 @@ class Mesh:
     def _send_gossip(self) -> None:
         self._gossiping = False
         own = Whereabouts(self._me, list(self.addresses[: MAX_ADDRESSES - 1]))
-        gossip = Gossip(self.port, [own, *self._book.whereabouts(self._links.wires)][:48])
+        gossip = AddressGossip(self.port, [own, *self._book.whereabouts(self._links.wires)][:48])
         for wire in self._links.wires.values():
             tell(wire, gossip)
 
-    def _gossiped(self, peer: bytes, wire: Wire, gossip: Gossip) -> None:
+    def _gossiped(self, peer: bytes, wire: Wire, gossip: AddressGossip) -> None:
         if self._book.take(gossip, peer, wire.remote):
             self._gossip()
-        self._stir()
+        self._note_change()
 
     # Dialling
 
@@ -248,7 +249,7 @@ class Mesh:
             if peer in self._waiting_at:
                 targets.append(self._waiting_at[peer])
             else:
-                heard = [one for one in self._station.directory.advertisers() if one.peer == peer]
+                heard = [one for one in self._mdns.directory.advertisers() if one.peer == peer]
                 targets += [*addresses_of(heard), *self._book.addresses(peer)]
         routes = [route for target in targets for route in sockets.routes(target, self._locals)]
         self._versions = {at: version for at, version in self._versions.items() if at in routes}
@@ -274,7 +275,7 @@ class Mesh:
                 tell(wire, Welcome())
             link, wire = wire, None
             self._adopt(peer, link)
-        except Refused as refused:
+        except LinkRefused as refused:
             refusal = refused.refusal
         except FAILURES:
             pass
@@ -288,7 +289,7 @@ class Mesh:
         self._typed = [typed for typed in self._typed if typed.without_zone() != plain]
         self._book.proved(peer, address)
 
-    def _dialled(self, address: Address, peer: bytes | None, refusal: Refusal | None) -> None:
+    def _dialled(self, address: Address, peer: bytes | None, refusal: LinkRefusal | None) -> None:
         self._waiting_at = {who: at for who, at in self._waiting_at.items() if at != address}
         self._versions.pop(address, None)
         if refusal is None:
@@ -306,7 +307,7 @@ class Mesh:
 
     def _accepted(self, wire: Wire) -> None:
         if self._running:
-            self._porch.enter(wire)
+            self._unproven.enter(wire)
             self._tasks.spawn(self._answer(wire))
         else:
             wire.abort()
@@ -314,21 +315,21 @@ class Mesh:
     async def _answer(self, wire: Wire) -> None:
         peer = None
         try:
-            with suppress(Refused):
+            with suppress(LinkRefused):
                 async with asyncio.timeout(HANDSHAKE_TIME) as deadline:
                     hello, raw = await handshake.hear_hello(wire)
                     if hello.nameplate is None:
                         peer = await self._answer_link(wire, hello, raw)
                     else:
                         deadline.reschedule(wire.born + 3 * HANDSHAKE_TIME)
-                        await self._doorkeeper.answer(wire, hello, raw)
+                        await self._code_checker.answer(wire, hello, raw)
             if peer is None:
                 wire.close()
                 await wire.ended.wait()
         except FAILURES:
             pass
         finally:
-            self._porch.leave(wire)
+            self._unproven.leave(wire)
             if peer is None:
                 wire.abort()
         if peer is not None:
@@ -336,7 +337,7 @@ class Mesh:
 
     async def _answer_link(self, wire: Wire, hello: Hello, raw: bytes) -> bytes:
         if hello.table != self._table:
-            raise refuse(wire, Refusal("table"))
+            raise refuse(wire, LinkRefusal("table"))
         peer = (await handshake.challenge(wire, self._key, self._table, hello, raw)).peer
         if objection := self._objection(peer, wire):
             raise refuse(wire, objection)
@@ -347,15 +348,15 @@ class Mesh:
                 raise Broken("unseated meanwhile")
         return peer
 
-    def _objection(self, peer: bytes, wire: Wire) -> Refusal | None:
+    def _objection(self, peer: bytes, wire: Wire) -> LinkRefusal | None:
         if peer not in self._handler.peers():
-            return Refusal("unseated")
+            return LinkRefusal("unseated")
         # Of links made at the same time, the lower key picks one and the other follows.
         outrun = self._me < peer and self._links.outran(peer, wire)
-        return Refusal("busy") if outrun or peer == self._me or self._is_dropped(peer) else None
+        return LinkRefusal("busy") if outrun or peer == self._me or self._is_dropped(peer) else None
 
     def _adopt(self, peer: bytes, wire: Wire) -> None:
         self._waiting_at.pop(peer, None)
         self._links.adopt(peer, wire)
         self._gossip()
-        self._stir()
+        self._note_change()

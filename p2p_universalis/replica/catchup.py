@@ -8,11 +8,11 @@ import heapq
 
 from p2p_universalis.replica import limits, wire
 from p2p_universalis.replica.changes import write_message
-from p2p_universalis.replica.host import Fault, Misconduct
+from p2p_universalis.replica.host import Misconduct, PeerFlaw
 from p2p_universalis.replica.intake import Intake
 from p2p_universalis.replica.jobs import Describe, Failed, Supply
-from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, Link, Links, Request
-from p2p_universalis.replica.store import Tally
+from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, Link, PendingPull, SyncLinks
+from p2p_universalis.storage.store import ChapterSummary
 
 _WINDOW = 3  # pulls open at once: enough to keep the judge busy
 _TURN_SECONDS = 1.0
@@ -29,7 +29,7 @@ def _has_room(link: Link) -> bool:
 
 
 class CatchUp:
-    def __init__(self, links: Links) -> None:
+    def __init__(self, links: SyncLinks) -> None:
         self._links = links
         self._store = links.store
         self.intake = Intake(links, self._judged)
@@ -47,21 +47,21 @@ class CatchUp:
 
     # Learning what to pull
 
-    def compare(self, link: Link, theirs: dict[int, Tally]) -> None:
+    def compare(self, link: Link, theirs: dict[int, ChapterSummary]) -> None:
         held = self._store.last_seq
         if self.progress is None:
             self._began_at = held
-        ours = self._store.tallies(min(theirs), max(theirs)) if theirs else {}
+        ours = self._store.summaries(min(theirs), max(theirs)) if theirs else {}
         link.goal = max(link.goal, held) if link.fetching else held
-        for chapter, tally in theirs.items():
+        for chapter, summary in theirs.items():
             own = ours.get(chapter)
-            if tally != own:
+            if summary != own:
                 if chapter not in link.wanted:
-                    link.goal += max(0, tally.entries - (own.entries if own else 0))
-                link.want(chapter, tally)
+                    link.goal += max(0, summary.entries - (own.entries if own else 0))
+                link.want(chapter, summary)
         self.advance()
 
-    def offered(self, link: Link, offer: wire.Offer) -> None:
+    def offered(self, link: Link, offer: wire.Mention) -> None:
         for chapter, id in offer.entries:
             if not self._store.has(id):
                 link.want(chapter)
@@ -120,11 +120,13 @@ class CatchUp:
         while chapters and link.live and _has_room(link):
             chapter = heapq.heappop(chapters)
             if chapter in link.wanted:  # the host may have called back in
-                tally = link.wanted.pop(chapter)
-                if tally is None or tally != self._tally(chapter):
-                    self._pull(link, Request(chapter, 0, max(1, tally.entries if tally else 0)))
+                summary = link.wanted.pop(chapter)
+                if summary is None or summary != self._summary(chapter):
+                    self._pull(
+                        link, PendingPull(chapter, 0, max(1, summary.entries if summary else 0))
+                    )
 
-    def _pull(self, link: Link, request: Request) -> None:
+    def _pull(self, link: Link, request: PendingPull) -> None:
         serial = self._serial = (self._serial + 1) % 2**32
         link.requests[serial] = request
 
@@ -137,13 +139,13 @@ class CatchUp:
         else:
             send(_NOTHING)
 
-    def paged(self, link: Link, page: wire.Page) -> bool:
+    def paged(self, link: Link, page: wire.ChangePage) -> bool:
         """Take a page in, if it is one that we are waiting for."""
         request = link.requests.get(page.serial)
         if request is None or request.next is not None:
             return False
         if 0 < page.next <= request.start:
-            raise Misconduct(Fault.ENDLESS_SYNC)
+            raise Misconduct(PeerFlaw.ENDLESS_SYNC)
         request.next = page.next
         delivery = Delivery(request.chapter, len(page.message), None, page.serial)
         self.intake.accept(link, delivery, page.message)
@@ -162,11 +164,11 @@ class CatchUp:
             self._links.host.progressed()
             return
         request = link.requests.pop(delivery.serial)
-        held = self._tally(request.chapter).entries
+        held = self._summary(request.chapter).entries
         # We now hold all that it has up to there. If that is less than it claims, it is lying.
         waiting = sum(orphan.chapter == request.chapter for orphan in link.orphans.values())
         if held + waiting < (request.next or request.promised):
-            raise Misconduct(Fault.ENDLESS_SYNC)
+            raise Misconduct(PeerFlaw.ENDLESS_SYNC)
         self._count_repeat(link, "ours", request.chapter, held)
         if len(link.orphans) > limits.PAGE_ENTRIES:
             # The host may have forgotten an early one, and all that follows would pile up.
@@ -174,15 +176,15 @@ class CatchUp:
                 link.refetched.add(chapter)
                 link.want(chapter)
         if request.next:
-            self._pull(link, Request(request.chapter, request.next, request.promised))
+            self._pull(link, PendingPull(request.chapter, request.next, request.promised))
         self.advance()
 
     def _count_repeat(self, link: Link, whose: str, chapter: int, held: int) -> None:
         link.repeats[whose, chapter] += 1
         if link.repeats[whose, chapter] > limits.REPEATS + held // 4:
-            raise Misconduct(Fault.ENDLESS_SYNC)
+            raise Misconduct(PeerFlaw.ENDLESS_SYNC)
         if len(link.repeats) > 2 * limits.WANTED_CHAPTERS:
-            raise Misconduct(Fault.ENDLESS_SYNC)
+            raise Misconduct(PeerFlaw.ENDLESS_SYNC)
 
     def _watch_orphans(self, link: Link) -> None:
         if link.orphans and not link.fetching:
@@ -196,7 +198,7 @@ class CatchUp:
             self._watch_orphans(link)
             return
         if link.orphan_rounds >= limits.ORPHAN_ROUNDS:
-            raise Misconduct(Fault.ORPHANS)
+            raise Misconduct(PeerFlaw.ORPHANS)
         link.orphan_rounds += 1
         for orphan in link.orphans.values():
             link.want(orphan.chapter)
@@ -206,16 +208,16 @@ class CatchUp:
 
     def pulled(self, link: Link, pull: wire.Pull) -> None:
         if len(link.pulls) >= limits.OPEN_PULLS:
-            raise Misconduct(Fault.FLOOD)
+            raise Misconduct(PeerFlaw.FLOOD)
         if len(pull.message) > limits.ENTRY_BYTES:
-            raise Misconduct(Fault.OVERSIZED)
+            raise Misconduct(PeerFlaw.OVERSIZED)
         link.pulls.append(pull)
         if len(link.pulls) == 1:
             self._answer(link)
 
     def _answer(self, link: Link) -> None:
         pull = link.pulls[0]
-        held = self._tally(pull.chapter).entries
+        held = self._summary(pull.chapter).entries
         self._count_repeat(link, "theirs", pull.chapter, held)
         raws = self._page(pull.chapter, pull.start)
         end = pull.start + len(raws)
@@ -226,12 +228,12 @@ class CatchUp:
             link.pulls.popleft()
             if link.pulls:
                 self._answer(link)
-            self._links.send(link, wire.Page(pull.serial, end if end < held else 0, message))
+            self._links.send(link, wire.ChangePage(pull.serial, end if end < held else 0, message))
 
         self._links.run(Supply(pull.chapter, raws, pull.message), send, link)
 
     def _page(self, chapter: int, start: int) -> list[bytes]:
         return self._store.page(chapter, start, limits.PAGE_ENTRIES, limits.PAGE_BYTES)
 
-    def _tally(self, chapter: int) -> Tally:
-        return self._store.tallies(chapter, chapter).get(chapter, Tally(0, b""))
+    def _summary(self, chapter: int) -> ChapterSummary:
+        return self._store.summaries(chapter, chapter).get(chapter, ChapterSummary(0, b""))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from p2p_universalis.replica import limits
-from p2p_universalis.replica.host import Fault, Misconduct
+from p2p_universalis.replica.host import Misconduct, PeerFlaw
 
 MAGIC = b"\x85\x6f\x4a\x83"
 _CHANGE, _DEFLATED_CHANGE = 1, 2
@@ -30,7 +30,7 @@ _ENTRY_CHANGE = re.compile(
 )
 
 
-def require(condition: object, fault: Fault = Fault.MALFORMED) -> None:
+def require(condition: object, fault: PeerFlaw = PeerFlaw.MALFORMED) -> None:
     if not condition:
         raise Misconduct(fault)
 
@@ -44,7 +44,7 @@ def uleb(number: int) -> bytes:
     return bytes(out)
 
 
-class Reader:
+class ByteReader:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._at = 0
@@ -57,7 +57,7 @@ class Reader:
         start = self._at
         self._at += size
         if self._at > len(self._data):
-            raise Misconduct(Fault.MALFORMED)
+            raise Misconduct(PeerFlaw.MALFORMED)
         return self._data[start : self._at]
 
     def number(self, *, signed: bool = False) -> int:
@@ -74,11 +74,11 @@ class Reader:
                     break
                 return value - (128 << shift) if signed and byte & 64 else value
             previous = byte
-        raise Misconduct(Fault.MALFORMED)
+        raise Misconduct(PeerFlaw.MALFORMED)
 
     def count(self, most: int) -> int:
         number = self.number()
-        require(number <= most, Fault.OVERSIZED)
+        require(number <= most, PeerFlaw.OVERSIZED)
         return number
 
     def blob(self) -> bytes:
@@ -95,7 +95,7 @@ def write_message(changes: Sequence[bytes]) -> bytes:
 
 def read_message(data: bytes, most: int) -> tuple[list[bytes], list[bytes]]:
     """The heads and the changes of a sync message, at most `most` of each."""
-    reader = Reader(data)
+    reader = ByteReader(data)
     require(reader.take(1) in (b"\x42", b"\x43"))
     heads = reader.hashes(most)
     reader.hashes(most)  # needs
@@ -117,10 +117,10 @@ class Change(NamedTuple):
 
 def read_change(data: bytes) -> Change:
     """One uncompressed change chunk, with no time, message or extra bytes."""
-    reader = Reader(data)
+    reader = ByteReader(data)
     start = reader.take(9)
     require(start[:4] == MAGIC)
-    require(start[8] != _DEFLATED_CHANGE, Fault.INFLATED)
+    require(start[8] != _DEFLATED_CHANGE, PeerFlaw.INFLATED)
     digest = hashlib.sha256(data[8:]).digest()
     require(start[8] == _CHANGE and start[4:8] == digest[:4] and reader.number() == reader.left)
     deps = reader.hashes(limits.NOTE_ACTORS)
@@ -131,7 +131,7 @@ def read_change(data: bytes) -> Change:
     layout = [(reader.number(), reader.number()) for _ in range(reader.count(16))]
     columns: dict[int, bytes] = {}
     for column, size in layout:
-        require(not column & _DEFLATED_COLUMN, Fault.INFLATED)
+        require(not column & _DEFLATED_COLUMN, PeerFlaw.INFLATED)
         require(size)
         columns[column] = reader.take(size)
     require(not reader.left and sorted(columns) == [column for column, _ in layout])
@@ -140,12 +140,12 @@ def read_change(data: bytes) -> Change:
 
 def read_runs(column: bytes, most: int, *, signed: bool = False) -> list[int | None]:
     """Expand a run-length encoded column of at most `most` numbers."""
-    reader = Reader(column)
+    reader = ByteReader(column)
     values: list[int | None] = []
     while reader.left:
         run = reader.number(signed=True)
         length = abs(run) or reader.number()
-        require(len(values) + length <= most, Fault.INFLATED)
+        require(len(values) + length <= most, PeerFlaw.INFLATED)
         require(length)
         if run > 0:
             values += [reader.number(signed=signed)] * run
@@ -163,12 +163,12 @@ def read_deltas(column: bytes, most: int) -> list[int | None]:
 
 
 def read_flags(column: bytes, most: int) -> list[bool]:
-    reader = Reader(column)
+    reader = ByteReader(column)
     values: list[bool] = []
     flag = False
     while reader.left:
         length = reader.number()
-        require(len(values) + length <= most, Fault.INFLATED)
+        require(len(values) + length <= most, PeerFlaw.INFLATED)
         require(length or not (values or flag))
         values += [flag] * length
         flag = not flag
@@ -197,17 +197,19 @@ def screen_entry_change(data: bytes) -> str:
     raise Misconduct(_fault_in(data))
 
 
-def _fault_in(data: bytes) -> Fault:
+def _fault_in(data: bytes) -> PeerFlaw:
     change = read_change(data)
     columns = change.columns
     if columns.get(PRED_COUNT) != b"\x7f\0" or columns.get(ACTION) != b"\x7f\x01":
         read_runs(columns.get(ACTION, b""), limits.PAGE_ENTRIES)
         overwrites = any(read_runs(columns.get(PRED_COUNT, b""), 1024))
-        return Fault.TAMPERED if overwrites else Fault.MALFORMED
+        return PeerFlaw.TAMPERED if overwrites else PeerFlaw.MALFORMED
     raw = columns.get(VALUE, b"")
     if len(raw) > limits.ENTRY_BYTES:
-        return Fault.OVERSIZED
+        return PeerFlaw.OVERSIZED
     id = hashlib.sha256(raw[:-64]).digest()
     if columns.get(KEY_STRING) != b"\x7f\x40" + id.hex().encode():
-        return Fault.TAMPERED
-    return Fault.MALFORMED if (change.actors[0], change.seq) == (id, 1) else Fault.REUSED_ACTOR
+        return PeerFlaw.TAMPERED
+    return (
+        PeerFlaw.MALFORMED if (change.actors[0], change.seq) == (id, 1) else PeerFlaw.REUSED_ACTOR
+    )

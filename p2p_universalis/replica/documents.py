@@ -21,7 +21,7 @@ from p2p_universalis.replica.changes import (
 )
 from p2p_universalis.replica.edits import Splice, diff
 from p2p_universalis.replica.history import FIRST_CHANGE, History, Note, read_note, read_notes
-from p2p_universalis.replica.host import Fault, Misconduct
+from p2p_universalis.replica.host import Misconduct, PeerFlaw
 from p2p_universalis.replica.jobs import (
     Describe,
     Failed,
@@ -66,7 +66,7 @@ def _pack(raws: Sequence[bytes]) -> bytes:
 def _unpack(message: bytes) -> list[bytes]:
     changes = read_message(message, limits.PAGE_ENTRIES)[1]
     keys = [screen_entry_change(change) for change in changes]
-    require(len(set(keys)) == len(keys), Fault.REUSED_ACTOR)
+    require(len(set(keys)) == len(keys), PeerFlaw.REUSED_ACTOR)
     # A document apart, so that a chapter never holds what the host has not accepted.
     document = _document(changes)
     return [document.get(automerge.ROOT, key)[0][1] for key in keys]
@@ -136,7 +136,9 @@ class Documents:
         except BaseException as error:  # a Rust panic is no Exception, and ruins its document
             self._chapters.clear()
             self._notebook = None
-            return Failed(Fault.INFLATED if isinstance(error, MemoryError) else Fault.MALFORMED)
+            return Failed(
+                PeerFlaw.INFLATED if isinstance(error, MemoryError) else PeerFlaw.MALFORMED
+            )
 
     def _run(self, job: Job) -> object:
         match job:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from p2p_universalis.replica import limits, wire
 from p2p_universalis.replica.intake import Intake
 from p2p_universalis.replica.jobs import Failed, Pack
-from p2p_universalis.replica.links import Link, Links
-from p2p_universalis.replica.store import Record
+from p2p_universalis.replica.links import Link, SyncLinks
+from p2p_universalis.storage.store import StoredEntry
 
 NEWS_SECONDS = 0.2
 _FEW = 64  # more entries than this are pulled by those who lack them, not pushed or listed
@@ -23,11 +23,11 @@ class _Push:
     chapter: int
     targets: list[Link]
     reached: list[bytes]
-    records: list[Record] = field(default_factory=list)
+    records: list[StoredEntry] = field(default_factory=list)
 
 
 class Gossip:
-    def __init__(self, links: Links, intake: Intake, tag: bytes) -> None:
+    def __init__(self, links: SyncLinks, intake: Intake, tag: bytes) -> None:
         self._links = links
         self._intake = intake
         self._tag = tag
@@ -36,7 +36,7 @@ class Gossip:
         self._queued_bytes = 0
         self._packing = False
 
-    def spread(self, records: Sequence[Record]) -> None:
+    def spread(self, records: Sequence[StoredEntry]) -> None:
         everyone = self._links.all()
         for record in records:
             origin = self._intake.claim(record.id)
@@ -56,7 +56,7 @@ class Gossip:
                     self._mention(link, record)
         self._pack()
 
-    def _enqueue(self, record: Record, targets: list[Link], reached: list[bytes]) -> None:
+    def _enqueue(self, record: StoredEntry, targets: list[Link], reached: list[bytes]) -> None:
         tags = [self._tag, *(link.tag for link in targets if link.tag), *reached]
         tags = list(dict.fromkeys(tags))[:255]
         last = self._queue[-1] if self._queue else None
@@ -88,7 +88,7 @@ class Gossip:
                     self._links.send(link, wire.Push(push.chapter, push.reached, messages[index]))
         self._pack()
 
-    def _mention(self, link: Link, record: Record) -> None:
+    def _mention(self, link: Link, record: StoredEntry) -> None:
         ids = link.news.setdefault(record.chapter, [])
         if ids is not None:
             ids.append(record.id)
@@ -101,15 +101,15 @@ class Gossip:
         unfinished = self._intake.unfinished()
         for link in self._links.all():
             entries: list[tuple[int, bytes]] = []
-            tallies = {}
+            summaries = {}
             for chapter in sorted(link.news.keys() - unfinished)[:_NEWS_CHAPTERS]:
                 if ids := link.news.pop(chapter):
                     entries += [(chapter, id) for id in ids]
                 else:
-                    tallies.update(self._links.store.tallies(chapter, chapter))
-            if tallies:
-                self._links.send(link, wire.Tallies(tallies))
+                    summaries.update(self._links.store.summaries(chapter, chapter))
+            if summaries:
+                self._links.send(link, wire.Summaries(summaries))
             if entries:
-                self._links.send(link, wire.Offer(entries))
+                self._links.send(link, wire.Mention(entries))
             if link.news:
                 self._links.later("news", NEWS_SECONDS, self._tell)

@@ -15,7 +15,7 @@ from p2p_universalis.replica.changes import (
     read_runs,
     require,
 )
-from p2p_universalis.replica.host import Fault, Misconduct
+from p2p_universalis.replica.host import Misconduct, PeerFlaw
 
 # Every notebook starts with this change, which makes the text. It is never sent.
 FIRST_CHANGE = bytes.fromhex(
@@ -84,26 +84,26 @@ def _operations(change: Change, most: int) -> Iterator[tuple[bool, bytes | None,
     """For each operation: whether it inserts, and the character that it follows or deletes."""
     found = change.columns
     table = [read_runs(found.get(column, b""), most) for column in _NUMBER_COLUMNS]
-    require(found.keys() <= {*_NUMBER_COLUMNS, *_OTHER_COLUMNS}, Fault.TAMPERED)
+    require(found.keys() <= {*_NUMBER_COLUMNS, *_OTHER_COLUMNS}, PeerFlaw.TAMPERED)
     flags = read_flags(found.get(columns.INSERT, b""), most)
     counters = read_deltas(found.get(columns.KEY_COUNTER, b""), most)
     table[2] = table[2] or [None] * len(flags)  # a column of nulls is left out
     require(flags and all(len(column) == len(flags) for column in (*table, counters)))
     actors = dict(enumerate(change.actors))
-    values = columns.Reader(found.get(columns.VALUE, b""))
+    values = columns.ByteReader(found.get(columns.VALUE, b""))
     deleted_actors, deleted_counters = [], []
     for is_insert, counter, *row in zip(flags, counters, *table, strict=True):
         object_actor, object_counter, key_actor, action, meta, preds = row
-        require((actors.get(object_actor), object_counter) == (b"\0", 1), Fault.TAMPERED)
+        require((actors.get(object_actor), object_counter) == (b"\0", 1), PeerFlaw.TAMPERED)
         require(counter is not None and (key_actor is None or key_actor in actors))
         if is_insert:
             require((action, preds) == (_SET, 0) and meta and meta & 15 == _STRING)
             try:
                 require(len(values.take(meta >> 4).decode()) == 1)
             except UnicodeDecodeError:
-                raise Misconduct(Fault.MALFORMED) from None
+                raise Misconduct(PeerFlaw.MALFORMED) from None
         else:
-            require((action, meta, preds) == (_DELETE, 0, 1), Fault.TAMPERED)
+            require((action, meta, preds) == (_DELETE, 0, 1), PeerFlaw.TAMPERED)
             deleted_actors.append(key_actor)
             deleted_counters.append(counter)
         yield is_insert, actors.get(key_actor), counter
@@ -121,7 +121,7 @@ def read_notes(message: bytes) -> list[Note]:
         note = read_note(data, room)
         room -= len(note.ops)
         same = hashes.setdefault((note.actor, note.seq), note.hash) == note.hash
-        require(same, Fault.REUSED_ACTOR)
+        require(same, PeerFlaw.REUSED_ACTOR)
         notes.append(note)
     return notes
 
@@ -170,7 +170,7 @@ class History:
     def beyond(self, seen: bytes) -> list[bytes] | None:
         """The changes that a copy which has `seen` lacks, or None if it holds a rival."""
         require(len(seen) % SEEN.size == 0)
-        require(len(seen) // SEEN.size <= limits.NOTE_ACTORS, Fault.OVERSIZED)
+        require(len(seen) // SEEN.size <= limits.NOTE_ACTORS, PeerFlaw.OVERSIZED)
         held = {}
         for actor, seq, hash in SEEN.iter_unpack(seen):
             if self.rival(actor, seq, hash):

@@ -13,7 +13,7 @@ class Verdict(Enum):
     BAD = "bad"
 
 
-class Fault(Enum):
+class PeerFlaw(Enum):
     """Something that no honest peer does."""
 
     MALFORMED = "malformed"
@@ -30,7 +30,7 @@ class Fault(Enum):
 class Misconduct(Exception):
     """Raised within this package by whatever finds a fault in a peer's bytes."""
 
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: PeerFlaw) -> None:
         super().__init__(fault.value)
         self.fault = fault
 
@@ -41,13 +41,13 @@ class Host(Protocol[Peer_contra]):
     def send(self, peer: Peer_contra, frame: bytes, /) -> None:
         """Deliver `frame` in order, or else end the link."""
 
-    def foresee(self, raws: Sequence[bytes], /) -> None:
+    def precheck(self, raws: Sequence[bytes], /) -> None:
         """These will be judged soon, unless they turn out to be held already."""
 
     def judge(self, peer: Peer_contra, chapter: int, raws: Sequence[bytes], /) -> Sequence[Verdict]:
         """Verify and store entries, calling `Replica.add` for the new ones. May raise StoreFull."""
 
-    def fault(self, peer: Peer_contra, fault: Fault, /) -> None:
+    def fault(self, peer: Peer_contra, fault: PeerFlaw, /) -> None:
         """The replica has stopped listening to `peer` until it is linked again."""
 
     def may_write(self, peer: Peer_contra, /) -> bool:

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Callable
 
 from p2p_universalis.replica import limits
-from p2p_universalis.replica.host import Fault, Misconduct, Verdict
+from p2p_universalis.replica.host import Misconduct, PeerFlaw, Verdict
 from p2p_universalis.replica.jobs import Failed, Unpack
-from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, Link, Links, Origin
-from p2p_universalis.replica.store import StoreFull, entry_id
+from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, EntrySource, Link, SyncLinks
+from p2p_universalis.storage.store import StoreFull, entry_id
 
 # Entries judged in one go, and stored in one transaction.
 SLICE = 128
@@ -17,11 +17,11 @@ BRISK_SECONDS = 10.0
 
 
 class Intake:
-    def __init__(self, links: Links, judged: Callable[[Link, Delivery, int], None]) -> None:
+    def __init__(self, links: SyncLinks, judged: Callable[[Link, Delivery, int], None]) -> None:
         """`judged` hears how many new entries each slice brought."""
         self._links = links
         self._judged = judged
-        self._origins: dict[bytes, Origin] = {}  # of the slice last shown to the host
+        self._origins: dict[bytes, EntrySource] = {}  # of the slice last shown to the host
         self._turns: deque[Link] = deque()
         self._disk_full = False
         self._held_until = -math.inf
@@ -41,7 +41,7 @@ class Intake:
             if isinstance(answer, Failed):
                 raise Misconduct(answer.fault)
             delivery.raws = deque(answer)
-            self._links.host.foresee(answer)
+            self._links.host.precheck(answer)
             self._line_up(link)
             if not self._links.waiting("judge"):
                 self._step()
@@ -49,7 +49,7 @@ class Intake:
         link.deliveries.append(delivery)
         self._links.run(Unpack(message), unpacked, link, urgent=delivery.serial is None)
 
-    def claim(self, id: bytes) -> Origin | None:
+    def claim(self, id: bytes) -> EntrySource | None:
         """Where a newly stored entry came from, or None if not from a peer."""
         origin = self._origins.pop(id, None)
         for link in self._links.by_peer.values():
@@ -114,17 +114,17 @@ class Intake:
             self._judged(link, delivery, accepted)
 
     def _ask_host(self, link: Link, delivery: Delivery, fresh: dict[bytes, bytes]) -> int:
-        origin = Origin(link, delivery.chapter, delivery.reached)
+        origin = EntrySource(link, delivery.chapter, delivery.reached)
         self._origins = dict.fromkeys(fresh, origin)
         verdicts = self._links.host.judge(link.peer, delivery.chapter, list(fresh.values()))
         if not link.live:
             return 0
         if Verdict.BAD in verdicts:
-            raise Misconduct(Fault.BAD_ENTRY)
+            raise Misconduct(PeerFlaw.BAD_ENTRY)
         for id, verdict in zip(fresh, verdicts, strict=True):
             # A later entry of the same slice may have let it in already.
             if verdict is Verdict.WAITING and not self._links.store.has(id):
                 link.orphans[id] = origin
         if len(link.orphans) > limits.ORPHANS:
-            raise Misconduct(Fault.ORPHANS)
+            raise Misconduct(PeerFlaw.ORPHANS)
         return verdicts.count(Verdict.ACCEPTED)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from p2p_universalis.replica.edits import Splice
-from p2p_universalis.replica.host import Fault
+from p2p_universalis.replica.host import PeerFlaw
 
 
 class Pack(NamedTuple):
@@ -66,7 +66,7 @@ class Stale(NamedTuple):
 class Failed(NamedTuple):
     """The answer to any job that could not be done. If it held a peer's bytes, they are why."""
 
-    fault: Fault
+    fault: PeerFlaw
 
 
 Job = Pack | Unpack | Describe | Supply | Revise

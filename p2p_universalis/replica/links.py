@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.replica import limits, wire
-from p2p_universalis.replica.host import Fault, Host, Misconduct
+from p2p_universalis.replica.host import Host, Misconduct, PeerFlaw
 from p2p_universalis.replica.jobs import Job
-from p2p_universalis.replica.store import Store, StoreDamaged, Tally
 from p2p_universalis.replica.worker import Done, Worker
+from p2p_universalis.storage.store import ChapterSummary, Store, StoreDamaged
 
 RETRY_SECONDS = 1.0
 
 
 @dataclass
-class Request:
+class PendingPull:
     """One of our pulls, from when we decide on it until its page is judged."""
 
     chapter: int
@@ -36,7 +36,7 @@ class Delivery:
     raws: deque[bytes] | None = None  # once the worker has unpacked it
 
 
-class Origin(NamedTuple):
+class EntrySource(NamedTuple):
     link: "Link"
     chapter: int
     reached: list[bytes] | None
@@ -52,11 +52,11 @@ class Link:
     # What it has yet to hear of: ids by chapter, or None for too many to list.
     news: dict[int, list[bytes] | None] = field(default_factory=dict)
     # Chapters to pull, with its tally where that tells whether we still need to.
-    wanted: dict[int, Tally | None] = field(default_factory=dict)
+    wanted: dict[int, ChapterSummary | None] = field(default_factory=dict)
     goal: int = 0  # roughly how many entries we will hold when we have all of its
-    requests: dict[int, Request] = field(default_factory=dict)
+    requests: dict[int, PendingPull] = field(default_factory=dict)
     deliveries: deque[Delivery] = field(default_factory=deque)
-    orphans: dict[bytes, Origin] = field(default_factory=dict)
+    orphans: dict[bytes, EntrySource] = field(default_factory=dict)
     orphan_rounds: int = 0
     refetched: set[int] = field(default_factory=set)  # chapters, for their orphans' sake
     pulls: deque[wire.Pull] = field(default_factory=deque)  # of its, yet to be answered
@@ -72,15 +72,15 @@ class Link:
         self.credit = min(self.credit + earned, limits.CREDIT) - cost
         self.credited_at = now
         if self.credit < 0:
-            raise Misconduct(Fault.FLOOD)
+            raise Misconduct(PeerFlaw.FLOOD)
 
-    def want(self, chapter: int, tally: Tally | None = None) -> None:
-        self.wanted[chapter] = tally
+    def want(self, chapter: int, summary: ChapterSummary | None = None) -> None:
+        self.wanted[chapter] = summary
         if len(self.wanted) > limits.WANTED_CHAPTERS:
-            raise Misconduct(Fault.FLOOD)
+            raise Misconduct(PeerFlaw.FLOOD)
 
 
-class Links:
+class SyncLinks:
     """The live links, with timers and jobs that fall silent once the replica is closed."""
 
     def __init__(self, store: Store, host: Host[Any], clock: Clock, worker: Worker) -> None:
@@ -101,7 +101,7 @@ class Links:
         if link.live:
             self.host.send(link.peer, wire.encode(frame))
 
-    def drop(self, link: Link, fault: Fault | None = None) -> None:
+    def drop(self, link: Link, fault: PeerFlaw | None = None) -> None:
         """Forget all that came by `link` unjudged. That is the whole repair."""
         if link.live:
             link.live = False

@@ -16,9 +16,9 @@ from p2p_universalis.replica.changes import write_message
 from p2p_universalis.replica.edits import Splice, apply, diff, transform
 from p2p_universalis.replica.history import SEEN
 from p2p_universalis.replica.jobs import Failed, Revise, Revised, Stale
-from p2p_universalis.replica.links import RETRY_SECONDS, Link, Links
-from p2p_universalis.replica.store import StoreError, StoreFull
-from p2p_universalis.replica.wire import Purpose
+from p2p_universalis.replica.links import RETRY_SECONDS, Link, SyncLinks
+from p2p_universalis.replica.wire import NotesPurpose
+from p2p_universalis.storage.store import StoreFailure, StoreFull
 
 TYPING_SECONDS = 0.5  # keystrokes are saved and sent together
 _TEXT, _DRAFT, _SEEN, _USED = (f"notebook.{name}" for name in ("text", "draft", "seen", "used"))
@@ -30,12 +30,12 @@ class NotebookFull(Exception):
 
 
 @dataclass
-class _Errand:
+class _Queued:
     """Something from a peer or a file for the worker to look at."""
 
     link: Link | None = None
     message: bytes | None = None
-    purpose: Purpose = Purpose.ANSWER
+    purpose: NotesPurpose = NotesPurpose.ANSWER
     seen: bytes | None = None
     done: Callable[[bool], object] | None = None
     alone: bool = False  # without our typing, to learn which of the two made a job fail
@@ -45,7 +45,7 @@ class _Errand:
         return len(self.message or self.seen or b"")
 
 
-class Editor:
+class NotebookEditor:
     """Keeps one text widget in step with the notebook, however late it reports its edits.
 
     Fill the widget with `editor.text`. Then, whenever the widget or the notebook has changed::
@@ -71,7 +71,7 @@ class Editor:
 
 
 class Notebook:
-    def __init__(self, links: Links, random: Callable[[int], bytes]) -> None:
+    def __init__(self, links: SyncLinks, random: Callable[[int], bytes]) -> None:
         self._links = links
         self._store = store = links.store
         self._random = random
@@ -85,8 +85,8 @@ class Notebook:
         self._sent: list[Splice] | None = None
         self._typed = diff(saved, self.text)
         self._unreadable = False
-        self._errands: deque[_Errand] = deque()
-        self._editors: weakref.WeakSet[Editor] = weakref.WeakSet()
+        self._errands: deque[_Queued] = deque()
+        self._editors: weakref.WeakSet[NotebookEditor] = weakref.WeakSet()
         if self._typed:
             links.later("typing", 0, self._advance)
 
@@ -97,8 +97,8 @@ class Notebook:
 
     # Editing
 
-    def editor(self) -> Editor:
-        editor = Editor(self)
+    def editor(self) -> NotebookEditor:
+        editor = NotebookEditor(self)
         self._editors.add(editor)
         return editor
 
@@ -108,7 +108,7 @@ class Notebook:
             raise IndexError("the splice lies outside the text")
         self.edit([Splice(start, deleted, inserted)])
 
-    def edit(self, splices: list[Splice], source: Editor | None = None) -> None:
+    def edit(self, splices: list[Splice], source: NotebookEditor | None = None) -> None:
         splices = [
             Splice(start, deleted, inserted.encode(errors="replace").decode())  # lone surrogates
             for start, deleted, inserted in splices
@@ -128,7 +128,7 @@ class Notebook:
         self._show(splices, source)
         self._links.later("typing", TYPING_SECONDS, self._pause)
 
-    def _show(self, splices: list[Splice], source: Editor | None = None) -> None:
+    def _show(self, splices: list[Splice], source: NotebookEditor | None = None) -> None:
         self.text = apply(self.text, splices)
         for editor in self._editors:
             if editor is not source:
@@ -140,7 +140,7 @@ class Notebook:
 
     def save_draft(self) -> None:
         if self._typed or self._sent:
-            with suppress(StoreError):
+            with suppress(StoreFailure):
                 self._store.set_setting(_DRAFT, self.text.encode())
 
     # Files
@@ -153,7 +153,7 @@ class Notebook:
         """Merge another copy's `export`. `done` hears whether it was a notebook at all."""
         if len(data) > limits.FRAME_BYTES:
             data = b""  # fails like any other rubbish
-        self._errands.append(_Errand(message=data, purpose=Purpose.REBUTTAL, done=done))
+        self._errands.append(_Queued(message=data, purpose=NotesPurpose.REBUTTAL, done=done))
         self._links.guard(None, self._advance)
 
     # Peers
@@ -165,13 +165,13 @@ class Notebook:
         if isinstance(frame, wire.Notes):
             if not self._links.host.may_write(link.peer):
                 return
-            errand = _Errand(link, frame.message, frame.purpose)
+            errand = _Queued(link, frame.message, frame.purpose)
         else:
             if frame.first:
                 self.greet(link)
             if frame.seen == self._seen or not self._seen:
                 return
-            errand = _Errand(link, seen=frame.seen)
+            errand = _Queued(link, seen=frame.seen)
         backlog = [other.size for other in self._errands if other.link is link]
         if len(backlog) >= limits.BACKLOG_PUSHES or sum(backlog) > limits.BACKLOG_BYTES:
             # Perhaps only our disk is full. Start afresh with this peer in a while.
@@ -198,19 +198,19 @@ class Notebook:
     def _advance(self) -> None:
         if self._sent is not None or self._links.waiting("notebook") or self.settled:
             return
-        errand = self._errands.popleft() if self._errands else _Errand()
+        errand = self._errands.popleft() if self._errands else _Queued()
         self._sent = []
         if self._has_room() and not errand.alone:
             self._sent, self._typed = self._typed, []
         self._submit(errand)
 
-    def _submit(self, errand: _Errand) -> None:
-        whole = errand.purpose >= Purpose.DISPUTE
+    def _submit(self, errand: _Queued) -> None:
+        whole = errand.purpose >= NotesPurpose.DISPUTE
         splices = self._sent or []
         job = Revise(self._seen, None, self._actor, splices, errand.message, whole, errand.seen)
         self._links.run(job, lambda answer: self._answered(errand, answer))
 
-    def _load(self, errand: _Errand) -> None:
+    def _load(self, errand: _Queued) -> None:
         """Give the worker our history, as a job apart so that no peer is blamed for it."""
 
         def loaded(answer: Revised | Failed) -> None:
@@ -223,7 +223,7 @@ class Notebook:
         job = Revise(self._seen, self._store.notes(), self._actor, [], None, False, None)
         self._links.run(job, loaded)
 
-    def _answered(self, errand: _Errand, answer: Revised | Stale | Failed) -> None:
+    def _answered(self, errand: _Queued, answer: Revised | Stale | Failed) -> None:
         if isinstance(answer, Stale) and not self._unreadable:
             self._load(errand)
             return
@@ -282,26 +282,28 @@ class Notebook:
         self._show(incoming)
         return bool(incoming)
 
-    def _pass_on(self, errand: _Errand, revised: Revised) -> None:
+    def _pass_on(self, errand: _Queued, revised: Revised) -> None:
         source = errand.link
         for link in self._links.all():
             if revised.rewritten is not None:
                 self.greet(link, first=True)
             elif fresh := revised.own + (revised.merged if link is not source else []):
-                self._links.send(link, wire.Notes(Purpose.FRESH, write_message(fresh)))
+                self._links.send(link, wire.Notes(NotesPurpose.FRESH, write_message(fresh)))
         if source is None or not source.live:
             return
         if revised.disputed:
             self._dispute(source, errand.purpose)
         elif revised.answer:
             source.credit -= 2 * sum(map(len, revised.answer)) // limits.CREDIT_BYTES
-            self._links.send(source, wire.Notes(Purpose.ANSWER, write_message(revised.answer)))
-        elif revised.skipped and errand.purpose is Purpose.FRESH:
+            self._links.send(source, wire.Notes(NotesPurpose.ANSWER, write_message(revised.answer)))
+        elif revised.skipped and errand.purpose is NotesPurpose.FRESH:
             self.greet(source)
 
-    def _dispute(self, link: Link, after: Purpose) -> None:
+    def _dispute(self, link: Link, after: NotesPurpose) -> None:
         """Somebody reused an actor. It need not be this peer, so settle it without blame."""
-        if after is not Purpose.REBUTTAL and link.disputes < limits.NOTE_DISPUTES:
+        if after is not NotesPurpose.REBUTTAL and link.disputes < limits.NOTE_DISPUTES:
             link.disputes += 1
-            purpose = Purpose.REBUTTAL if after is Purpose.DISPUTE else Purpose.DISPUTE
+            purpose = (
+                NotesPurpose.REBUTTAL if after is NotesPurpose.DISPUTE else NotesPurpose.DISPUTE
+            )
             self._links.send(link, wire.Notes(purpose, self.export()))

@@ -14,7 +14,7 @@ from typing import IO
 
 from p2p_universalis.replica import limits
 from p2p_universalis.replica.child import encode, receive
-from p2p_universalis.replica.host import Fault
+from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.replica.jobs import Failed, Job
 from p2p_universalis.replica.worker import Done
 
@@ -139,7 +139,7 @@ class ProcessWorker:
             task = None
         self._advance()
         if task:
-            task.done(Failed(Fault.INFLATED))
+            task.done(Failed(PeerFlaw.INFLATED))
 
     def _restart(self) -> None:
         self._timer = None

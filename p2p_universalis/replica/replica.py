@@ -8,10 +8,10 @@ from p2p_universalis.replica import limits, wire
 from p2p_universalis.replica.catchup import CatchUp
 from p2p_universalis.replica.gossip import Gossip
 from p2p_universalis.replica.host import Host
-from p2p_universalis.replica.links import Link, Links
+from p2p_universalis.replica.links import Link, SyncLinks
 from p2p_universalis.replica.notebook import Notebook
-from p2p_universalis.replica.store import Record, Store
 from p2p_universalis.replica.worker import Worker
+from p2p_universalis.storage.store import Store, StoredEntry
 
 Peer = TypeVar("Peer", bound=Hashable)
 
@@ -19,11 +19,11 @@ Peer = TypeVar("Peer", bound=Hashable)
 def _cost(frame: wire.Frame | None, size: int) -> int:
     """Roughly the work that a frame makes for us, in credit."""
     match frame:
-        case wire.Hello():
+        case wire.SyncHello():
             return 64 + 8 * size // limits.CREDIT_BYTES
-        case wire.Tallies():
+        case wire.Summaries():
             return 10 + 8 * size // limits.CREDIT_BYTES
-        case wire.Offer():
+        case wire.Mention():
             return 1 + 8 * size // limits.CREDIT_BYTES
     return 1 + size // limits.CREDIT_BYTES
 
@@ -38,7 +38,7 @@ class Replica(Generic[Peer]):
         worker: Worker,
     ) -> None:
         self._tag = random(wire.TAG_BYTES)
-        self._links = Links(store, host, clock, worker)
+        self._links = SyncLinks(store, host, clock, worker)
         self._catch_up = CatchUp(self._links)
         self._links.on_drop = self._catch_up.advance
         self._gossip = Gossip(self._links, self._catch_up.intake, self._tag)
@@ -61,7 +61,7 @@ class Replica(Generic[Peer]):
         link = self._links.by_peer.get(peer)
         return bool(link and link.tag and not link.fetching)
 
-    def add(self, records: Iterable[Record]) -> None:
+    def add(self, records: Iterable[StoredEntry]) -> None:
         """Spread entries that have just been stored, wherever they came from."""
         if links := self._links.all():
             batch = list(records)
@@ -96,32 +96,32 @@ class Replica(Generic[Peer]):
             self.notebook.save_draft()
 
     def _greet(self, link: Link, *, first: bool) -> None:
-        self._links.send(link, wire.Hello(first, self._tag, self._links.store.tallies()))
+        self._links.send(link, wire.SyncHello(first, self._tag, self._links.store.summaries()))
 
     def _receive(self, link: Link, data: bytes) -> None:
         frame = wire.decode(data)
-        if isinstance(frame, wire.Page) and self._catch_up.paged(link, frame):
+        if isinstance(frame, wire.ChangePage) and self._catch_up.paged(link, frame):
             return  # we asked for it, so it is free
         link.spend(_cost(frame, len(data)), self._links.clock.time())
         match frame:
             case wire.Push():
                 self._catch_up.pushed(link, frame)
-            case wire.Offer():
+            case wire.Mention():
                 self._catch_up.offered(link, frame)
-            case wire.Hello():
+            case wire.SyncHello():
                 self._hello(link, frame)
-            case wire.Tallies():
-                self._catch_up.compare(link, frame.tallies)
+            case wire.Summaries():
+                self._catch_up.compare(link, frame.summaries)
             case wire.Pull():
                 self._catch_up.pulled(link, frame)
             case wire.Seen() | wire.Notes():
                 self.notebook.received(link, frame)
-            case wire.Page() | None:
+            case wire.ChangePage() | None:
                 pass
             case _:
                 assert_never(frame)
 
-    def _hello(self, link: Link, hello: wire.Hello) -> None:
+    def _hello(self, link: Link, hello: wire.SyncHello) -> None:
         if hello.first:
             # Our own may have come before the peer was listening.
             self._greet(link, first=False)
@@ -129,5 +129,5 @@ class Replica(Generic[Peer]):
         elif link.tag:
             return
         link.tag = hello.tag
-        self._catch_up.compare(link, hello.tallies)
+        self._catch_up.compare(link, hello.summaries)
         self.notebook.greet(link)

@@ -5,8 +5,8 @@ from enum import IntEnum
 from typing import Any, NamedTuple, assert_never
 
 from p2p_universalis.replica import limits
-from p2p_universalis.replica.host import Fault, Misconduct
-from p2p_universalis.replica.store import Tally
+from p2p_universalis.replica.host import Misconduct, PeerFlaw
+from p2p_universalis.storage.store import ChapterSummary
 
 VERSION = 1
 TAG_BYTES = 8
@@ -14,17 +14,17 @@ _LINE = struct.Struct(">II32s")
 _OFFER = struct.Struct(">I32s")
 
 
-class Hello(NamedTuple):
+class SyncHello(NamedTuple):
     first: bool  # asks for a Hello in return
     tag: bytes
-    tallies: dict[int, Tally]
+    summaries: dict[int, ChapterSummary]
 
 
-class Tallies(NamedTuple):
-    tallies: dict[int, Tally]
+class Summaries(NamedTuple):
+    summaries: dict[int, ChapterSummary]
 
 
-class Offer(NamedTuple):
+class Mention(NamedTuple):
     entries: list[tuple[int, bytes]]  # chapter and id
 
 
@@ -41,7 +41,7 @@ class Pull(NamedTuple):
     message: bytes
 
 
-class Page(NamedTuple):
+class ChangePage(NamedTuple):
     serial: int
     next: int  # where to pull from next, or 0 at the end of the chapter
     message: bytes
@@ -52,7 +52,7 @@ class Seen(NamedTuple):
     seen: bytes
 
 
-class Purpose(IntEnum):
+class NotesPurpose(IntEnum):
     FRESH = 0
     ANSWER = 1
     DISPUTE = 2
@@ -60,26 +60,26 @@ class Purpose(IntEnum):
 
 
 class Notes(NamedTuple):
-    purpose: Purpose
+    purpose: NotesPurpose
     message: bytes
 
 
-Frame = Hello | Tallies | Offer | Push | Pull | Page | Seen | Notes
+Frame = SyncHello | Summaries | Mention | Push | Pull | ChangePage | Seen | Notes
 
 
 def encode(frame: Frame) -> bytes:
     match frame:
-        case Hello(first, tag, tallies):
-            return bytes([1, VERSION, first]) + tag + _lines(tallies)
-        case Tallies(tallies):
-            return b"\2" + _lines(tallies)
-        case Offer(entries):
+        case SyncHello(first, tag, summaries):
+            return bytes([1, VERSION, first]) + tag + _lines(summaries)
+        case Summaries(summaries):
+            return b"\2" + _lines(summaries)
+        case Mention(entries):
             return b"\3" + b"".join(_OFFER.pack(*entry) for entry in entries)
         case Push(chapter, reached, message):
             return struct.pack(">BIB", 4, chapter, len(reached)) + b"".join(reached) + message
         case Pull(serial, chapter, start, message):
             return struct.pack(">BIII", 5, serial, chapter, start) + message
-        case Page(serial, next, message):
+        case ChangePage(serial, next, message):
             return struct.pack(">BII", 6, serial, next) + message
         case Seen(first, seen):
             return bytes([7, first]) + seen
@@ -91,22 +91,22 @@ def encode(frame: Frame) -> bytes:
 def decode(data: bytes) -> Frame | None:
     """Returns None for a kind of frame from a later version. Raises Misconduct."""
     if len(data) > limits.FRAME_BYTES:
-        raise Misconduct(Fault.OVERSIZED)
+        raise Misconduct(PeerFlaw.OVERSIZED)
     try:
         return _decode(data[0], data[1:])
     except (struct.error, IndexError, ValueError):
-        raise Misconduct(Fault.MALFORMED) from None
+        raise Misconduct(PeerFlaw.MALFORMED) from None
 
 
 def _decode(kind: int, body: bytes) -> Frame | None:
     match kind:
         case 1:
             _version, first, tag, rest = _split(">B?8s", body)
-            return Hello(first, tag, _tallies(rest))
+            return SyncHello(first, tag, _summaries(rest))
         case 2:
-            return Tallies(_tallies(body))
+            return Summaries(_summaries(body))
         case 3:
-            return Offer(list(_OFFER.iter_unpack(body)))
+            return Mention(list(_OFFER.iter_unpack(body)))
         case 4:
             chapter, count, rest = _split(">IB", body)
             *reached, message = _split(">" + "8s" * count, rest)
@@ -114,11 +114,11 @@ def _decode(kind: int, body: bytes) -> Frame | None:
         case 5:
             return Pull(*_split(">III", body))
         case 6:
-            return Page(*_split(">II", body))
+            return ChangePage(*_split(">II", body))
         case 7:
             return Seen(*_split(">?", body))
         case 8:
-            return Notes(Purpose(body[0]), body[1:])
+            return Notes(NotesPurpose(body[0]), body[1:])
     return None
 
 
@@ -126,9 +126,12 @@ def _split(layout: str, body: bytes) -> tuple[Any, ...]:
     return (*struct.unpack_from(layout, body), body[struct.calcsize(layout) :])
 
 
-def _lines(tallies: dict[int, Tally]) -> bytes:
-    return b"".join(_LINE.pack(chapter, *tally) for chapter, tally in tallies.items())
+def _lines(summaries: dict[int, ChapterSummary]) -> bytes:
+    return b"".join(_LINE.pack(chapter, *summary) for chapter, summary in summaries.items())
 
 
-def _tallies(body: bytes) -> dict[int, Tally]:
-    return {chapter: Tally(entries, digest) for chapter, entries, digest in _LINE.iter_unpack(body)}
+def _summaries(body: bytes) -> dict[int, ChapterSummary]:
+    return {
+        chapter: ChapterSummary(entries, digest)
+        for chapter, entries, digest in _LINE.iter_unpack(body)
+    }

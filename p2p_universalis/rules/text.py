@@ -76,3 +76,8 @@ def look_alike(name: str, names: Iterable[str]) -> str | None:
 def _shape(name: str) -> str:
     seen = (c for c in fold(name) if c != " " and unicodedata.category(c) not in ("Cf", "Mn"))
     return "".join(seen).translate(_HOMOGLYPHS)
+
+
+def tidy_name(name: str) -> str:
+    """A name as it was meant, whatever the keyboard made of its spaces and accents."""
+    return " ".join(unicodedata.normalize("NFC", name.encode(errors="replace").decode()).split())

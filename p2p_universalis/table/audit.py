@@ -10,8 +10,8 @@ from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.ledger.shelf import Row
 from p2p_universalis.ledger.tree import Node
-from p2p_universalis.replica.store import Store, StoreError
-from p2p_universalis.table.home import SavedSeat
+from p2p_universalis.storage.seats import SavedSeat
+from p2p_universalis.storage.store import Store, StoreFailure
 from p2p_universalis.table.reading import read_store
 
 _BATCH = 1000
@@ -19,7 +19,7 @@ _SNAPSHOT_MOVES = 5000
 
 
 @dataclass(frozen=True)
-class Finding:
+class FirstFlaw:
     """The first bad entry. `kind` and `author` are empty if they cannot be told."""
 
     number: int
@@ -41,7 +41,7 @@ class Report:
     rolls: int = 0
     tip: bytes = b""
     coins: dict[str, int] = field(default_factory=dict)
-    bad: Finding | None = None
+    bad: FirstFlaw | None = None
 
 
 class _Memory:
@@ -84,7 +84,7 @@ def audit(
     if tip := ledger.tip():
         _sum_up(report, ledger, tip, nodes)
     elif report.bad is None:
-        report.bad = Finding(1, lineage.games[0], Flaw.ORPHAN)
+        report.bad = FirstFlaw(1, lineage.games[0], Flaw.ORPHAN)
     return report
 
 
@@ -101,9 +101,9 @@ def audit_seat(seat: SavedSeat, progress: Callable[[int, int], object] = lambda 
     with read_store(seat) as store:
         try:
             total = store.last_seq
-            return audit(raws(store), seat.papers.lineage, lambda done: progress(done, total))
-        except StoreError:
-            return Report(entries=done, bad=Finding(done + 1, b"", Flaw.MALFORMED))
+            return audit(raws(store), seat.info.lineage, lambda done: progress(done, total))
+        except StoreFailure:
+            return Report(entries=done, bad=FirstFlaw(done + 1, b"", Flaw.MALFORMED))
 
 
 def _shelve(ledger: Ledger, memory: _Memory) -> None:
@@ -115,14 +115,14 @@ def _shelve(ledger: Ledger, memory: _Memory) -> None:
 
 def _finding(
     ledger: Ledger, number: int, raw: bytes, signed: entries.Signed | None, error: Exception
-) -> Finding:
+) -> FirstFlaw:
     bad = error if isinstance(error, BadEntry) else BadEntry(Flaw.ORPHAN)
     kind = author = ""
     if signed:
         kind = str(signed.entry.__struct_config__.tag)
         players = ledger.states.after(tip).players if (tip := ledger.tip()) else ()
         author = next((p.name for p in players if key_of(p.key) == signed.entry.author), "")
-    return Finding(number, entries.entry_id(raw), bad.flaw, bad.refusal, kind, author)
+    return FirstFlaw(number, entries.entry_id(raw), bad.flaw, bad.refusal, kind, author)
 
 
 def _sum_up(report: Report, ledger: Ledger, tip: Node, moves: int) -> None:

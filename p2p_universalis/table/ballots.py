@@ -4,16 +4,16 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import rounds
 from p2p_universalis.ledger.duties import Hand
 from p2p_universalis.ledger.rounds import Box
-from p2p_universalis.table.clerk import Clerk
-from p2p_universalis.table.views import Hindrance, Sealing
+from p2p_universalis.table.game_loop import GameLoop
+from p2p_universalis.table.values import Sealing, TableRefusal
 
 
-def with_ballots(clerk: Clerk) -> rules.State:
+def with_ballots(game_loop: GameLoop) -> rules.State:
     """The state at the tip, with the ballots that lie outside the tree recorded in it."""
-    state = clerk.state
+    state = game_loop.state
     open_rounds = rules.open_rounds(state)
     for round in open_rounds:
-        box = clerk.books.ledger.box(clerk.tip, round)
+        box = game_loop.stored.ledger.box(game_loop.tip, round)
         if round.kind is rules.RoundKind.BID:
             for seat in sorted({commit.seat for commit in box.commits.values()}):
                 if not isinstance(result := rules.apply(state, seat, rules.Bid(0)), rules.Refusal):
@@ -23,12 +23,12 @@ def with_ballots(clerk: Clerk) -> rules.State:
     return state
 
 
-def sealing(clerk: Clerk, hand: Hand | None) -> Sealing | None:
-    state = clerk.state
+def sealing(game_loop: GameLoop, hand: Hand | None) -> Sealing | None:
+    state = game_loop.state
     round = next(filter(rounds.is_sealed, rules.open_rounds(state)), None)
     if round is None:
         return None
-    box = clerk.books.ledger.box(clerk.tip, round)
+    box = game_loop.stored.ledger.box(game_loop.tip, round)
     seats = rounds.taking_part(state, round)
     doubled = tuple(seat for seat in seats if len(box.commits_of(seat)) > 1)
     unsealed = tuple(seat for seat in seats if not box.commits_of(seat))
@@ -65,16 +65,16 @@ def too_late_to_challenge(hand: Hand) -> bool:
     return box is not None and bool(box.reveals)
 
 
-def against_sealed_bid(hand: Hand, action: rules.Action, after: rules.State) -> Hindrance | None:
+def against_sealed_bid(hand: Hand, action: rules.Action, after: rules.State) -> TableRefusal | None:
     """Guard the next auction when a challenge undoes a scene's end: sealed bids stand."""
     before = hand.state
     if (box := hand.ledger.auction(hand.node, before.scene_number + 1)) is None:
         return None
     if isinstance(action, rules.Challenge) and too_late_to_challenge(hand):
-        return Hindrance.BIDS_REVEALED
+        return TableRefusal.BIDS_REVEALED
     coins = after.players[hand.seat].coins
     coming = after.rules.refresh if after.scene and not after.scene.ended else 0
     spends = coins < before.players[hand.seat].coins
     if spends and coins + coming < (hand.sealed_value(box) or 0):
-        return Hindrance.BID_STANDS
+        return TableRefusal.BID_STANDS
     return None

@@ -7,29 +7,30 @@ import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.network.codes import new_code
-from p2p_universalis.replica.store import Store, StoreFull
-from p2p_universalis.table.books import readable, records
-from p2p_universalis.table.home import Papers, SavedSeat, saved_seats
+from p2p_universalis.network.pairing.codes import new_code
+from p2p_universalis.storage.failures import CannotWrite
+from p2p_universalis.storage.seats import SavedSeat, SeatInfo, saved_seats
+from p2p_universalis.storage.store import Store, StoreFull
+from p2p_universalis.table.failures import Denial, Denied, NotAllowed
+from p2p_universalis.table.stored_ledger import readable, records
 from p2p_universalis.table.table import Table
-from p2p_universalis.table.troubles import CannotWrite, Denial, Denied, NotAllowed
 
 
 def declare(table: Table, keep: Sequence[int]) -> bytes:
     """Sign a branch at the end of the story as shown, and return its id."""
     action = rules.Branch(tuple(sorted(keep)))
-    own = table.clerk.tip.id, table.me, action
+    own = table.game_loop.tip.id, table.me, action
     if isinstance(refused := table.submit(action), rules.Refusal):
         raise NotAllowed(refused)
     if refused:
         raise Denied(Denial.BUSY)
-    ledger = table.clerk.books.ledger
+    ledger = table.game_loop.stored.ledger
     made = (ledger.tree.nodes[id] for id in reversed(ledger.index.branches))
     return next(node.id for node in made if (node.parent, node.seat, node.action) == own)
 
 
 def lineage_of(table: Table, branch: bytes) -> Lineage:
-    ledger = table.clerk.books.ledger
+    ledger = table.game_loop.stored.ledger
     tree, games = ledger.tree, ledger.lineage.games
     stem = tree.sitting_after(tree.nodes[tree.nodes[branch].parent]).game
     return Lineage((*games[: games.index(stem) + 1], branch), branch)
@@ -42,19 +43,19 @@ def copy_into(source: Store, target: Store, lineage: Lineage) -> None:
         target.append(batch)
 
 
-def seat_in(table: Table, papers: Papers, branch: bytes) -> SavedSeat:
+def seat_in(table: Table, info: SeatInfo, branch: bytes) -> SavedSeat:
     """This player's seat in a branch, made now unless it has been before."""
     lineage = lineage_of(table, branch)
     for seat in saved_seats():
-        if (seat.papers.lineage, seat.papers.name) == (lineage, papers.name):
+        if (seat.info.lineage, seat.info.name) == (lineage, info.name):
             return seat
     code = new_code(table.state.setup.language)
-    papers = msgspec.structs.replace(papers, lineage=lineage, code=code, watch_code="", port=0)
-    seat = SavedSeat.create(papers, table.clerk.identities)
+    info = msgspec.structs.replace(info, lineage=lineage, code=code, watch_code="", port=0)
+    seat = SavedSeat.create(info, table.game_loop.identities)
     try:
         store = Store.open(seat.store_path)
         try:
-            copy_into(table.clerk.books.store, store, lineage)
+            copy_into(table.game_loop.stored.store, store, lineage)
         finally:
             store.close()
     except StoreFull as error:

@@ -1,42 +1,39 @@
 """The papers of a new game."""
 
 import secrets
-import unicodedata
 from collections.abc import Sequence
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.table.home import FORMAT, Papers
-from p2p_universalis.table.troubles import Denial, Denied, NotAllowed
+from p2p_universalis.rules.text import tidy_name
+from p2p_universalis.storage.seats import FORMAT, SeatInfo
+from p2p_universalis.table.failures import Denial, Denied, NotAllowed
 
 
 def new_identity() -> Identity:
     return Identity(secrets.token_bytes(32))
 
 
-def tidy(name: str) -> str:
-    """A name as it was meant, whatever the keyboard made of its spaces and accents."""
-    return " ".join(unicodedata.normalize("NFC", name.encode(errors="replace").decode()).split())
-
-
-def found(name: str, setup: rules.Setup, identity: Identity) -> Papers:
+def found(name: str, setup: rules.Setup, identity: Identity) -> SeatInfo:
     if isinstance(refusal := rules.new_game(setup, name, identity.card), rules.Refusal):
         raise NotAllowed(refusal)
     signed = entries.found(identity, name, setup)
     lineage = Lineage((signed.id,))
-    return Papers(format=FORMAT, title=setup.title, name=name, founding=signed.raw, lineage=lineage)
+    return SeatInfo(
+        format=FORMAT, title=setup.title, name=name, founding=signed.raw, lineage=lineage
+    )
 
 
 def found_here(
     typed: Sequence[str], setup: rules.Setup
-) -> tuple[Papers, list[Identity], list[rules.Action]]:
+) -> tuple[SeatInfo, list[Identity], list[rules.Action]]:
     """A game with every seat on this laptop, and the host's moves that start it."""
-    names = [tidy(name) for name in typed] or [""]
+    names = [tidy_name(name) for name in typed] or [""]
     identities = [new_identity() for _ in names]
-    papers = found(names[0], setup, identities[0])
-    papers.local = True
+    info = found(names[0], setup, identities[0])
+    info.local = True
     for place, name in enumerate(names):
         if taken := rules.look_alike(name, names[:place]):
             raise Denied(Denial.NAME_TAKEN, taken)
@@ -49,4 +46,4 @@ def found_here(
         if isinstance(result := rules.apply(state, state.host, action), rules.Refusal):
             raise NotAllowed(result)
         state = result.state
-    return papers, identities, opening
+    return info, identities, opening

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from p2p_universalis.replica.process import ProcessWorker
-from p2p_universalis.replica.store import Store, StoreError, StoreTooNew
-from p2p_universalis.table.clerk import Clerk
-from p2p_universalis.table.home import SavedSeat
+from p2p_universalis.storage.failures import SeatDamaged, TooNew
+from p2p_universalis.storage.seats import SavedSeat
+from p2p_universalis.storage.store import Store, StoreFailure, StoreTooNew
+from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.table import Table
-from p2p_universalis.table.troubles import SeatDamaged, TooNew
 
 
 class StoppedClock:
@@ -32,7 +32,7 @@ def read_store(seat: SavedSeat) -> Iterator[Store]:
             yield store
     except StoreTooNew as error:
         raise TooNew(seat.store_path, error.version) from error
-    except (StoreError, FileNotFoundError) as error:
+    except (StoreFailure, FileNotFoundError) as error:
         if isinstance(error, FileNotFoundError) and seat.store_path.exists():
             raise  # The caller's own file, not the store.
         raise SeatDamaged(seat.store_path) from error
@@ -41,17 +41,17 @@ def read_store(seat: SavedSeat) -> Iterator[Store]:
 @contextmanager
 def read(seat: SavedSeat) -> Iterator[Table]:
     """The table as a spectator would see it. It needs no event loop, no lock and no key."""
-    papers = seat.papers
+    info = seat.info
     with read_store(seat) as store:
-        clerk = Clerk(
+        game_loop = GameLoop(
             store,
-            papers.founding,
-            papers.lineage,
+            info.founding,
+            info.lineage,
             [],
             StoppedClock(),
             secrets.token_bytes,
             ProcessWorker,
         )
-        yield Table(clerk)
-        if clerk.broken:
+        yield Table(game_loop)
+        if game_loop.broken:
             raise SeatDamaged(seat.store_path)

@@ -11,23 +11,23 @@ import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.identity import Identity
-from p2p_universalis.network import codes
 from p2p_universalis.network.addresses import Address
-from p2p_universalis.network.adverts import Discovery
-from p2p_universalis.network.errors import NoTable, Unreachable
-from p2p_universalis.replica.store import (
-    StoreError,
-)
-from p2p_universalis.table import branching, door
-from p2p_universalis.table.custody import Custody
-from p2p_universalis.table.founding import found, found_here, new_identity, tidy
-from p2p_universalis.table.home import FORMAT, Papers, SavedSeat, saved_seats
-from p2p_universalis.table.troubles import CannotWrite, Denial, Denied
-from p2p_universalis.table.views import BranchOffer, News, Notice
+from p2p_universalis.network.discovery.adverts import Discovery
+from p2p_universalis.network.failures import NoTable, Unreachable
+from p2p_universalis.network.pairing import codes
+from p2p_universalis.rules.text import tidy_name
+from p2p_universalis.storage.failures import CannotWrite
+from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo, saved_seats
+from p2p_universalis.storage.store import StoreFailure
+from p2p_universalis.table import admission, branching
+from p2p_universalis.table.failures import Denial, Denied
+from p2p_universalis.table.founding import found, found_here, new_identity
+from p2p_universalis.table.seat_storage import SeatStorage
+from p2p_universalis.table.values import BranchOffer, News, Notice
 
 if TYPE_CHECKING:
-    from p2p_universalis.network.discovery import Browser
-    from p2p_universalis.table.switchboard import Switchboard
+    from p2p_universalis.network.discovery.browser import Browser
+    from p2p_universalis.table.networking import TableNetwork
 
 _PAINT = 0.5  # seconds in which a screen is up and takes input
 
@@ -53,23 +53,23 @@ class Session:
     These raise `troubles.Trouble`; `join` also raises `network.errors.NetworkError`.
     """
 
-    def __init__(self, papers: Papers, identities: list[Identity], seat: SavedSeat | None) -> None:
-        self.papers = papers
+    def __init__(self, info: SeatInfo, identities: list[Identity], seat: SavedSeat | None) -> None:
+        self.info = info
         self.seat = seat
-        self._switchboard: Switchboard | None = None
+        self._network: TableNetwork | None = None
         self._starting: asyncio.Task[None] | None = None
         self._closed = False
-        self._custody = Custody(papers, identities, seat)
-        self.table = self._custody.table
-        self.table.clerk.on_damage = self._repair
-        self.door = door.Door(self.table, papers.founding)
+        self._storage = SeatStorage(info, identities, seat)
+        self.table = self._storage.table
+        self.table.game_loop.on_damage = self._repair
+        self.admissions = admission.Admissions(self.table, info.founding)
 
     @classmethod
     async def host(cls, name: str, setup: rules.Setup, *, online: bool = True) -> Self:
         identity = new_identity()
-        papers = found(tidy(name), setup, identity)
-        papers.code = codes.new_code(setup.language)
-        return await cls.resume(SavedSeat.create(papers, [identity]), online=online)
+        info = found(tidy_name(name), setup, identity)
+        info.code = codes.new_code(setup.language)
+        return await cls.resume(SavedSeat.create(info, [identity]), online=online)
 
     @classmethod
     async def join(
@@ -80,26 +80,26 @@ class Session:
         browser: "Browser | None" = None,
     ) -> Self:
         """Join as a player or as a spectator, whichever the code is for."""
-        from p2p_universalis.network.pairing import pair
+        from p2p_universalis.network.pairing.joining import pair
 
-        code, name = codes.normalise(code), tidy(name)
+        code, name = codes.normalise(code), tidy_name(name)
         earlier = _seat_by_code(code, name)
         if earlier:
             earlier.lock()  # Refuse a second process before troubling the table.
             earlier.unlock()
         identity = earlier.identities()[0] if earlier else new_identity()
-        knock = msgspec.json.encode(door.Knock(name[:200], identity.card))
+        knock = msgspec.json.encode(admission.JoinRequest(name[:200], identity.card))
         try:
             paired = await pair(code, identity.signer, knock, interfaces(), address, browser)
         except (NoTable, Unreachable):
             if earlier is None:
                 raise
             return await cls.resume(earlier, address=address)
-        welcome, founding = door.read_answer(paired.reply)
+        welcome, founding = admission.read_answer(paired.reply)
         if welcome.lineage.games[-1] != paired.table:
             raise Denied(Denial.GARBLED)
-        if earlier is None or earlier.papers.lineage.games != welcome.lineage.games:
-            papers = Papers(
+        if earlier is None or earlier.info.lineage.games != welcome.lineage.games:
+            info = SeatInfo(
                 format=FORMAT,
                 title=founding.setup.title,
                 name=name,
@@ -109,8 +109,8 @@ class Session:
                 spectator=welcome.spectator,
                 introduced=welcome.peers,
             )
-            earlier = SavedSeat.create(papers, [identity])
-        earlier.papers.known = [(peer, list(at)) for peer, at in paired.known.items()]
+            earlier = SavedSeat.create(info, [identity])
+        earlier.info.known = [(peer, list(at)) for peer, at in paired.known.items()]
         return await cls.resume(earlier)
 
     @classmethod
@@ -126,13 +126,13 @@ class Session:
         seat.lock()
         try:
             seat.touch()
-            session = cls(seat.papers, seat.identities(), seat)
+            session = cls(seat.info, seat.identities(), seat)
         except BaseException:
             seat.unlock()
             raise
         try:
-            session.save_papers()
-            if online and not seat.papers.local:
+            session.save_info()
+            if online and not seat.info.local:
                 if screen_first and session.table.state.phase is not rules.Phase.LOBBY:
                     session._starting = asyncio.create_task(session._go_online(address, _PAINT))
                 else:
@@ -145,14 +145,14 @@ class Session:
     @classmethod
     async def one_laptop(cls, names: Sequence[str], setup: rules.Setup) -> Self:
         """A started game whose seats are all played here; pass it on with `Table.sit`."""
-        papers, identities, opening = found_here(names, setup)
-        return (await cls.resume(SavedSeat.create(papers, identities)))._begin(opening)
+        info, identities, opening = found_here(names, setup)
+        return (await cls.resume(SavedSeat.create(info, identities)))._begin(opening)
 
     @classmethod
     async def practice(cls, names: Sequence[str], setup: rules.Setup) -> Self:
         """Like `one_laptop`, but in memory: nothing is saved."""
-        papers, identities, opening = found_here(names, setup)
-        return cls(papers, identities, None)._begin(opening)
+        info, identities, opening = found_here(names, setup)
+        return cls(info, identities, None)._begin(opening)
 
     async def close(self) -> None:
         if self._closed:
@@ -160,14 +160,14 @@ class Session:
         self._closed = True
         if self._starting:
             self._starting.cancel()
-        clerk = self.table.clerk
-        if self._switchboard and not clerk.broken:
-            clerk.finish()
-            await self._switchboard.flush()
-        clerk.close()
-        if self._switchboard:
-            await self._switchboard.mesh.close()
-        self._custody.close()
+        game_loop = self.table.game_loop
+        if self._network and not game_loop.broken:
+            game_loop.finish()
+            await self._network.flush()
+        game_loop.close()
+        if self._network:
+            await self._network.mesh.close()
+        self._storage.close()
         if self.seat:
             self.seat.unlock()
 
@@ -175,79 +175,79 @@ class Session:
 
     @property
     def standing(self) -> Standing:
-        clerk = self.table.clerk
-        if not clerk.admitted and clerk.joining:
+        game_loop = self.table.game_loop
+        if not game_loop.admitted and game_loop.joining:
             return Standing.JOINING
-        if not clerk.admitted or (self._switchboard and self._switchboard.shut_out):
+        if not game_loop.admitted or (self._network and self._network.shut_out):
             return Standing.GONE
-        return Standing.WATCHING if self.papers.spectator else Standing.SEATED
+        return Standing.WATCHING if self.info.spectator else Standing.SEATED
 
     @property
     def code(self) -> str | None:
         """What to say to someone who wants a seat, if this player can let them in."""
-        return self.papers.code if self.door.answers and not self.papers.local else None
+        return self.info.code if self.admissions.answers and not self.info.local else None
 
     def watch_code(self) -> str:
         """What to say to a spectator. It is this player's own, and made when first asked for."""
-        if not self.papers.watch_code:
-            language, taken = self.table.state.setup.language, filter(None, [self.papers.code])
-            self.papers.watch_code = codes.new_code(language, avoid=taken)
-            self.save_papers()
-            self.table.clerk.stir()
-        return self.papers.watch_code
+        if not self.info.watch_code:
+            language, taken = self.table.state.setup.language, filter(None, [self.info.code])
+            self.info.watch_code = codes.new_code(language, avoid=taken)
+            self.save_info()
+            self.table.game_loop.report_change()
+        return self.info.watch_code
 
     def renew_code(self) -> None:
         """Stop answering to the old codes, say after turning someone away."""
-        self.papers.code = codes.new_code(self.table.state.setup.language)
-        self.papers.watch_code = ""
-        self.save_papers()
-        self.table.clerk.stir()
+        self.info.code = codes.new_code(self.table.state.setup.language)
+        self.info.watch_code = ""
+        self.save_info()
+        self.table.game_loop.report_change()
 
     @property
     def addresses(self) -> list[Address]:
         """Where others can reach this program, best first."""
-        return list(self._switchboard.mesh.addresses) if self._switchboard else []
+        return list(self._network.mesh.addresses) if self._network else []
 
     @property
     def discovery(self) -> Discovery:
-        return self._switchboard.mesh.discovery if self._switchboard else Discovery.OFF
+        return self._network.mesh.discovery if self._network else Discovery.OFF
 
     @property
     def seen(self) -> set[int]:
         """Seats that announce themselves on the network but cannot be reached."""
-        keys = self._switchboard.mesh.seen if self._switchboard else ()
-        seats = self.table.clerk.sitting.seats
+        keys = self._network.mesh.seen if self._network else ()
+        seats = self.table.game_loop.sitting.seats
         return {seats[key] for key in keys if key in seats} - self.table.online
 
     def add_address(self, address: Address) -> None:
-        if self._switchboard:
-            self._switchboard.mesh.add_address(address)
+        if self._network:
+            self._network.mesh.add_address(address)
 
     @property
     def overdue(self) -> tuple[int, ...]:
         """Who has kept the table waiting beyond `reply-within` (H1). It decides nothing."""
         limit = self.table.state.rules.reply_within
-        late = limit is not None and time.time() - self.papers.moved > limit
+        late = limit is not None and time.time() - self.info.moved > limit
         return self.table.awaited if late else ()
 
     # Branching (G6). Both return a new saved seat; close this session and resume that.
 
     def branch(self, keep: Sequence[int]) -> SavedSeat:
         """Start a separate game from here, without a vote, with only these seats."""
-        return branching.seat_in(self.table, self.papers, branching.declare(self.table, keep))
+        return branching.seat_in(self.table, self.info, branching.declare(self.table, keep))
 
     def follow(self, offer: BranchOffer) -> SavedSeat:
-        return branching.seat_in(self.table, self.papers, offer.id)
+        return branching.seat_in(self.table, self.info, offer.id)
 
-    def save_papers(self) -> None:
-        self._custody.save_papers()
+    def save_info(self) -> None:
+        self._storage.save_info()
 
     async def _go_online(self, address: Address | None, delay: float = 0) -> None:
         await asyncio.sleep(delay)
-        from p2p_universalis.table.switchboard import Switchboard
+        from p2p_universalis.table.networking import TableNetwork
 
-        self._switchboard = Switchboard(self, interfaces())
-        await self._switchboard.start()
+        self._network = TableNetwork(self, interfaces())
+        await self._network.start()
         if address:
             self.add_address(address)
 
@@ -255,14 +255,14 @@ class Session:
         if self._closed:
             return
         try:
-            self._custody.replace_store()
-        except (CannotWrite, StoreError):
+            self._storage.replace_store()
+        except (CannotWrite, StoreFailure):
             # The table stays shut; the next start tries again and says what is wrong.
-            self.table.clerk.notify(Notice(News.DISK_FULL))
-            self.table.clerk.on_change()
+            self.table.game_loop.notify(Notice(News.DISK_FULL))
+            self.table.game_loop.on_change()
             return
-        if self._switchboard:
-            self._switchboard.relink()
+        if self._network:
+            self._network.relink()
 
     def _begin(self, opening: list[rules.Action]) -> Self:
         for action in opening:
@@ -273,7 +273,7 @@ class Session:
 def _seat_by_code(code: str, name: str) -> SavedSeat | None:
     """Someone who joins again with the same code and name gets the same seat."""
     named = (
-        s for s in saved_seats() if s.papers.code and rules.fold(s.papers.name) == rules.fold(name)
+        s for s in saved_seats() if s.info.code and rules.fold(s.info.name) == rules.fold(name)
     )
     digits = codes.spell(code, "digits")
-    return next((s for s in named if codes.spell(s.papers.code, "digits") == digits), None)
+    return next((s for s in named if codes.spell(s.info.code, "digits") == digits), None)

@@ -19,7 +19,7 @@ class Signatures:
     def __init__(self) -> None:
         self._ahead: OrderedDict[bytes, Future[dict[bytes, bytes]]] = OrderedDict()
 
-    def foresee(self, raws: Sequence[bytes]) -> None:
+    def precheck(self, raws: Sequence[bytes]) -> None:
         """These are likely to be checked soon, in this order."""
         for start in range(_CHUNK, len(raws), _CHUNK):  # The caller is sooner done with the first.
             chunk = raws[start : start + _CHUNK]

@@ -13,13 +13,20 @@ from p2p_universalis.ledger.shelf import numbered
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica.notebook import Notebook
-from p2p_universalis.replica.store import StoreDamaged, StoreFull
+from p2p_universalis.storage.store import StoreDamaged, StoreFull
 from p2p_universalis.table import ballots
-from p2p_universalis.table.books import readable
-from p2p_universalis.table.clerk import Clerk
-from p2p_universalis.table.views import BranchOffer, Hindrance, Notice, Passage, Returned, Sealing
+from p2p_universalis.table.game_loop import GameLoop
+from p2p_universalis.table.stored_ledger import readable
+from p2p_universalis.table.values import (
+    BranchOffer,
+    Notice,
+    Passage,
+    ReturnedMove,
+    Sealing,
+    TableRefusal,
+)
 
-Refused = rules.Refusal | Hindrance
+Refused = rules.Refusal | TableRefusal
 _MERGED_AT_ONCE = 256
 _TYPING_SECONDS = 0.2
 
@@ -27,15 +34,15 @@ _TYPING_SECONDS = 0.2
 class Table:
     """Every method is synchronous and quick, and must be called on the session's event loop."""
 
-    def __init__(self, clerk: Clerk) -> None:
-        self.clerk = clerk
+    def __init__(self, game_loop: GameLoop) -> None:
+        self.game_loop = game_loop
         self._watchers: list[Callable[[], None]] = []
         self._sitting_at: int | None = None
         self._shown: tuple[tuple[bytes, int], rules.State] | None = None
         self._sealing: tuple[object, Sealing | None] | None = None
         self.resumed_at = self.length
         """How long the story was when this table was opened."""
-        clerk.on_change = self._tell
+        game_loop.on_change = self._tell
 
     def watch(self, watcher: Callable[[], None]) -> Callable[[], None]:
         """Call `watcher` soon after anything here changes. Returns a function that stops it."""
@@ -47,7 +54,7 @@ class Table:
     @property
     def seats(self) -> list[int]:
         """The seats played from this program: one, all (one laptop) or none (a spectator)."""
-        return [hand.seat for hand in self.clerk.hands()]
+        return [hand.seat for hand in self.game_loop.hands()]
 
     @property
     def me(self) -> int | None:
@@ -57,27 +64,27 @@ class Table:
     def sit(self, seat: int) -> None:
         """Pass the laptop: `me` becomes another of `seats`."""
         self._sitting_at = seat
-        self.clerk.stir()
+        self.game_loop.report_change()
 
     # The game as it stands
 
     @property
     def state(self) -> rules.State:
         """With the votes cast so far. A sealed bid stands in it as a bid of 0."""
-        version = self.clerk.tip.id, self.clerk.books.seq
+        version = self.game_loop.tip.id, self.game_loop.stored.seq
         if self._shown is None or self._shown[0] != version:
-            self._shown = version, self.clerk.state
-            with self.clerk.guard():
-                self._shown = version, ballots.with_ballots(self.clerk)
+            self._shown = version, self.game_loop.state
+            with self.game_loop.guard():
+                self._shown = version, ballots.with_ballots(self.game_loop)
         return self._shown[1]
 
     @property
     def sealing(self) -> Sealing | None:
-        version = self.clerk.tip.id, self.clerk.books.seq, self.me
+        version = self.game_loop.tip.id, self.game_loop.stored.seq, self.me
         if self._sealing is None or self._sealing[0] != version:
             self._sealing = version, None
-            with self.clerk.guard():
-                self._sealing = version, ballots.sealing(self.clerk, self._hand(None))
+            with self.game_loop.guard():
+                self._sealing = version, ballots.sealing(self.game_loop, self._hand(None))
         return self._sealing[1]
 
     @property
@@ -97,9 +104,9 @@ class Table:
 
     def quote(self, action: rules.Action, seat: int | None = None) -> rules.Price | Refused:
         if (hand := self._hand(seat)) is None:
-            return Hindrance.NO_SEAT
+            return TableRefusal.NO_SEAT
         if isinstance(action, rules.Challenge) and self._too_late_to_challenge(hand):
-            return Hindrance.BIDS_REVEALED
+            return TableRefusal.BIDS_REVEALED
         return rules.quote(self._present(hand, action), hand.seat, action)
 
     # Playing
@@ -111,7 +118,7 @@ class Table:
     def say(self, text: str, seat: int | None = None) -> Refused | None:
         """Table talk."""
         if len(text) > entries.MAX_TALK:
-            return Hindrance.TOO_LONG
+            return TableRefusal.TOO_LONG
         if not (text := text.encode(errors="replace").decode().strip()):
             return None
         heard = self.remarks
@@ -129,14 +136,16 @@ class Table:
 
         Returns how many were new. Raises StoreFull or StoreDamaged.
         """
-        books, stream = self.clerk.books, iter(raws)
-        before = books.seq
+        stored, stream = self.game_loop.stored, iter(raws)
+        before = stored.seq
         while batch := list(islice(stream, _MERGED_AT_ONCE)):
-            self.clerk.foresee([raw for raw in batch if not books.store.has(entries.entry_id(raw))])
-            self.clerk.take([readable(raw) for raw in batch], b"")
-        books.ledger.orphans.forget(b"")
-        new = books.seq - before
-        self.clerk.finish()
+            self.game_loop.precheck(
+                [raw for raw in batch if not stored.store.has(entries.entry_id(raw))]
+            )
+            self.game_loop.take([readable(raw) for raw in batch], b"")
+        stored.ledger.orphans.forget(b"")
+        new = stored.seq - before
+        self.game_loop.finish()
         return new
 
     # The story
@@ -144,65 +153,65 @@ class Table:
     @property
     def length(self) -> int:
         """Passages are numbered from 0 (the founding, which is empty) to one less than this."""
-        return self.clerk.books.story.length
+        return self.game_loop.stored.story.length
 
     @property
     def settled(self) -> int:
         """A majority has acknowledged the story up to this number; the rest is provisional."""
-        return self.clerk.settled
+        return self.game_loop.settled
 
     @property
     def rewinds(self) -> int:
         """Rises whenever passages are replaced. Otherwise the story only grows."""
-        return self.clerk.rewinds
+        return self.game_loop.rewinds
 
     def passage(self, number: int) -> Passage:
         """Read from disk if old, in about 30 microseconds."""
-        with self.clerk.guard():
-            return _passage(self.clerk.books.story[number])
+        with self.game_loop.guard():
+            return _passage(self.game_loop.stored.story[number])
         return Passage(number, None, None, ())
 
     def cut_scenes(self) -> list[list[Passage]]:
         """The lines that lost a race, oldest first."""
-        with self.clerk.guard():
-            books = self.clerk.books
-            lost = books.story.cut_scenes(books.ledger.index.forks)
+        with self.game_loop.guard():
+            stored = self.game_loop.stored
+            lost = stored.story.cut_scenes(stored.ledger.index.forks)
             return [[_passage(node) for node in nodes] for nodes in lost]
         return []
 
     @property
-    def returned(self) -> list[Returned]:
+    def returned(self) -> list[ReturnedMove]:
         """Own moves that lost a race and were not told again, until they are dismissed."""
-        with self.clerk.guard():
-            return self.clerk.losses.handed_back()
+        with self.game_loop.guard():
+            return self.game_loop.lost_moves.handed_back()
         return []
 
-    def dismiss(self, returned: Returned) -> None:
-        with self.clerk.guard():
-            self.clerk.losses.dismiss(returned.id)
-        self.clerk.stir()
+    def dismiss(self, returned: ReturnedMove) -> None:
+        with self.game_loop.guard():
+            self.game_loop.lost_moves.dismiss(returned.id)
+        self.game_loop.report_change()
 
     @property
     def rewind(self) -> Rewind | None:
         """Set while the table's story has left ours far back. Accept it, or branch (G4)."""
-        return self.clerk.rewind
+        return self.game_loop.rewind
 
     def accept_rewind(self) -> None:
-        self.clerk.accept_rewind()
+        self.game_loop.accept_rewind()
 
     @property
     def is_branch(self) -> bool:
-        return len(self.clerk.books.ledger.lineage.games) > 1
+        return len(self.game_loop.stored.ledger.lineage.games) > 1
 
     @property
     def branches(self) -> list[BranchOffer]:
         """Branches of this game in which the player has a seat; see `Session.follow`."""
         offers = []
-        with self.clerk.guard():
-            ledger = self.clerk.books.ledger
+        with self.game_loop.guard():
+            ledger = self.game_loop.stored.ledger
             for node in (ledger.tree.nodes[id] for id in ledger.index.branches):
                 seats = ledger.tree.sittings[node.id].seats
-                ours = any(identity.key in seats for identity in self.clerk.identities)
+                ours = any(identity.key in seats for identity in self.game_loop.identities)
                 if ours and node.id not in ledger.lineage.games and node.seat is not None:
                     name = ledger.tree.sittings[node.id].names[node.seat]
                     offers.append(BranchOffer(node.id, name, node.depth))
@@ -213,11 +222,11 @@ class Table:
     @property
     def remarks(self) -> int:
         """How much table talk there is."""
-        return self.clerk.books.ledger.index.remarks
+        return self.game_loop.stored.ledger.index.remarks
 
     def talk(self, last: int = 200) -> list[Remark]:
-        with self.clerk.guard():
-            shelf = self.clerk.books.ledger.remarks
+        with self.game_loop.guard():
+            shelf = self.game_loop.stored.ledger.remarks
             places = range(max(self.remarks - last, 0), self.remarks)
             return sorted((shelf[numbered(place)] for place in places), key=lambda r: r.heard)
         return []
@@ -225,92 +234,94 @@ class Table:
     @property
     def online(self) -> set[int]:
         """The seats within reach, directly or through another player, own ones included."""
-        return {*self.seats, *self._seats_of(self.clerk.company.reachable)}
+        return {*self.seats, *self._seats_of(self.game_loop.peers.reachable)}
 
     @property
     def typing(self) -> set[int]:
-        return self._seats_of(self.clerk.company.typing)
+        return self._seats_of(self.game_loop.peers.typing)
 
     def set_typing(self, typing: bool) -> None:
         """Call on each keystroke; it lapses by itself."""
-        if not self.clerk.broken:
-            self.clerk.company.set_typing(typing)
+        if not self.game_loop.broken:
+            self.game_loop.peers.set_typing(typing)
 
     def make_way(self) -> None:
         """A key has come in. Catching up pauses until the player does."""
-        self.clerk.company.replica.hold(_TYPING_SECONDS)
+        self.game_loop.peers.replica.hold(_TYPING_SECONDS)
 
     @property
     def spectators(self) -> list[str]:
         """The names of those who are watching now."""
-        here = self.clerk.company.reachable
-        return [s.name for s in self.clerk.spectators() if key_of(s.card) in here]
+        here = self.game_loop.peers.reachable
+        return [s.name for s in self.game_loop.spectators() if key_of(s.card) in here]
 
     @property
     def progress(self) -> tuple[int, int] | None:
         """(done, total) while catching up with a peer."""
-        return self.clerk.company.replica.progress
+        return self.game_loop.peers.replica.progress
 
     @property
     def notices(self) -> list[Notice]:
         """Only ever grows: remember how many have been shown."""
-        return self.clerk.notices
+        return self.game_loop.notices
 
     @property
     def notebook(self) -> Notebook:
-        return self.clerk.company.replica.notebook
+        return self.game_loop.peers.replica.notebook
 
     @property
     def draft(self) -> str:
         """What `me` was typing; it survives a restart. Setting it writes to disk."""
-        with self.clerk.guard():
-            return (self.clerk.books.store.setting(f"draft/{self.me}") or b"").decode()
+        with self.game_loop.guard():
+            return (self.game_loop.stored.store.setting(f"draft/{self.me}") or b"").decode()
         return ""
 
     @draft.setter
     def draft(self, text: str) -> None:
-        if not self.clerk.broken:
-            with self.clerk.guard():
+        if not self.game_loop.broken:
+            with self.game_loop.guard():
                 stored = text.encode(errors="replace") or None
-                self.clerk.books.store.set_setting(f"draft/{self.me}", stored)
+                self.game_loop.stored.store.set_setting(f"draft/{self.me}", stored)
 
     def _tell(self) -> None:
         for watcher in list(self._watchers):
             watcher()
 
     def _seats_of(self, keys: set[bytes]) -> set[int]:
-        return {seat for key, seat in self.clerk.sitting.seats.items() if key in keys}
+        return {seat for key, seat in self.game_loop.sitting.seats.items() if key in keys}
 
     def _hand(self, seat: int | None) -> Hand | None:
         wanted = self.me if seat is None else seat
-        return next((hand for hand in self.clerk.hands() if hand.seat == wanted), None)
+        return next((hand for hand in self.game_loop.hands() if hand.seat == wanted), None)
 
     def _too_late_to_challenge(self, hand: Hand) -> bool:
-        with self.clerk.guard():
+        with self.game_loop.guard():
             return ballots.too_late_to_challenge(hand)
         return False
 
     def _as(self, seat: int | None, act: Callable[[Hand], Refused | None]) -> Refused | None:
-        if self.clerk.broken:
-            return Hindrance.DAMAGED
+        if self.game_loop.broken:
+            return TableRefusal.DAMAGED
         if (hand := self._hand(seat)) is None:
-            return Hindrance.NO_SEAT
+            return TableRefusal.NO_SEAT
         try:
             refused = act(hand)
         except BadEntry as error:
             too_long = error.flaw is Flaw.TOO_LARGE
-            return error.refusal or (Hindrance.TOO_LONG if too_long else Hindrance.NOT_BY_HAND)
+            return error.refusal or (
+                TableRefusal.TOO_LONG if too_long else TableRefusal.NOT_BY_HAND
+            )
         except StoreFull:
-            return Hindrance.DISK_FULL
+            return TableRefusal.DISK_FULL
         except StoreDamaged:
-            self.clerk.damaged()
-            return Hindrance.DAMAGED
+            self.game_loop.damaged()
+            return TableRefusal.DAMAGED
         if refused is None:
-            self.clerk.settle()
+            self.game_loop.do_duties()
         return refused
 
     def _write(self, hand: Hand, entry: entries.Placed) -> None:
-        self.clerk.write(entry, hand.identity)
+        self.game_loop.write(entry, hand.identity)
 
     def _present(self, hand: Hand, action: rules.Action) -> rules.State:
         """The state to judge by: a ballot brings an excused player back first (T6)."""
@@ -322,13 +333,13 @@ class Table:
 
     def _play(self, hand: Hand, action: rules.Action) -> Refused | None:
         if self.rewind and not isinstance(action, rules.Branch):
-            return Hindrance.REWIND
+            return TableRefusal.REWIND
         before = self._present(hand, action)
         if isinstance(result := rules.apply(before, hand.seat, action), rules.Refusal):
             return result
         if not rules.is_ballot(action):
-            if hindrance := ballots.against_sealed_bid(hand, action, result.state):
-                return hindrance
+            if refusal := ballots.against_sealed_bid(hand, action, result.state):
+                return refusal
             self._write(hand, entries.Move(**hand.heading, action=action))
         elif before is not self.state:
             self._write(hand, entries.Move(**hand.heading, action=rules.Return()))

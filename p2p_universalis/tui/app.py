@@ -17,16 +17,16 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import Widget
 
-from p2p_universalis.network.errors import NetworkError
-from p2p_universalis.table.troubles import Trouble
+from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.storage.failures import Failure
+from p2p_universalis.storage.settings import Settings
 from p2p_universalis.tui import layout, themes
 from p2p_universalis.tui.common import Curtain, inert
-from p2p_universalis.tui.settings import Settings
 from p2p_universalis.words import i18n
 from p2p_universalis.words.i18n import LANGUAGES, N_, _
 
 if TYPE_CHECKING:
-    from p2p_universalis.table.home import SavedSeat
+    from p2p_universalis.storage.seats import SavedSeat
     from p2p_universalis.table.session import Session
 
 Opening = Callable[[], Awaitable["Session"]]
@@ -49,7 +49,7 @@ class UniversalisApp(App[None]):
         self, opening: Opening | None = None, typed: Mapping[str, str] | None = None
     ) -> None:
         super().__init__()
-        self.settings = Settings.load()
+        self.settings = Settings.load(LANGUAGES)
         self.session: Session | None = None
         self.failed = False
         """The latest table that was asked for could not be opened."""
@@ -115,12 +115,12 @@ class UniversalisApp(App[None]):
                     return
                 try:
                     self.session = await opening()
-                except (Trouble, NetworkError) as trouble:
+                except (Failure, NetworkFailure) as failure:
                     from p2p_universalis.tui.lobby.failure import offer_retry
 
                     self.failed = True
                     await self._show(_lobby)
-                    offer_retry(self, trouble, opening, typed)
+                    offer_retry(self, failure, opening, typed)
                 else:
                     self.failed = False
                     await self._show(partial(_table, self.session, coach))
@@ -246,7 +246,7 @@ def _lobby() -> Screen[Any]:
 
 
 def _table(session: "Session", coach: Coach | None) -> Screen[Any]:
-    if session.papers.spectator:
+    if session.info.spectator:
         from p2p_universalis.tui.reading.projector import ProjectorScreen
 
         return ProjectorScreen(session)

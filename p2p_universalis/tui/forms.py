@@ -10,8 +10,8 @@ from textual.events import Key, Paste
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from p2p_universalis.network.errors import NetworkError
-from p2p_universalis.table.troubles import Trouble
+from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.storage.failures import Failure
 from p2p_universalis.tui.common import Dialog, inert, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
@@ -157,11 +157,11 @@ class FieldForm(Dialog[T]):
         except Incomplete as fault:
             self.complain(fault.message)
             self.query_one(f"#{fault.id}").focus()
-        except (Trouble, NetworkError) as trouble:
-            self.failed(trouble)
+        except (Failure, NetworkFailure) as failure:
+            self.failed(failure)
 
-    def failed(self, trouble: Trouble | NetworkError) -> None:
-        self.complain(explain(trouble))
+    def failed(self, failure: Failure | NetworkFailure) -> None:
+        self.complain(explain(failure))
 
     def attempt(self, doing: str, work: Callable[[], Awaitable[None]]) -> None:
         """Say what is going on while `work` runs. Closing the form cancels it."""
@@ -169,9 +169,9 @@ class FieldForm(Dialog[T]):
         async def run() -> None:
             try:
                 await work()
-            except (Trouble, NetworkError) as trouble:
+            except (Failure, NetworkFailure) as failure:
                 self.busy = False
-                self.failed(trouble)
+                self.failed(failure)
 
         self.busy = True
         self.complain(doing, busy=True)

@@ -2,37 +2,37 @@
 
 from pathlib import Path
 
-from p2p_universalis.table.bundle import Admission, BadFile, Defect, Handover, Imported, Request
+from p2p_universalis.bundles import Admission, BadFile, FileFlaw, Handover, Imported, SeatRequest
 from p2p_universalis.words.i18n import LANGUAGES, N_, _, language, ngettext
 
 _DEFECTS = {
-    Defect.UNREADABLE: N_("Could not read {path}: {detail}. Check the name and try again."),
-    Defect.UNKNOWN: N_(
+    FileFlaw.UNREADABLE: N_("Could not read {path}: {detail}. Check the name and try again."),
+    FileFlaw.UNKNOWN: N_(
         "{path} is neither a Universalis bundle nor a request for a seat. Check that it is the "
         "file that you were sent; if it came in an archive, unpack it first."
     ),
-    Defect.TRUNCATED: N_(
+    FileFlaw.TRUNCATED: N_(
         "{path} is cut short, so nothing was changed. Let the download or copy finish, or ask for "
         "the file again."
     ),
-    Defect.DAMAGED: N_("{path} is damaged, so nothing was changed. Ask for the file again."),
-    Defect.OVERSIZED: N_(
+    FileFlaw.DAMAGED: N_("{path} is damaged, so nothing was changed. Ask for the file again."),
+    FileFlaw.OVERSIZED: N_(
         "{path} is over the limit for a bundle (512 MB, two million entries), so nothing was "
         "changed. Catch up over a network instead."
     ),
-    Defect.INFLATING: N_(
+    FileFlaw.INFLATING: N_(
         "{path} unpacks to far more than a real game does, so nothing was changed. Ask another "
         "player for a file."
     ),
-    Defect.FOREIGN: N_(
+    FileFlaw.FOREIGN: N_(
         "{path} is not addressed to you, so nothing was changed. It is from another table, or was "
         "written while you had no seat. Ask for a newer file, or for a seat."
     ),
-    Defect.OTHER_GAME: N_(
+    FileFlaw.OTHER_GAME: N_(
         "{path} holds another game, or a branch of this one, so nothing was changed. For a "
         "branch, leave the table and import the file from the lobby."
     ),
-    Defect.IN_THE_WAY: N_("{path} exists and is another kind of file. Choose another name."),
+    FileFlaw.IN_THE_WAY: N_("{path} exists and is another kind of file. Choose another name."),
 }
 
 _ADMISSIONS = {
@@ -53,20 +53,20 @@ def explain(bad: BadFile) -> str:
     return _(_DEFECTS[bad.defect]).format(path=bad.path, detail=bad.detail)
 
 
-def check_words(request: Request) -> str:
+def check_words(request: SeatRequest) -> str:
     """In the player's language, then in the others: the two sides may not share one."""
     first, *others = (request.check_words(code) for code in dict.fromkeys([language(), *LANGUAGES]))
     return f"{first} ({'; '.join(others)})"
 
 
-def asked(request: Request, path: Path) -> str:
+def asked(request: SeatRequest, path: Path) -> str:
     return _(
         "Send {path} to a player (before the start, to the host) and tell them your check words: "
         "{words}. Then import the bundle that they send back."
     ).format(path=path, words=check_words(request))
 
 
-def requested(request: Request, title: str, *, reclaims: bool = False) -> str:
+def requested(request: SeatRequest, title: str, *, reclaims: bool = False) -> str:
     """What a player reads before deciding."""
     if reclaims:
         wish = _("{name} asks to move their seat at “{title}” to another computer.")
@@ -78,7 +78,7 @@ def requested(request: Request, title: str, *, reclaims: bool = False) -> str:
     )
 
 
-def admitted(admission: Admission, request: Request) -> str:
+def admitted(admission: Admission, request: SeatRequest) -> str:
     return _(_ADMISSIONS[admission]).format(name=request.name)
 
 

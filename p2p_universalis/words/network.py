@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from p2p_universalis.network.adverts import Discovery
-from p2p_universalis.network.errors import (
-    AddressFault,
+from p2p_universalis.network.discovery.adverts import Discovery
+from p2p_universalis.network.failures import (
+    AddressFlaw,
     MalformedAddress,
     MalformedCode,
-    NetworkError,
+    NetworkFailure,
     NoTable,
     OtherVersion,
     TooManyGuesses,
@@ -38,15 +38,15 @@ _DISCOVERY = {
 }
 
 _ADDRESS = {
-    AddressFault.SHAPE: N_(
+    AddressFlaw.SHAPE: N_(
         "“{text}” is not an address. Copy it from the host's screen: it looks like "
         "192.168.1.5:41234 or [fe80::1]:41234."
     ),
-    AddressFault.PORT: N_(
+    AddressFlaw.PORT: N_(
         "“{text}” needs a port after a colon, a number from 1 to 65535. Copy the whole address "
         "from the host's screen: it looks like 192.168.1.5:41234 or [fe80::1]:41234."
     ),
-    AddressFault.ZONE: N_(
+    AddressFlaw.ZONE: N_(
         "In “{text}”, what follows the percent sign is not a connection of this computer that "
         "fits the address. Leave that part out."
     ),
@@ -138,7 +138,7 @@ def unreachable_peer(name: str) -> str:
     ).format(name=name)
 
 
-def explain(error: NetworkError) -> str:
+def explain(error: NetworkFailure) -> str:
     match error:
         case MalformedCode():
             return _malformed_code(error)

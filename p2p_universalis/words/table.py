@@ -5,37 +5,38 @@ from collections.abc import Iterable
 from p2p_universalis import rules
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.story import Rewind
-from p2p_universalis.network.errors import NetworkError
-from p2p_universalis.replica.host import Fault
-from p2p_universalis.table import troubles
+from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.replica.host import PeerFlaw
+from p2p_universalis.storage import failures
+from p2p_universalis.storage.failures import Failure
+from p2p_universalis.table.failures import Denial, Denied, NotAllowed
 from p2p_universalis.table.session import Standing
-from p2p_universalis.table.troubles import Denial, Trouble
-from p2p_universalis.table.views import BranchOffer, Hindrance, News, Notice, Sealing
+from p2p_universalis.table.values import BranchOffer, News, Notice, Sealing, TableRefusal
 from p2p_universalis.words import network, refusals
 from p2p_universalis.words.i18n import N_, _, ngettext
 
 _HINDRANCES = {
-    Hindrance.NO_SEAT: N_(
+    TableRefusal.NO_SEAT: N_(
         "You have no seat at this table, so you can read but not play. To get one, join with the "
         "players' code and wait for their vote."
     ),
-    Hindrance.REWIND: N_(
+    TableRefusal.REWIND: N_(
         "The table's story has left yours. First accept its version, or branch and keep your own."
     ),
-    Hindrance.DISK_FULL: N_(
+    TableRefusal.DISK_FULL: N_(
         "That was not played: the disk is full or cannot be written. Free some room and try again."
     ),
-    Hindrance.DAMAGED: N_("The saved game is being repaired. Try again in a moment."),
-    Hindrance.TOO_LONG: N_("That is too long for one remark. Send it in shorter parts."),
-    Hindrance.BIDS_REVEALED: N_(
+    TableRefusal.DAMAGED: N_("The saved game is being repaired. Try again in a moment."),
+    TableRefusal.TOO_LONG: N_("That is too long for one remark. Send it in shorter parts."),
+    TableRefusal.BIDS_REVEALED: N_(
         "Bids for the next scene are already revealed, so the last scene can no longer be "
         "challenged (D1). Change its facts at their usual price."
     ),
-    Hindrance.BID_STANDS: N_(
+    TableRefusal.BID_STANDS: N_(
         "Your sealed bid for the next scene still stands, and this would leave you too few coins "
         "to pay it. Choose something cheaper."
     ),
-    Hindrance.NOT_BY_HAND: N_(
+    TableRefusal.NOT_BY_HAND: N_(
         "The program does this by itself. To seat someone, give them the table's code."
     ),
 }
@@ -88,15 +89,15 @@ _NEWS = {
 
 # Each completes "The program of NAME ...".
 _FAULTS = {
-    Fault.MALFORMED: N_("sent data that cannot be read"),
-    Fault.INFLATED: N_("sent data that would swell to fill the memory"),
-    Fault.TAMPERED: N_("tried to erase or overwrite the record"),
-    Fault.REUSED_ACTOR: N_("sent two different histories under one label"),
-    Fault.BAD_ENTRY: N_("sent a forged or illegal move"),
-    Fault.ORPHANS: N_("sent many moves that follow from nothing in this game"),
-    Fault.FLOOD: N_("sent far more than any game needs"),
-    Fault.OVERSIZED: N_("sent a message that is too large"),
-    Fault.ENDLESS_SYNC: N_("kept synchronising without ever finishing"),
+    PeerFlaw.MALFORMED: N_("sent data that cannot be read"),
+    PeerFlaw.INFLATED: N_("sent data that would swell to fill the memory"),
+    PeerFlaw.TAMPERED: N_("tried to erase or overwrite the record"),
+    PeerFlaw.REUSED_ACTOR: N_("sent two different histories under one label"),
+    PeerFlaw.BAD_ENTRY: N_("sent a forged or illegal move"),
+    PeerFlaw.ORPHANS: N_("sent many moves that follow from nothing in this game"),
+    PeerFlaw.FLOOD: N_("sent far more than any game needs"),
+    PeerFlaw.OVERSIZED: N_("sent a message that is too large"),
+    PeerFlaw.ENDLESS_SYNC: N_("kept synchronising without ever finishing"),
 }
 
 _STANDINGS = {
@@ -133,16 +134,16 @@ def explain(what: object) -> str:
     match what:
         case rules.Refusal():
             return refusals.explain(what)
-        case NetworkError():
+        case NetworkFailure():
             return network.explain(what)
-        case Hindrance():
+        case TableRefusal():
             return _(_HINDRANCES[what])
         case Denial():
-            return _trouble(troubles.Denied(what, "?"))
-        case Trouble():
-            return _trouble(what)
+            return _failure(Denied(what, "?"))
+        case Failure():
+            return _failure(what)
         case Notice():
-            fault = _(_FAULTS[Fault(what.detail)]) if what.news is News.MISCONDUCT else ""
+            fault = _(_FAULTS[PeerFlaw(what.detail)]) if what.news is News.MISCONDUCT else ""
             return _(_NEWS[what.news]).format(name=what.name, detail=what.detail, fault=fault)
         case Standing():
             return _(_STANDINGS[what])
@@ -233,41 +234,41 @@ def _mistake(what: object) -> str:
     return what.message
 
 
-def _trouble(trouble: Trouble) -> str:
-    match trouble:
-        case troubles.NoSavedGame(None, None):
+def _failure(failure: Failure) -> str:
+    match failure:
+        case failures.NoSavedGame(None, None):
             return _("There is no saved game on this computer. Host or join one first.")
-        case troubles.NoSavedGame(table, name):
+        case failures.NoSavedGame(table, name):
             return _(
                 "No saved game matches “{wanted}”. `universalis tables` lists those that are here."
             ).format(wanted=", ".join(filter(None, (table, name))))
-        case troubles.SeatInUse(name, title):
+        case failures.SeatInUse(name, title):
             return _(
                 "The seat of {name} at “{title}” is already open in another window. Use that "
                 "window, or close it and try again."
             ).format(name=name, title=title)
-        case troubles.SeatDamaged(path):
+        case failures.SeatDamaged(path):
             return _(
                 "{path} is damaged or cannot be read, and was left as it is. Restore it from a "
                 "backup, or join again under the same name and the table can vote your seat back."
             ).format(path=path)
-        case troubles.TooNew(path, version):
+        case failures.TooNew(path, version):
             return _(
                 "{path} comes from a newer version of the program (format {version}) and was left "
                 "as it is. Update the program to open it."
             ).format(path=path, version=version)
-        case troubles.CannotWrite(path, why):
+        case failures.CannotWrite(path, why):
             return _(
                 "Could not write {path}: {why}. Check that the folder exists, that you may write "
                 "there and that the disk has room."
             ).format(path=path, why=why)
-        case troubles.NotAllowed(refusal):
+        case NotAllowed(refusal):
             return explain(refusal)
-        case troubles.Denied(denial, name):
+        case Denied(denial, name):
             return _(_DENIALS[denial]).format(name=name)
     # Bundles bring ciphers along, which a start need not load.
-    from p2p_universalis.table.bundle import BadFile
+    from p2p_universalis.bundles import BadFile
     from p2p_universalis.words import bundle
 
-    assert isinstance(trouble, BadFile), trouble
-    return bundle.explain(trouble)
+    assert isinstance(failure, BadFile), failure
+    return bundle.explain(failure)

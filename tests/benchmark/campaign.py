@@ -12,11 +12,11 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.replica.store import Store
 from p2p_universalis.replica.worker import InlineWorker
 from p2p_universalis.rules import Kind, Phase
-from p2p_universalis.table.clerk import Clerk
-from p2p_universalis.table.home import FORMAT, Papers, SavedSeat
+from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo
+from p2p_universalis.storage.store import Store
+from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.reading import StoppedClock
 from p2p_universalis.table.table import Table
 from tests.simulator.players import leading_on, toward_dice
@@ -82,7 +82,7 @@ def earlier(path):
 def seat(home, number, store=None, **changes):
     """Save a seat in a new data folder, with a copy of `store` or with nothing yet."""
     shutil.rmtree(home, ignore_errors=True)
-    papers = Papers(
+    info = SeatInfo(
         format=FORMAT,
         title=SETUP.title,
         name=NAMES[number],
@@ -91,7 +91,7 @@ def seat(home, number, store=None, **changes):
         introduced=[] if store else [identity.key for identity in IDENTITIES],
     )
     with patch.dict(os.environ, UNIVERSALIS_HOME=str(home)):
-        saved = SavedSeat.create(msgspec.structs.replace(papers, **changes), [IDENTITIES[number]])
+        saved = SavedSeat.create(msgspec.structs.replace(info, **changes), [IDENTITIES[number]])
     if store:
         shutil.copyfile(store, saved.store_path)
     return home
@@ -100,10 +100,10 @@ def seat(home, number, store=None, **changes):
 def _play(store, moves):
     rng, clock = random.Random(moves), StoppedClock()
     lineage = Lineage((FOUNDING.id,))
-    clerk = Clerk(
+    game_loop = GameLoop(
         store, FOUNDING.raw, lineage, IDENTITIES, clock, rng.randbytes, lambda: InlineWorker(clock)
     )
-    table = Table(clerk)
+    table = Table(game_loop)
     if table.state.phase is Phase.LOBBY:
         for name, identity in zip(NAMES[1:], IDENTITIES[1:], strict=True):
             table.submit(rules.Admit(name, identity.card))
@@ -117,8 +117,8 @@ def _play(store, moves):
             assert refused is None, refused
         # Acks that come close together are batched, so a move gets three on average.
         if rng.random() < 0.75:
-            clerk.acknowledge()
-    clerk.close()
+            game_loop.acknowledge()
+    game_loop.close()
 
 
 def _tell(state, seat, rng):

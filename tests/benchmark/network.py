@@ -7,7 +7,7 @@ from statistics import median
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from p2p_universalis.ledger import entries
-from p2p_universalis.replica.store import Store
+from p2p_universalis.storage.store import Store
 from tests.benchmark.campaign import NAMES, seat
 from tests.benchmark.terminal import peak_megabytes
 from tests.players import Player, Players, agree

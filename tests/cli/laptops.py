@@ -3,8 +3,7 @@
 import os
 from contextlib import asynccontextmanager
 
-from p2p_universalis import commands, rules
-from p2p_universalis.table import bundle
+from p2p_universalis import bundles, commands, rules
 from p2p_universalis.table.session import Session
 
 
@@ -29,20 +28,20 @@ class Laptops:
 
     def ask(self, name, home=None):
         self.use(home or name)
-        bundle.ask(name, self.stick / "request.txt")
-        return bundle.read_request(self.stick / "request.txt")
+        bundles.ask(name, self.stick / "request.txt")
+        return bundles.read_request(self.stick / "request.txt")
 
     async def arrive(self, sender, home):
         """A newcomer's first import."""
         self.use(home)
-        (imported,) = await bundle.import_file(await bundle.write(sender, self.stick))
+        (imported,) = await bundles.import_file(await bundles.write(sender, self.stick))
         assert imported.created
         return await self.open(imported.seat)
 
     async def send(self, sender, *receivers):
-        path = await bundle.write(sender, self.stick)
+        path = await bundles.write(sender, self.stick)
         for receiver in receivers:
-            await bundle.import_into(receiver, path)
+            await bundles.import_into(receiver, path)
         return path
 
     async def table(self, *names):
@@ -51,7 +50,7 @@ class Laptops:
         table = [await Session.host(names[0], rules.Setup("By Post"), online=False)]
         self.sessions += table
         for name in names[1:]:
-            bundle.admit(table[0], self.ask(name))
+            bundles.admit(table[0], self.ask(name))
             table.append(await self.arrive(table[0], name))
         play(table[0], "/start")
         await self.send(*table)

@@ -7,25 +7,24 @@ import tracemalloc
 
 import pytest
 
-from p2p_universalis import rules
+from p2p_universalis import bundles, rules
+from p2p_universalis.bundles import Admission, BadFile, FileFlaw, contents, envelope
 from p2p_universalis.ledger import entries, sealing
 from p2p_universalis.ledger.identity import mailbox_of
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.table import bundle
-from p2p_universalis.table.bundle import Admission, BadFile, Defect, contents, envelope
+from p2p_universalis.storage.failures import CannotWrite, SeatInUse, TooNew
+from p2p_universalis.storage.seats import find_seat, saved_seats
 from p2p_universalis.table.founding import new_identity
-from p2p_universalis.table.home import find_seat, saved_seats
-from p2p_universalis.table.troubles import CannotWrite, SeatInUse, TooNew
 from p2p_universalis.words.table import explain
 from tests.cli.laptops import play
 
 
 def identity(session):
-    return session.table.clerk.identities[0]
+    return session.table.game_loop.identities[0]
 
 
 def raws(session):
-    return [raw for _, raw in session.table.clerk.books.store.since(0)]
+    return [raw for _, raw in session.table.game_loop.stored.store.since(0)]
 
 
 def seal(path, reader, frames):
@@ -39,7 +38,7 @@ def seal(path, reader, frames):
 
 def frames(session, held, notebook=b"", sender=None, count=None):
     sender = sender or identity(session)
-    manifest = contents.Manifest(session.papers.lineage, sender.key, count or len(held))
+    manifest = contents.BundleManifest(session.info.lineage, sender.key, count or len(held))
     return contents.pack(manifest, held, notebook, sender)
 
 
@@ -61,11 +60,11 @@ async def test_no_file_holds_a_key_a_code_or_an_unrevealed_bid(laptops):
         inside = b"".join(opened.contents(opened.key_for(identity(ben))))
     outside = b"".join(file.read_bytes() for file in laptops.stick.iterdir())
     assert b"Wolves can talk" in inside
-    for public in (b"Wolves", b"By Post", identity(ann).key, ann.papers.lineage.games[0]):
+    for public in (b"Wolves", b"By Post", identity(ann).key, ann.info.lineage.games[0]):
         assert public not in outside
 
     salt = sealing.salt(identity(ann), entries.read(raws(ann)[-1]).entry.round)
-    secrets = [salt, ann.papers.code.encode(), ann.papers.watch_code.encode()]
+    secrets = [salt, ann.info.code.encode(), ann.info.watch_code.encode()]
     for who in map(identity, (ann, ben)):
         secrets += [who.secret, who.signer.private_bytes_raw(), who.mailbox.private_bytes_raw()]
     for secret in secrets:
@@ -80,7 +79,7 @@ async def test_no_file_holds_a_key_a_code_or_an_unrevealed_bid(laptops):
 
 async def test_a_removed_seat_reads_nothing_new_and_a_spectator_reads_on(laptops):
     ann, ben, cyd = await laptops.table("Ann", "Ben", "Cyd")
-    assert bundle.admit(ann, laptops.ask("Sam"), spectator=True) is Admission.WATCHING
+    assert bundles.admit(ann, laptops.ask("Sam"), spectator=True) is Admission.WATCHING
     sam = await laptops.arrive(ann, "Sam")
     play(ann, "/remove Cyd")
     await laptops.send(ann, ben, cyd)
@@ -88,8 +87,8 @@ async def test_a_removed_seat_reads_nothing_new_and_a_spectator_reads_on(laptops
     path = await laptops.send(ben, ann, sam)
     assert (sam.standing, sam.table.state.order) == ("watching", (0, 1))
     with pytest.raises(BadFile) as refused:
-        await bundle.import_into(cyd, path)
-    assert refused.value.defect is Defect.FOREIGN
+        await bundles.import_into(cyd, path)
+    assert refused.value.defect is FileFlaw.FOREIGN
 
 
 async def test_a_seat_comes_back_on_a_new_laptop(laptops):
@@ -99,14 +98,14 @@ async def test_a_seat_comes_back_on_a_new_laptop(laptops):
     play(ben, "/tenet No magic")
     await laptops.send(ben, ann)
     request = laptops.ask("ben", "new laptop")
-    assert bundle.reclaims(ann, request)
-    assert bundle.admit(ann, request) is Admission.VOTING
+    assert bundles.reclaims(ann, request)
+    assert bundles.admit(ann, request) is Admission.VOTING
     play(ann, "/vote yes")
     await laptops.send(ann, cyd)
     play(cyd, "/vote yes")
     again = await laptops.arrive(cyd, "new laptop")
     assert (again.table.me, again.table.state.players[1].coins) == (1, 24)
-    assert not list(bundle.requests.unanswered())
+    assert not list(bundles.requests.unanswered())
     with pytest.raises(BadFile):
         await laptops.send(cyd, ben)
 
@@ -122,19 +121,19 @@ async def test_one_file_serves_every_seat_in_a_folder_and_brings_a_branch(laptop
     path = await laptops.send(ann)
     laptops.use("both")
     busy = await laptops.open(find_seat(name="Cyd"))
-    for_ben, for_cyd = await bundle.import_file(path)
+    for_ben, for_cyd = await bundles.import_file(path)
     assert (for_ben.name, for_ben.new, for_ben.handover.mine) == ("Ben", 1, True)
     assert isinstance(for_cyd, SeatInUse)
     await busy.close()
-    again = await bundle.import_file(path)
+    again = await bundles.import_file(path)
     assert {each.name: each.new for each in again} == {"Ben": 0, "Cyd": 1}
 
     laptops.use("Ann")
     path = await laptops.send(await laptops.open(ann.branch([0, 1])))
     laptops.use("both")
-    (followed,) = await bundle.import_file(path)
+    (followed,) = await bundles.import_file(path)
     assert (followed.name, followed.created, len(saved_seats())) == ("Ben", True, 3)
-    (repeated,) = await bundle.import_file(path)
+    (repeated,) = await bundles.import_file(path)
     assert (repeated.created, repeated.new) == (False, 0)
 
 
@@ -152,9 +151,9 @@ async def test_any_order_of_imports_gives_one_story(laptops):
         laptops.use(str(number))
         copy = await laptops.open(find_seat())
         for path in (*order, order[0]):
-            await bundle.import_into(copy, path)
-        tips.add((copy.table.clerk.tip.id, copy.table.remarks))
-    assert tips == {(ben.table.clerk.tip.id, 1)}
+            await bundles.import_into(copy, path)
+        tips.add((copy.table.game_loop.tip.id, copy.table.remarks))
+    assert tips == {(ben.table.game_loop.tip.id, 1)}
 
 
 async def test_the_notebook_is_taken_only_from_a_player(laptops, tmp_path):
@@ -163,9 +162,9 @@ async def test_the_notebook_is_taken_only_from_a_player(laptops, tmp_path):
     honest = await laptops.send(ann)
     notebook = ann.table.notebook.export()
     relayed = frames(ann, raws(ann), notebook, sender=new_identity())
-    await bundle.import_into(ben, seal(tmp_path / "relayed", identity(ben), relayed))
+    await bundles.import_into(ben, seal(tmp_path / "relayed", identity(ben), relayed))
     assert ben.table.notebook.text == ""
-    await bundle.import_into(ben, honest)
+    await bundles.import_into(ben, honest)
     assert ben.table.notebook.text == "The key is under the mat"
 
 
@@ -174,7 +173,7 @@ async def test_a_forged_entry_is_left_out_and_verify_names_it(laptops, players, 
     play(ann, "/tenet Wolves can talk")
     held = [raw.replace(b"Wolves can", b"Sheep must") for raw in raws(ann)]
     path = seal(tmp_path / "forged", identity(ben), frames(ann, held))
-    imported = await bundle.import_into(ben, path)
+    imported = await bundles.import_into(ben, path)
     assert (imported.new, imported.rejected, ben.table.state.tenets) == (0, 1, ())
     done = players.new("Ben", tmp_path / "Ben").run("verify", path)
     assert done.returncode == 1
@@ -199,30 +198,30 @@ async def test_bad_files_are_refused_and_change_nothing(laptops, tmp_path):
 
     numbers = itertools.count()
     cases = [
-        (tmp_path / "absent", Defect.UNREADABLE),
-        (tmp_path, Defect.UNKNOWN),
-        (saved(b"PK\x03\x04" + good), Defect.UNKNOWN),
-        *((saved(good[:size]), Defect.TRUNCATED) for size in (0, 7, 20, 100, len(good) - 1)),
-        (saved(good[:-1] + bytes([good[-1] ^ 1])), Defect.DAMAGED),
-        (saved(good, envelope.MAX_FILE_BYTES + 1), Defect.OVERSIZED),
-        (await laptops.send(other), Defect.FOREIGN),
-        (sealed(frames(other, raws(other))), Defect.OTHER_GAME),
-        (sealed([b"".join(frames(ann, held))[:-64], bytes(64)]), Defect.DAMAGED),
-        (sealed([*frames(ann, held), b"more"]), Defect.DAMAGED),
-        (sealed(frames(ann, held, count=contents.MAX_ENTRIES + 1)), Defect.OVERSIZED),
-        (sealed(frames(ann, [*held, *[bytes(65_536)] * 800])), Defect.INFLATING),
+        (tmp_path / "absent", FileFlaw.UNREADABLE),
+        (tmp_path, FileFlaw.UNKNOWN),
+        (saved(b"PK\x03\x04" + good), FileFlaw.UNKNOWN),
+        *((saved(good[:size]), FileFlaw.TRUNCATED) for size in (0, 7, 20, 100, len(good) - 1)),
+        (saved(good[:-1] + bytes([good[-1] ^ 1])), FileFlaw.DAMAGED),
+        (saved(good, envelope.MAX_FILE_BYTES + 1), FileFlaw.OVERSIZED),
+        (await laptops.send(other), FileFlaw.FOREIGN),
+        (sealed(frames(other, raws(other))), FileFlaw.OTHER_GAME),
+        (sealed([b"".join(frames(ann, held))[:-64], bytes(64)]), FileFlaw.DAMAGED),
+        (sealed([*frames(ann, held), b"more"]), FileFlaw.DAMAGED),
+        (sealed(frames(ann, held, count=contents.MAX_ENTRIES + 1)), FileFlaw.OVERSIZED),
+        (sealed(frames(ann, [*held, *[bytes(65_536)] * 800])), FileFlaw.INFLATING),
     ]
     laptops.use("Ben")
     before = on_disk(tmp_path / "Ben")
     for path, defect in cases:
         with pytest.raises(BadFile) as refused:
-            await bundle.import_file(path)
+            await bundles.import_file(path)
         assert refused.value.defect is defect, path
         assert str(path) in explain(refused.value)
     with pytest.raises(TooNew):
-        await bundle.import_file(saved(good[:17] + b"\x02" + good[18:]))
+        await bundles.import_file(saved(good[:17] + b"\x02" + good[18:]))
     assert on_disk(tmp_path / "Ben") == before
-    (imported,) = await bundle.import_file(saved(good + bytes(512)))  # Padded by a transfer.
+    (imported,) = await bundles.import_file(saved(good + bytes(512)))  # Padded by a transfer.
     assert imported.new == 1
 
 
@@ -230,23 +229,23 @@ async def test_a_bundle_that_does_not_seat_the_newcomer_leaves_no_seat(laptops, 
     ann, _ben = await laptops.table("Ann", "Ben")
     request = laptops.ask("Cyd")
     with pytest.raises(BadFile):
-        await bundle.import_file(seal(tmp_path / "early", request, frames(ann, raws(ann))))
-    assert (saved_seats(), [a.name for a in bundle.requests.unanswered()]) == ([], ["Cyd"])
+        await bundles.import_file(seal(tmp_path / "early", request, frames(ann, raws(ann))))
+    assert (saved_seats(), [a.name for a in bundles.requests.unanswered()]) == ([], ["Cyd"])
 
 
 async def test_writing_replaces_only_a_bundle(laptops, tmp_path):
     ann, _ben = await laptops.table("Ann", "Ben")
     (essay := tmp_path / "essay.txt").write_text("mine")
     with pytest.raises(BadFile):
-        await bundle.write(ann, essay)
+        await bundles.write(ann, essay)
     with pytest.raises(BadFile):
-        bundle.ask("Cyd", essay)
+        bundles.ask("Cyd", essay)
     with pytest.raises(CannotWrite):
-        await bundle.write(ann, tmp_path / "absent" / "game")
+        await bundles.write(ann, tmp_path / "absent" / "game")
     assert essay.read_text() == "mine"
-    path = await bundle.write(ann, tmp_path / "game")
+    path = await bundles.write(ann, tmp_path / "game")
     first = path.read_bytes()
-    assert (await bundle.write(ann, path)).read_bytes() != first
+    assert (await bundles.write(ann, path)).read_bytes() != first
 
 
 def test_a_long_game_is_streamed(tmp_path):
@@ -255,7 +254,7 @@ def test_a_long_game_is_streamed(tmp_path):
     ack = entries.Ack(entries.VERSION, sender.key, founding.id, founding.id, 0)
     body = entries.sign(ack, sender).raw[: -entries.SIGNATURE_BYTES]
     held = (body + sealing.digest("a", str(n).encode()) * 2 for n in range(count))
-    manifest = contents.Manifest(Lineage((founding.id,)), sender.key, count)
+    manifest = contents.BundleManifest(Lineage((founding.id,)), sender.key, count)
     tracemalloc.start()
     try:
         path = seal(tmp_path / "long", sender, contents.pack(manifest, held, b"", sender))

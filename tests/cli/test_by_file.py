@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from p2p_universalis.table.home import find_seat
+from p2p_universalis.storage.seats import find_seat
 from tests.cli.laptops import play
 
 

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from p2p_universalis.bundles import BadFile, FileFlaw, SeatRequest, contents, envelope, requests
 from p2p_universalis.cli.lines import MAX_LINE, Unreadable, split
 from p2p_universalis.ledger.identity import Identity, mailbox_of
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.table.bundle import BadFile, Defect, Request, contents, envelope, requests
-from p2p_universalis.table.troubles import TooNew
+from p2p_universalis.storage.failures import TooNew
 
 ME = Identity(bytes(32))
 REQUEST = requests.encode("Зоя", ME)
@@ -26,7 +26,7 @@ def path(tmp_path_factory):
 
 
 def packed(held=HELD, notebook=b"notes"):
-    manifest = contents.Manifest(Lineage((bytes(32),)), ME.key, len(held))
+    manifest = contents.BundleManifest(Lineage((bytes(32),)), ME.key, len(held))
     return b"".join(contents.pack(manifest, held, notebook, ME))
 
 
@@ -42,7 +42,7 @@ def read(path: Path, data):
     with path.open("rb") as file:
         opened = envelope.Envelope(file, path)
         if (key := opened.key_for(ME)) is None:
-            raise BadFile(path, Defect.FOREIGN)
+            raise BadFile(path, FileFlaw.FOREIGN)
         inside = contents.Contents(opened, key)
         return list(inside.entries()), inside.notebook
 
@@ -99,7 +99,7 @@ def test_a_broken_compressed_stream_is_refused(path, splice):
     try:
         assert read(path, data) == (HELD, b"notes")
     except BadFile as refused:
-        assert refused.defect is Defect.DAMAGED
+        assert refused.defect is FileFlaw.DAMAGED
 
 
 def test_an_unusable_mailbox_does_not_stop_the_others(path):
@@ -113,7 +113,7 @@ def test_an_unusable_mailbox_does_not_stop_the_others(path):
 def test_a_changed_request_is_refused_or_means_the_same(path, data):
     path.write_bytes(data)
     try:
-        assert requests.read_request(path) == Request("Зоя", ME.card)
+        assert requests.read_request(path) == SeatRequest("Зоя", ME.card)
     except (BadFile, TooNew) as refused:
         assert refused.path == path
 
@@ -129,15 +129,15 @@ def test_a_changed_request_is_refused_or_means_the_same(path, data):
 )
 def test_a_request_reads_however_it_was_saved(path, saved):
     path.write_bytes(saved)
-    assert requests.read_request(path) == Request("Зоя", ME.card)
+    assert requests.read_request(path) == SeatRequest("Зоя", ME.card)
 
 
 @pytest.mark.parametrize(
     ("data", "defect"),
     [
-        (REQUEST[:-20], Defect.TRUNCATED),
-        (requests.encode("\x1b[2J", ME), Defect.DAMAGED),
-        (REQUEST + bytes(requests.MAX_REQUEST_BYTES), Defect.UNKNOWN),
+        (REQUEST[:-20], FileFlaw.TRUNCATED),
+        (requests.encode("\x1b[2J", ME), FileFlaw.DAMAGED),
+        (REQUEST + bytes(requests.MAX_REQUEST_BYTES), FileFlaw.UNKNOWN),
     ],
     ids=["cut", "escape", "huge"],
 )

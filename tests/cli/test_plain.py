@@ -8,15 +8,16 @@ from contextlib import closing
 
 import pytest
 
-from p2p_universalis import commands, rules
+from p2p_universalis import bundles, commands, rules
 from p2p_universalis.cli import boards
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.story import Rewind
-from p2p_universalis.replica.host import Fault
-from p2p_universalis.replica.storefile import unwrap, wrap
-from p2p_universalis.table import bundle, troubles
+from p2p_universalis.replica.host import PeerFlaw
+from p2p_universalis.storage import failures
+from p2p_universalis.storage.store_file import unwrap, wrap
+from p2p_universalis.table.failures import Denial, NotAllowed
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.views import Hindrance, News, Notice
+from p2p_universalis.table.values import News, Notice, TableRefusal
 from p2p_universalis.words.i18n import set_language
 from p2p_universalis.words.table import explain
 from tests.cli.laptops import play
@@ -128,21 +129,21 @@ async def test_the_boards_hide_no_command_of_the_language():
 def test_everything_has_words_of_its_own(language, tmp_path):
     set_language(language)
     everything = [
-        *Hindrance,
-        *troubles.Denial,
+        *TableRefusal,
+        *Denial,
         *Standing,
         *Flaw,
         *(Notice(news, "Ann") for news in News if news is not News.MISCONDUCT),
-        *(Notice(News.MISCONDUCT, "Ann", fault.value) for fault in Fault),
-        *(bundle.BadFile(tmp_path, defect) for defect in bundle.Defect),
+        *(Notice(News.MISCONDUCT, "Ann", fault.value) for fault in PeerFlaw),
+        *(bundles.BadFile(tmp_path, defect) for defect in bundles.FileFlaw),
         Rewind(5, 4, True),
-        troubles.NoSavedGame(None, None),
-        troubles.NoSavedGame("Wolves", None),
-        troubles.SeatInUse("Ann", "Wolves"),
-        troubles.SeatDamaged(tmp_path),
-        troubles.TooNew(tmp_path, 2),
-        troubles.CannotWrite(tmp_path, "full"),
-        troubles.NotAllowed(rules.Refusal(rules.Reason.EMPTY_TEXT, "T1")),
+        failures.NoSavedGame(None, None),
+        failures.NoSavedGame("Wolves", None),
+        failures.SeatInUse("Ann", "Wolves"),
+        failures.SeatDamaged(tmp_path),
+        failures.TooNew(tmp_path, 2),
+        failures.CannotWrite(tmp_path, "full"),
+        NotAllowed(rules.Refusal(rules.Reason.EMPTY_TEXT, "T1")),
         commands.Mistake(commands.Slip.EMPTY),
     ]
     texts = [explain(each) for each in everything]

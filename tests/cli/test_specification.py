@@ -9,8 +9,8 @@ import jsonschema
 from cryptography.hazmat.primitives import hpke
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
+from p2p_universalis.bundles import SeatRequest, contents, envelope, requests
 from p2p_universalis.ledger.identity import Identity
-from p2p_universalis.table.bundle import Request, contents, envelope, requests
 
 PROTOCOL = Path(__file__).parents[2] / "protocol"
 VECTORS = json.loads((PROTOCOL / "vectors/bundle.json").read_text())
@@ -49,4 +49,4 @@ def test_our_code_reads_and_writes_the_vectors(tmp_path):
     assert packed.hex() == VECTORS["bundle"]["contents"]
     request = VECTORS["request"]
     assert requests.encode(request["name"], ME).decode() == request["text"]
-    assert Request(request["name"], ME.card).check_words("en") == request["check"]
+    assert SeatRequest(request["name"], ME.card).check_words("en") == request["check"]

@@ -9,7 +9,7 @@ from p2p_universalis.cli import driver
 from p2p_universalis.cli.headless import Headless
 from p2p_universalis.cli.output import emit
 from p2p_universalis.network.addresses import parse_address
-from p2p_universalis.network.discovery import Browser
+from p2p_universalis.network.discovery.browser import Browser
 from p2p_universalis.table.session import Session, interfaces
 
 
@@ -45,7 +45,7 @@ async def tables(lines, *titles):
         await Session.host(f"Host {number}", rules.Setup(title, f"All about {title}", "ru"))
         for number, title in enumerate(titles)
     ]
-    codes = {session.papers.lineage.games[-1].hex(): session.code for session in sessions}
+    codes = {session.info.lineage.games[-1].hex(): session.code for session in sessions}
     emit({"event": "tables", "codes": codes})
     await lines.next()
     await asyncio.gather(*(session.close() for session in sessions))

@@ -5,8 +5,8 @@ from p2p_universalis.ledger import entries, rounds
 from p2p_universalis.ledger.duties import Hand
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.replica.store import Store
-from p2p_universalis.table.books import Books
+from p2p_universalis.storage.store import Store
+from p2p_universalis.table.stored_ledger import StoredLedger
 from tests.simulator.players import toward_dice
 
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus"]
@@ -43,7 +43,7 @@ class Desk:
         self.keys = keys or identities(3)
         self.founding = founding or entries.found(self.keys[0], "Ann", rules.Setup("Desk")).raw
         self.lineage = Lineage((entries.entry_id(self.founding),))
-        self.books = Books(Store.memory(), self.founding, self.lineage)
+        self.stored = StoredLedger(Store.memory(), self.founding, self.lineage)
         self.log = []
         for name, identity in zip(names[1:], self.keys[1:], strict=False):
             self.play(0, rules.Admit(name, identity.card))
@@ -51,11 +51,11 @@ class Desk:
 
     @property
     def ledger(self):
-        return self.books.ledger
+        return self.stored.ledger
 
     @property
     def tip(self):
-        return self.books.proposed
+        return self.stored.proposed
 
     @property
     def state(self):
@@ -67,7 +67,7 @@ class Desk:
 
     def write(self, seat, entry):
         signed = entries.sign(entry, self.keys[seat])
-        self.log += self.books.write(signed)
+        self.log += self.stored.write(signed)
         return signed
 
     def play(self, seat, action, at=None):

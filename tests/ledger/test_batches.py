@@ -5,22 +5,22 @@ import pytest
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.replica.host import Verdict
-from p2p_universalis.replica.store import Store
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table import signatures
-from p2p_universalis.table.books import Books
+from p2p_universalis.table.stored_ledger import StoredLedger
 from tests.ledger.desk import Desk
 
 
 @pytest.mark.parametrize("place", [0, 39])
 def test_a_forgery_is_found_at_either_end_of_a_batch(place):
     desk = Desk()
-    books = Books(Store.memory(), desk.founding, Lineage(desk.lineage.games))
+    books = StoredLedger(Store.memory(), desk.founding, Lineage(desk.lineage.games))
     books.receive(list(desk.log), b"peer")
     heading, ann = desk.hand(0).heading, desk.hand(0).identity
     batch = [entries.sign(entries.Talk(**heading, heard=n, text="Tea?"), ann) for n in range(40)]
     batch[place] = entries.read(batch[place].raw[:-64] + batch[1].raw[-64:])
 
-    books.signatures.foresee([signed.raw for signed in batch])
+    books.signatures.precheck([signed.raw for signed in batch])
     signatures._helper.submit(int).result()  # Now the helper has been through them.
     verdicts, accepted = books.receive(batch, b"peer")
 

@@ -7,8 +7,8 @@ import pytest
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
-from p2p_universalis.replica.store import Store
-from p2p_universalis.table.books import CHECKPOINT_ENTRIES, SNAPSHOT_MOVES, Books
+from p2p_universalis.storage.store import Store
+from p2p_universalis.table.stored_ledger import CHECKPOINT_ENTRIES, SNAPSHOT_MOVES, StoredLedger
 from tests.ledger.desk import Desk
 from tests.misbehaving.hall import Hall
 from tests.simulator.players import toward_dice
@@ -30,19 +30,19 @@ def long_game():
                 desk.play(seat, action if legal else rules.Pass())
         desk.do_duties()
         desk.ack(desk.tip, 0, 1)
-        desk.books.story.follow(desk.tip)
-        desk.books.tidy(snapshot=True)
+        desk.stored.story.follow(desk.tip)
+        desk.stored.tidy(snapshot=True)
     assert desk.ledger.index.snapshots
     return desk
 
 
 def reopened(desk, *, cache):
     db = sqlite3.connect(":memory:", isolation_level=None)
-    db.deserialize(desk.books.store._db.serialize())
+    db.deserialize(desk.stored.store._db.serialize())
     store = Store(db)
     if not cache:
         store.clear_cache()
-    return Books(store, desk.founding, desk.lineage)
+    return StoredLedger(store, desk.founding, desk.lineage)
 
 
 def view(books):
@@ -63,7 +63,7 @@ def applied(monkeypatch):
 
 
 def test_it_reopens_equal_with_and_without_its_cache(long_game, applied):
-    expected = view(long_game.books)
+    expected = view(long_game.stored)
     assert view(reopened(long_game, cache=True)) == expected
     assert len(applied) < CHECKPOINT_ENTRIES + SNAPSHOT_MOVES
     applied.clear()
@@ -74,17 +74,17 @@ def test_it_reopens_equal_with_and_without_its_cache(long_game, applied):
 @pytest.mark.parametrize("wins", [False, True])
 def test_late_acks_and_a_fork_from_before_the_checkpoint(long_game, wins):
     desk = Desk()
-    desk.books, story = reopened(long_game, cache=True), long_game.books.story
+    desk.stored, story = reopened(long_game, cache=True), long_game.stored.story
     old = next(n for n in list(story)[40:] if desk.ledger.states.after(n).phase == "scene")
     desk.log.clear()
     desk.ack(story[300], 2)
     rival = desk.tell(2, old, story.length if wins else 5)
     desk.ack(rival, 1)
     assert (desk.tip.id == rival.id) == wins
-    expected = view(desk.books)
+    expected = view(desk.stored)
     assert len(expected[0]) == 2
     assert view(reopened(desk, cache=True)) == expected
-    desk.books.checkpoint(snapshot=True)
+    desk.stored.checkpoint(snapshot=True)
     assert view(reopened(desk, cache=True)) == expected
     assert view(reopened(desk, cache=False)) == expected
 
@@ -104,7 +104,7 @@ def test_an_own_entry_that_peers_would_refuse_is_not_stored():
     desk = Desk().scene()
     action = rules.Sentence("𝄞" * 10_000, (rules.Part(rules.AddEvent("𝄞" * 1000)),) * 7)
     assert isinstance(rules.quote(desk.state, 0, action), rules.Price)
-    before = desk.books.store.last_seq
+    before = desk.stored.store.last_seq
     with pytest.raises(BadEntry) as caught:
         desk.play(0, action)
-    assert (caught.value.flaw, desk.books.store.last_seq) == (Flaw.TOO_LARGE, before)
+    assert (caught.value.flaw, desk.stored.store.last_seq) == (Flaw.TOO_LARGE, before)

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
-from p2p_universalis.replica.host import Fault
-from p2p_universalis.table import company, door, founding
-from p2p_universalis.table.home import SavedSeat
-from p2p_universalis.table.troubles import Denial, Denied, SeatDamaged, TooNew
+from p2p_universalis.replica.host import PeerFlaw
+from p2p_universalis.storage.failures import SeatDamaged, TooNew
+from p2p_universalis.storage.seats import SavedSeat
+from p2p_universalis.table import admission, founding, peers
+from p2p_universalis.table.failures import Denial, Denied
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.hall import Hall
 
@@ -101,37 +102,37 @@ def machine():
     return Hall(Desk().scene()).world.machines[0]
 
 
-@given(body=damaged(msgspec.json.encode(company.Presence(True, (DEE.key,)))))
+@given(body=damaged(msgspec.json.encode(peers.Presence(True, (DEE.key,)))))
 def test_presence(machine, body):
-    heard, ben = machine.table.clerk.company, DESK.keys[1].key
+    heard, ben = machine.table.game_loop.peers, DESK.keys[1].key
     heard.fault = Mock()
-    heard.received(ben, company.PRESENCE + body)
+    heard.received(ben, peers.PRESENCE + body)
     if heard.fault.called:
-        heard.fault.assert_called_once_with(ben, Fault.MALFORMED)
+        heard.fault.assert_called_once_with(ben, PeerFlaw.MALFORMED)
     assert machine.table.typing <= {1} and machine.table.online == {0, 1, 2}
 
 
 @given(
-    payload=damaged(msgspec.json.encode(door.Knock("Dee", DEE.card))),
-    role=st.sampled_from([door.SEAT, door.WATCH]),
+    payload=damaged(msgspec.json.encode(admission.JoinRequest("Dee", DEE.card))),
+    role=st.sampled_from([admission.SEAT, admission.WATCH]),
 )
 def test_a_knock_always_gets_an_answer(machine, payload, role):
-    reply = machine.program.door.answer(DEE.key, role, payload)
+    reply = machine.program.admissions.answer(DEE.key, role, payload)
     with suppress(Denied):
-        assert door.read_answer(reply)[0].founding == DESK.founding
+        assert admission.read_answer(reply)[0].founding == DESK.founding
     assert machine.table.state.order == (0, 1, 2)
 
 
 @settings(max_examples=200)
 @given(
     damaged(
-        msgspec.json.encode(door.Welcome(DESK.founding, DESK.lineage, [ANN.key])),
-        msgspec.json.encode(door.Regret(Denial.NAME_TAKEN, "Ann")),
+        msgspec.json.encode(admission.JoinAccepted(DESK.founding, DESK.lineage, [ANN.key])),
+        msgspec.json.encode(admission.JoinDenied(Denial.NAME_TAKEN, "Ann")),
     )
 )
 def test_a_welcome_is_believed_only_with_the_signed_founding(reply):
     with suppress(Denied):
-        welcome, _ = door.read_answer(reply)
+        welcome, _ = admission.read_answer(reply)
         assert (welcome.founding, welcome.lineage.games[0]) == (DESK.founding, *DESK.lineage.games)
 
 
@@ -141,13 +142,13 @@ KEYS = msgspec.json.encode({"format": 1, "secrets": [ANN.secret]})
 
 
 @settings(max_examples=150)
-@given(papers=damaged(msgspec.json.encode(PAPERS)), keys=damaged(KEYS))
-def test_a_seats_files(tmp_path_factory, papers, keys):
+@given(info=damaged(msgspec.json.encode(PAPERS)), keys=damaged(KEYS))
+def test_a_seats_files(tmp_path_factory, info, keys):
     folder = tmp_path_factory.getbasetemp() / "damaged seat"
     folder.mkdir(exist_ok=True)
-    (folder / "seat.json").write_bytes(papers)
+    (folder / "seat.json").write_bytes(info)
     (folder / "seat.key").write_bytes(keys)
     with suppress(SeatDamaged, TooNew):
-        assert isinstance(SavedSeat.load(folder).papers.title, str)
+        assert isinstance(SavedSeat.load(folder).info.title, str)
     with suppress(SeatDamaged, TooNew):
         assert all(len(each.secret) == 32 for each in SavedSeat(folder, PAPERS).identities())

@@ -8,7 +8,7 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.ledger import Ledger
 from p2p_universalis.ledger.story import FEW
-from p2p_universalis.replica.store import Store
+from p2p_universalis.storage.store import Store
 from tests.ledger.desk import Desk, identities
 
 
@@ -105,9 +105,9 @@ def test_each_sitting_has_its_own_majority(desk):
 @pytest.mark.parametrize("acknowledged", [FEW, FEW + 1])
 def test_a_rewind_is_deep_beyond_a_few_acknowledged_moves(desk, acknowledged):
     desk.ack(firm := desk.tell(0, desk.fork, acknowledged), 1, 2)
-    desk.books.story.follow(desk.tell(0, firm, 5))
+    desk.stored.story.follow(desk.tell(0, firm, 5))
     desk.ack(desk.tell(4, desk.fork, 8), 2, 3)
-    rewind = desk.books.story.rewind_to(desk.tip)
+    rewind = desk.stored.story.rewind_to(desk.tip)
     assert (rewind.moves, rewind.acknowledged) == (acknowledged + 5, acknowledged)
     assert rewind.deep == (acknowledged > FEW)
 
@@ -118,7 +118,7 @@ def test_a_rewind_past_a_finished_auction_is_always_deep():
     for seat in range(3):
         desk.play(seat, rules.Bid(1))
     desk.do_duties()
-    desk.books.story.follow(desk.tip)
+    desk.stored.story.follow(desk.tip)
     desk.ack(desk.play(1, rules.Propose(rules.Finish()), opening), 2)
-    rewind = desk.books.story.rewind_to(desk.tip)
+    rewind = desk.stored.story.rewind_to(desk.tip)
     assert (rewind.moves, rewind.acknowledged, rewind.deep) == (1, 0, True)

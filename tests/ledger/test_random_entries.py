@@ -12,8 +12,8 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import entries, sealing
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.ledger import Ledger
-from p2p_universalis.replica.store import Store
-from p2p_universalis.table.books import Books
+from p2p_universalis.storage.store import Store
+from p2p_universalis.table.stored_ledger import StoredLedger
 from tests.ledger.desk import Desk, entry_for, identities
 from tests.simulator.players import random_action, toward_dice
 
@@ -107,7 +107,7 @@ def play(seed, steps):
             except BadEntry as error:
                 tally[error.flaw] += 1
             else:
-                desk.log += desk.books._stored(accepted)
+                desk.log += desk.stored._stored(accepted)
                 tally[type(signed.entry)] += len(accepted)
         honest_turn(desk, rng)
         # Any exception here is an honest client that crashes, or signs what it then refuses.
@@ -143,9 +143,9 @@ def test_the_order_of_arrival_decides_nothing(games):
 
 def test_whatever_was_taken_survives_a_checkpoint(games):
     for desk, _, _ in games:
-        desk.books.story.follow(desk.tip)
-        desk.books.checkpoint(snapshot=True)
-        books = Books(desk.books.store, desk.founding, desk.lineage)
+        desk.stored.story.follow(desk.tip)
+        desk.stored.checkpoint(snapshot=True)
+        books = StoredLedger(desk.stored.store, desk.founding, desk.lineage)
         assert books.ledger.states.after(books.proposed) == desk.state
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries, rounds, sealing
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
-from p2p_universalis.network.wire import Wire
+from p2p_universalis.network.links.wire import Wire
 from p2p_universalis.rules import events as ev
 from p2p_universalis.table.session import Session
 from tests.ledger.desk import Desk, identities, sealed_box
@@ -140,10 +140,10 @@ async def test_nothing_sent_before_the_last_commit_holds_a_bid_or_its_salt(party
     bids, secrets = (41_873, 27_659), []
     for session, amount in zip(everyone, bids, strict=False):
         await play(everyone, session, rules.Bid(amount))
-        hand = session.table.clerk.hands()[0]
+        hand = session.table.game_loop.hands()[0]
         box = sealed_box(hand)
         secrets.append((b":%d," % amount, sealing.salt(hand.identity, box.key), amount))
-    await until(lambda: all(s.table.clerk.company.replica.idle for s in everyone))
+    await until(lambda: all(s.table.game_loop.peers.replica.idle for s in everyone))
 
     def leaked(data):
         return any(form in frame for form in spellings(data) for frame in sent)

@@ -3,27 +3,27 @@
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.duties import heading
 from p2p_universalis.ledger.flaws import BadEntry
-from p2p_universalis.table.views import News
+from p2p_universalis.table.values import News
 from tests.ledger.desk import entry_for, sealed_box
 from tests.replica import forgeries
 
 
 class Cheat:
     def __init__(self, table):
-        self.table, self.clerk = table, table.clerk
-        self.identity = self.clerk.identities[0]
+        self.table, self.game_loop = table, table.game_loop
+        self.identity = self.game_loop.identities[0]
         self.withheld = []
 
     @property
     def hand(self):
-        return self.clerk.hands()[0]
+        return self.game_loop.hands()[0]
 
     @property
     def box(self):
         return sealed_box(self.hand)
 
     def heading(self, node=None):
-        return heading(self.clerk.books.ledger, node or self.clerk.tip, self.identity)
+        return heading(self.game_loop.stored.ledger, node or self.game_loop.tip, self.identity)
 
     def sign(self, entry):
         return entries.sign(entry, self.identity)
@@ -46,12 +46,12 @@ class Cheat:
 
     def shirk(self):
         """Do nothing unasked from now on: no ack, reveal, close or replay."""
-        self.clerk.settle = self.clerk.acknowledge = self.clerk.stir
+        self.game_loop.do_duties = self.game_loop.acknowledge = self.game_loop.report_change
         return self
 
     def withhold_reveals(self):
         """Keep back each reveal that falls due, in `withheld`, and pay no debt."""
-        write = self.clerk.write
+        write = self.game_loop.write
 
         def filtered(entry, identity):
             kind = type(getattr(entry, "action", entry)).__name__
@@ -60,7 +60,7 @@ class Cheat:
             elif (signed := self.sign(entry)) not in self.withheld:
                 self.withheld.append(signed)
 
-        self.clerk.write = filtered
+        self.game_loop.write = filtered
         return self
 
     def push(self, victim, *signed):
@@ -71,19 +71,19 @@ class Cheat:
 
     def send(self, victim, frame):
         assert is_linked(self.table, victim)
-        self.clerk.company.send(key(victim), frame)
+        self.game_loop.peers.send(key(victim), frame)
 
 
 def key(table):
-    return table.clerk.identities[0].key
+    return table.game_loop.identities[0].key
 
 
 def is_linked(one, other):
-    return key(other) in one.clerk.company.direct and key(one) in other.clerk.company.direct
+    return key(other) in one.game_loop.peers.direct and key(one) in other.game_loop.peers.direct
 
 
 def holds(table, *signed):
-    return all(table.clerk.books.store.has(each.id) for each in signed)
+    return all(table.game_loop.stored.store.has(each.id) for each in signed)
 
 
 def blamed(table):
@@ -92,7 +92,7 @@ def blamed(table):
 
 def watch_judge(table):
     """A list that gathers the reasons for which this table's ledger turns entries down."""
-    ledger, errors = table.clerk.books.ledger, []
+    ledger, errors = table.game_loop.stored.ledger, []
 
     def receive(*arguments):
         try:

@@ -18,7 +18,7 @@ async def plays_on(honest):
         await play(honest, teller, leading_on(state, state.turn, random.Random(0)))
     line = f"And on it goes ({teller.table.length})."
     await play(honest, teller, rules.Colour(line))
-    names = {session.papers.name for session in honest}
+    names = {session.info.name for session in honest}
     for session in honest:
         assert story(session)[-1] == line
         assert session.table.state == teller.table.state
@@ -40,7 +40,7 @@ async def refuses(victim, cheat, signed):
 
 
 async def relinked(cheat, victim):
-    await until(lambda: cheat.identity.key in victim.table.clerk.company.direct)
+    await until(lambda: cheat.identity.key in victim.table.game_loop.peers.direct)
     await until(lambda: is_linked(cheat.table, victim.table))
 
 

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import Flaw
-from p2p_universalis.network import codes, porch, secret, wordlist
-from p2p_universalis.network.errors import TooManyGuesses, WrongCode
-from p2p_universalis.network.wire import MAX_FRAME
+from p2p_universalis.network.failures import TooManyGuesses, WrongCode
+from p2p_universalis.network.links import unproven
+from p2p_universalis.network.links.wire import MAX_FRAME
+from p2p_universalis.network.pairing import code_proof, codes, wordlist
 from p2p_universalis.replica import limits
-from p2p_universalis.table import company
+from p2p_universalis.table import peers
 from p2p_universalis.table.session import Standing
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.cheat import Cheat, blamed, holds, is_linked, key
@@ -65,7 +66,7 @@ async def test_overspending(at):
 
 async def test_replaying_entries_from_another_game(at):
     """Even one that the very same keys played."""
-    other = Desk([s.table.clerk.identities[0] for s in (at.ann, at.ben, at.cy)]).bidding()
+    other = Desk([s.table.game_loop.identities[0] for s in (at.ann, at.ben, at.cy)]).bidding()
     for signed in entries.read(other.founding), other.log[-2]:
         assert (await refuses(at.ann, at.cheat, signed)).flaw is Flaw.OTHER_GAME
     bens = other.log[-2]
@@ -84,7 +85,7 @@ async def test_closing_a_round_that_is_not_open(at):
     ["deleted key", "overwritten key", "reused actor", "broken column", "inflating runs"],
 )
 async def test_abusing_automerge(at, name):
-    store = at.ann.table.clerk.books.store
+    store = at.ann.table.game_loop.stored.store
     target = store.chapter(0)[-1]
     frame, fault = forgeries.chapter_forgeries(0, target.raw)[name]
     at.cheat.send(at.ann.table, frame)
@@ -94,24 +95,24 @@ async def test_abusing_automerge(at, name):
 
 
 async def test_an_oversized_frame(at):
-    wire = at.cy._switchboard.mesh._links.wires[key(at.ann.table)]
+    wire = at.cy._network.mesh._links.wires[key(at.ann.table)]
     rogue.send_raw(wire, (MAX_FRAME + 1).to_bytes(4) + b"\1")
     await until(wire.ended.is_set)
 
 
 async def test_a_flood_of_orphans(at, monkeypatch):
     monkeypatch.setattr(limits, "ORPHANS", 60)
-    _, *orphans = at.cheat.line(at.cheat.clerk.tip, [rules.Interrupt()] * 2)
+    _, *orphans = at.cheat.line(at.cheat.game_loop.tip, [rules.Interrupt()] * 2)
     orphans = [at.cheat.sign(replace(orphans[0].entry, again=bytes([n]) * 32)) for n in range(70)]
     at.cheat.push(at.ann.table, *orphans)
     await until(lambda: blamed(at.ann.table))
     assert blamed(at.ann.table) == [("Cy", "orphans")]
-    waiting = at.ann.table.clerk.books.ledger.orphans
+    waiting = at.ann.table.game_loop.stored.ledger.orphans
     assert not any(each.id in waiting or holds(at.ann.table, each) for each in orphans)
 
 
 async def test_a_flood_of_good_entries(at, monkeypatch):
-    monkeypatch.setattr(company, "MAX_OWN_ENTRIES", 100)
+    monkeypatch.setattr(peers, "MAX_OWN_ENTRIES", 100)
     fields = at.cheat.heading()
     flood = [at.cheat.sign(entries.Talk(**fields, heard=0, text=f"{n}!")) for n in range(400)]
     at.cheat.push(at.ann.table, *flood)
@@ -146,14 +147,14 @@ async def test_crowding_out_another_players_spectator(at):
     flood = [at.cheat.sign(entries.Watch(**fields, card=one.card, name="X")) for one in crowd]
     at.cheat.push(at.ann.table, *flood)
     await until(lambda: holds(at.ann.table, *flood))
-    assert at.ann.table.clerk.admits(guest.key)
-    assert not at.ann.table.clerk.admits(crowd[0].key)
+    assert at.ann.table.game_loop.admits(guest.key)
+    assert not at.ann.table.game_loop.admits(crowd[0].key)
 
 
 async def test_idle_connections(at):
     address = at.ann.addresses[0]
-    idlers = [await asyncio.open_connection(*address) for _ in range(2 * porch.MAX_WAITING)]
-    await until(lambda: sum(not reader.at_eof() for reader, _ in idlers) <= porch.MAX_WAITING)
+    idlers = [await asyncio.open_connection(*address) for _ in range(2 * unproven.MAX_WAITING)]
+    await until(lambda: sum(not reader.at_eof() for reader, _ in idlers) <= unproven.MAX_WAITING)
     at.ben = await at.party.reopen(at.ben)
     await until(lambda: is_linked(at.ann.table, at.ben.table))
     for _, writer in idlers:
@@ -163,10 +164,10 @@ async def test_idle_connections(at):
 async def test_guessing_codes(at):
     plate, answers = codes.nameplate(at.ann.code), []
     while TooManyGuesses not in answers:
-        assert len(answers) < 3 * secret.WRONG_EACH[0]
+        assert len(answers) < 3 * code_proof.WRONG_EACH[0]
         guess = "-".join([plate, *wordlist.ENGLISH[len(answers) :][: codes.WORDS]])
         with pytest.raises((WrongCode, TooManyGuesses)) as caught:
             await at.party.join(at.ann, "Mallory", guess)
         answers.append(caught.type)
     assert answers[0] is WrongCode
-    assert not at.ann.door.waiting
+    assert not at.ann.admissions.waiting

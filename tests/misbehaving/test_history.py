@@ -6,7 +6,7 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.views import Hindrance
+from p2p_universalis.table.values import TableRefusal
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.cheat import Cheat, holds, is_linked
 from tests.misbehaving.honest import carry, plays_on, refuses
@@ -18,7 +18,7 @@ BENS = [f"Ben's line {number}." for number in range(8)]
 
 async def test_backdating_an_interrupt_and_padding_its_line(party):
     ann, ben, cy = await party.scene()
-    cheat, fork = Cheat(cy.table).shirk(), cy.table.clerk.tip
+    cheat, fork = Cheat(cy.table).shirk(), cy.table.game_loop.tip
     await play([ann, ben], ann, rules.Colour("Rain."))
     padding = [rules.Colour(f"Padding {number}.") for number in range(100)]
     line = cheat.line(fork, [rules.Interrupt(), *padding])
@@ -38,27 +38,27 @@ async def asked(party):
     ben = await party.keep(Session.resume(ben.seat, online=False))
     for action in rules.Interrupt(), *map(rules.Colour, BENS):
         assert ben.table.submit(action) is None
-    lost = ben.table.clerk.tip
+    lost = ben.table.game_loop.tip
     for line in ANNS:
         await play([ann, cy], ann, rules.Colour(line))
     ben = await party.reopen(ben)
     await until(lambda: story(ben)[:5] == ANNS and is_linked(ann.table, cy.table))
     await agree([ann, ben, cy])
-    await until(lambda: ann.table.clerk.books.tip.acks == 0b111)
+    await until(lambda: ann.table.game_loop.stored.tip.acks == 0b111)
     cheat = Cheat(cy.table).shirk()
     cheat.push(ann.table, cheat.sign(entries.Ack(**cheat.heading(lost))))
     await until(lambda: ann.table.rewind and ben.table.rewind)
     assert story(ann) == story(ben) == ANNS
     assert ann.table.rewind.acknowledged == len(ANNS)
-    assert ann.table.submit(rules.Colour("Meanwhile...")) is Hindrance.REWIND
+    assert ann.table.submit(rules.Colour("Meanwhile...")) is TableRefusal.REWIND
     return ann, ben
 
 
 async def test_a_withheld_ack_asks_first_even_after_a_restart(party, asked):
     ann, ben = asked
     ann = await party.reopen(ann)
-    ben.table.clerk.books.checkpoint = lambda **_: None  # So Ben starts with no cache at all.
-    ben.table.clerk.books.store.clear_cache()
+    ben.table.game_loop.stored.checkpoint = lambda **_: None  # So Ben starts with no cache at all.
+    ben.table.game_loop.stored.store.clear_cache()
     ben = await party.reopen(ben)
     for session in ann, ben:
         assert session.table.rewind and story(session) == ANNS
@@ -82,8 +82,8 @@ async def test_a_withheld_ack_can_be_answered_by_a_branch(party, asked):
 
 def regrown(founder):
     """The founder's own history from the same founding, among puppets with the players' names."""
-    keys = [founder.table.clerk.identities[0], *identities(3)]
-    return Desk(keys, founder.papers.founding, ["Ann", "Ben", "Cy", "Eli"])
+    keys = [founder.table.game_loop.identities[0], *identities(3)]
+    return Desk(keys, founder.info.founding, ["Ann", "Ben", "Cy", "Eli"])
 
 
 async def test_the_founder_regrowing_history_with_puppets(party):
@@ -114,7 +114,7 @@ async def test_the_founder_regrowing_history_with_puppets(party):
 
 async def test_a_removed_seat_that_moves(party):
     ann, ben, cy = await party.scene()
-    before = cy.table.clerk.tip
+    before = cy.table.game_loop.tip
     await carry([ann, ben], rules.Remove(2))
     await until(lambda: cy.standing is Standing.GONE and not is_linked(ann.table, cy.table))
     # It has no link any more, so only a seated accomplice can carry its entries.

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries, rounds
 from p2p_universalis.ledger.ledger import Ledger, Lineage
-from p2p_universalis.replica.store import Store
+from p2p_universalis.storage.store import Store
 from tests.ledger.desk import Desk, identities, sealed_box
 
 
@@ -34,12 +34,12 @@ def test_a_majority_of_an_old_roster_can_ask_for_a_rewind():
     carry(desk, rules.Seat("Dee", dee.card), 0, 1)
     desk.keys.append(dee)
     carry(desk, rules.Remove(1), 0, 3)
-    desk.books.story.follow(desk.tip)
+    desk.stored.story.follow(desk.tip)
     for _ in range(2):
         fork = desk.play(1, rules.Withdraw(), desk.play(1, rules.Propose(rules.Finish()), fork))
     desk.ack(fork, 2)
     assert desk.tip.id == fork.id
-    assert desk.books.story.rewind_to(desk.tip).deep
+    assert desk.stored.story.rewind_to(desk.tip).deep
 
 
 def test_a_seat_cannot_bury_the_vote_on_its_removal():

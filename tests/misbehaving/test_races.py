@@ -5,7 +5,7 @@ import pytest
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.rules import events as ev
-from p2p_universalis.table import company, door
+from p2p_universalis.table import admission, peers
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.cheat import Cheat, blamed, events, holds
 from tests.misbehaving.hall import Hall
@@ -77,7 +77,7 @@ def test_a_different_commit_for_each_player():
     hall.play(0, rules.Bid(5))
     hall.play(1, rules.Bid(3))
     hall.cut((0, 1))
-    cheat.clerk.company.received = lambda *_: None  # So it relays nothing.
+    cheat.game_loop.peers.received = lambda *_: None  # So it relays nothing.
     cheat.push(ann, cheat.forge(rules.Bid(1)))
     cheat.push(ben, cheat.forge(rules.Bid(9)))
     hall.wait()
@@ -92,7 +92,9 @@ def test_a_different_commit_for_each_player():
 def test_a_latecomer_who_hears_the_founders_puppets_first():
     desk = Desk().bidding()
     hall, (dee,) = Hall(desk), identities(1, first=50)
-    welcome = hall.world.machines[1].program.door.let_in(door.Knock("Dee", dee.card))
+    welcome = hall.world.machines[1].program.admissions.let_in(
+        admission.JoinRequest("Dee", dee.card)
+    )
     hall.wait()
     for seat in 1, 2:
         hall.play(seat, rules.Vote(True))
@@ -105,10 +107,10 @@ def test_a_latecomer_who_hears_the_founders_puppets_first():
     false.merge(signed.raw for signed in puppets.log)
     late = hall.world.add([dee], welcome.founding, welcome.lineage, None, welcome.peers).table
     hall.cut((0, 2), (1, 2), (0, 3), (1, 3))
-    assert holds(late, *puppets.log) and late.clerk.joining
+    assert holds(late, *puppets.log) and late.game_loop.joining
     hall.cut()
     ben = hall.tables[1]
-    assert (late.state, late.rewind, late.clerk.joining) == (ben.state, None, False)
+    assert (late.state, late.rewind, late.game_loop.joining) == (ben.state, None, False)
     for seat, amount in (1, 4), (2, 1):
         hall.play(seat, rules.Bid(amount))
     hall.tables.append(late)
@@ -117,7 +119,7 @@ def test_a_latecomer_who_hears_the_founders_puppets_first():
 
 
 def test_a_flood_spread_over_many_links(monkeypatch):
-    monkeypatch.setattr(company, "MAX_OWN_ENTRIES", 30)
+    monkeypatch.setattr(peers, "MAX_OWN_ENTRIES", 30)
     hall = Hall(Desk().scene())
     ann, cheat = hall.tables[0], Cheat(hall.tables[2])
     for burst in range(3):
@@ -138,10 +140,10 @@ def test_a_withheld_ack_and_a_crash_before_the_player_has_acked():
     for seat, moves, backers in (0, 5, (1, 2)), (3, 8, (1, 2)):
         desk.log.clear()
         desk.ack(desk.tell(seat, fork, moves), *backers)
-        machine.table.clerk.take(desk.log, b"")
-    shown = machine.table.clerk.tip.id
+        machine.table.game_loop.take(desk.log, b"")
+    shown = machine.table.game_loop.tip.id
     assert machine.table.rewind
     machine.program.disk.synced = None  # The program dies; the power stays on.
     machine.crash()
     machine.start()
-    assert machine.table.rewind and machine.table.clerk.tip.id == shown
+    assert machine.table.rewind and machine.table.game_loop.tip.id == shown

@@ -7,7 +7,7 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import sealing
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.rules import events as ev
-from p2p_universalis.table.views import Hindrance
+from p2p_universalis.table.values import TableRefusal
 from tests.misbehaving.cheat import Cheat, events, holds
 from tests.misbehaving.honest import carry, plays_on, refuses
 from tests.simulator.players import toward_dice
@@ -60,7 +60,7 @@ async def test_copying_anothers_commit(auction):
     bid(honest)
     await until(lambda: len(cheat.box.commits) == 2)
     (anns,) = cheat.box.commits_of(0)
-    cheat.clerk.write(replace(cheat.forge(rules.Bid(0)).entry, digest=anns), cheat.identity)
+    cheat.game_loop.write(replace(cheat.forge(rules.Bid(0)).entry, digest=anns), cheat.identity)
     await revealed(honest, cheat)
     opened = cheat.box.reveals[cheat.box.reveal_of(0)]
     error = await refuses(honest[0], cheat, cheat.reveal(opened.value, opened.salt))
@@ -82,7 +82,7 @@ async def test_a_reveal_that_comes_early_or_does_not_match(auction):
 
 async def test_a_bid_above_its_coins(auction):
     honest, cheat = auction
-    cheat.clerk.write(cheat.forge(rules.Bid(500)).entry, cheat.identity)
+    cheat.game_loop.write(cheat.forge(rules.Bid(500)).entry, cheat.identity)
     bid(honest)
     await until(lambda: all(s.table.state.phase == "framing" for s in honest))
     (result,) = events(honest[1].table, ev.BidsRevealed)
@@ -98,7 +98,7 @@ async def test_withholding_a_bid_as_last_revealer(auction):
     bid(honest)
     await revealed(honest, cheat)
     await goes_on_without_cy(honest)
-    await until(lambda: cheat.clerk.tip.id == ann.table.clerk.tip.id)
+    await until(lambda: cheat.game_loop.tip.id == ann.table.game_loop.tip.id)
     coins, disclosure = ann.table.state.players[CY].coins, cheat.withheld[-1].entry.action
     assert (await refuses(ann, cheat, cheat.forge(rules.Interrupt()))).flaw is Flaw.AGAINST_RULES
     cheaper = cheat.forge(replace(disclosure, amount=0))
@@ -139,7 +139,7 @@ async def test_reopening_an_auction_after_a_reveal(party):
     bid(honest)
     await revealed(honest, cheat)
     challenge = rules.Challenge("The scene is not over.")
-    assert ben.table.submit(challenge) is Hindrance.BIDS_REVEALED
+    assert ben.table.submit(challenge) is TableRefusal.BIDS_REVEALED
     cheat.push(ann.table, forged := cheat.forge(challenge))
     await until(lambda: holds(ann.table, forged))
     await play(everyone, ann, rules.Concede())

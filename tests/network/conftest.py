@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from p2p_universalis.network.discovery import Browser
+from p2p_universalis.network.discovery.browser import Browser
 from tests.network.seats import LOOPBACK, Seat, until
 
 

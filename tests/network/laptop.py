@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 
 from p2p_universalis.network.addresses import parse_address
-from p2p_universalis.network.discovery import Browser
+from p2p_universalis.network.discovery.browser import Browser
 from p2p_universalis.network.doctor import examine
-from p2p_universalis.network.errors import PairingError
-from p2p_universalis.network.pairing import pair
+from p2p_universalis.network.failures import PairingFailure
+from p2p_universalis.network.pairing.joining import pair
 from tests.network.seats import Seat, new_key
 
 CODE = "417-tiger-apple-moon"
@@ -29,7 +29,7 @@ class Program:
         key, address = new_key(), address and parse_address(address)
         try:
             paired = await pair(CODE, key, b"", self.interfaces, address, timeout=timeout)
-        except PairingError as error:
+        except PairingFailure as error:
             return type(error).__name__
         seat = Seat(paired.table, key, self.interfaces, known=paired.known)
         seat.admitted.add(paired.peer)

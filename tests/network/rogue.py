@@ -4,11 +4,12 @@ import asyncio
 import socket
 from contextlib import asynccontextmanager, suppress
 
-from p2p_universalis.network import adverts, handshake, records, sockets, tls
 from p2p_universalis.network.addresses import Address, ip_of
-from p2p_universalis.network.messages import Welcome, expect, tell
+from p2p_universalis.network.discovery import adverts, records
+from p2p_universalis.network.links import handshake, sockets, tls
+from p2p_universalis.network.links.messages import Welcome, expect, tell
+from p2p_universalis.network.links.wire import Wire
 from p2p_universalis.network.tasks import Tasks
-from p2p_universalis.network.wire import Wire
 
 
 @asynccontextmanager

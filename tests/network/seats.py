@@ -7,10 +7,10 @@ from functools import partial
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from p2p_universalis.network.addresses import Address
-from p2p_universalis.network.adverts import Advert
-from p2p_universalis.network.codes import nameplate
-from p2p_universalis.network.handshake import public
+from p2p_universalis.network.discovery.adverts import Advert
+from p2p_universalis.network.links.handshake import public
 from p2p_universalis.network.mesh import Mesh
+from p2p_universalis.network.pairing.codes import nameplate
 from tests import waiting
 
 LOOPBACK = ["127.0.0.1"]

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2p_universalis.network import codes
 from p2p_universalis.network.addresses import Address, hearsay, parse_address
-from p2p_universalis.network.errors import AddressFault, MalformedAddress, MalformedCode
-from p2p_universalis.network.wordlist import ENGLISH, RUSSIAN
+from p2p_universalis.network.failures import AddressFlaw, MalformedAddress, MalformedCode
+from p2p_universalis.network.pairing import codes
+from p2p_universalis.network.pairing.wordlist import ENGLISH, RUSSIAN
 
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
@@ -109,12 +109,12 @@ def test_addresses(typed, host):
 @pytest.mark.parametrize(
     ("typed", "fault"),
     [
-        ("192.168.1.5", AddressFault.PORT),
-        ("192.168.1.5:65536", AddressFault.PORT),
-        ("fe80::1:4000", AddressFault.PORT),
-        ("192.168.1:4000", AddressFault.SHAPE),
-        ("http://host:80", AddressFault.SHAPE),
-        ("[fe80::1%no-such-thing]:4000", AddressFault.ZONE),
+        ("192.168.1.5", AddressFlaw.PORT),
+        ("192.168.1.5:65536", AddressFlaw.PORT),
+        ("fe80::1:4000", AddressFlaw.PORT),
+        ("192.168.1:4000", AddressFlaw.SHAPE),
+        ("http://host:80", AddressFlaw.SHAPE),
+        ("[fe80::1%no-such-thing]:4000", AddressFlaw.ZONE),
     ],
 )
 def test_malformed_addresses(typed, fault):

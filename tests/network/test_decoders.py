@@ -9,14 +9,15 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2p_universalis.network import adverts, book, directory, messages, records
 from p2p_universalis.network.addresses import Address, ip_of
-from p2p_universalis.network.adverts import Advert
-from p2p_universalis.network.directory import Directory
-from p2p_universalis.network.guesses import Allowance, Rate
-from p2p_universalis.network.handshake import public
-from p2p_universalis.network.messages import Gossip, Whereabouts
-from p2p_universalis.network.wire import Broken, Wire
+from p2p_universalis.network.discovery import adverts, directory, records
+from p2p_universalis.network.discovery.adverts import Advert
+from p2p_universalis.network.discovery.directory import Directory
+from p2p_universalis.network.links import address_book, messages
+from p2p_universalis.network.links.handshake import public
+from p2p_universalis.network.links.messages import AddressGossip, Whereabouts
+from p2p_universalis.network.links.wire import Broken, Wire
+from p2p_universalis.network.pairing.guesses import Allowance, Rate
 from tests.network.rogue import announcement
 from tests.network.seats import new_key
 
@@ -93,13 +94,13 @@ def test_damaged_packets_list_nothing_false(packet):
 
 MESSAGES = [
     messages.Hello(1, bytes(32), bytes(32), table=b"t"),
-    messages.Challenge(bytes(32), bytes(32), b"t", bytes(64)),
+    messages.KeyChallenge(bytes(32), bytes(32), b"t", bytes(64)),
     messages.Proof(bytes(64)),
     messages.Welcome(),
-    messages.Refusal("wait", wait=3),
+    messages.LinkRefusal("wait", wait=3),
     messages.Spake(bytes(33)),
-    messages.Confirm(bytes(32)),
-    Gossip(1, [Whereabouts(bytes(32), [("10.0.0.1", 2)])]),
+    messages.CodeConfirmation(bytes(32)),
+    AddressGossip(1, [Whereabouts(bytes(32), [("10.0.0.1", 2)])]),
 ]
 
 
@@ -176,16 +177,16 @@ def test_the_silent_expire():
 
 def test_gossip_cannot_displace_a_proven_address_or_grow_without_bound():
     friend, home = b"f" * 32, Address("10.0.0.1", 1)
-    known = book.Book({})
+    known = address_book.AddressBook({})
     known.proved(friend, home)
     for n in range(1, 500):
         lies = [Whereabouts(key, [("10.0.0.9", n)]) for key in (friend, n.to_bytes(32))]
-        gossip = messages.decode(msgspec.json.encode(Gossip(n, lies)), Gossip)
+        gossip = messages.decode(msgspec.json.encode(AddressGossip(n, lies)), AddressGossip)
         known.take(gossip, b"l" * 32, "10.0.0.9")
         known.trim({friend})
     assert known.addresses(friend)[0] == home
-    assert len(known.addresses(friend)) == 1 + book.MAX_ADDRESSES
-    assert len(known.known(n.to_bytes(32) for n in range(500))) <= book.MAX_PEERS
+    assert len(known.addresses(friend)) == 1 + address_book.MAX_ADDRESSES
+    assert len(known.known(n.to_bytes(32) for n in range(500))) <= address_book.MAX_PEERS
 
 
 def test_allowances_refill_and_many_sources_share_one():

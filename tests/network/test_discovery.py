@@ -9,8 +9,8 @@ from dataclasses import replace
 from zeroconf import ServiceInfo
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
-from p2p_universalis.network import adverts, records
-from p2p_universalis.network.discovery import Advert, Browser, Discovery
+from p2p_universalis.network.discovery import adverts, records
+from p2p_universalis.network.discovery.browser import Advert, Browser, Discovery
 from tests.network.rogue import announcement, shout
 from tests.network.seats import LOOPBACK, new_key, until
 
@@ -100,7 +100,7 @@ async def test_a_stock_mdns_stack_and_ours_see_each_other(sit, browser):
 
 def test_importing_the_layer_leaves_the_slow_libraries_for_later():
     script = (
-        "import sys, p2p_universalis.network.mesh, p2p_universalis.network.pairing;"
+        "import sys, p2p_universalis.network.mesh, p2p_universalis.network.pairing.joining;"
         "print({'zeroconf', 'spake2'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -5,21 +5,22 @@ import ssl
 
 import pytest
 
-from p2p_universalis.network import handshake, links, mesh, porch, redial, wire
+from p2p_universalis.network import mesh
 from p2p_universalis.network.addresses import Address
-from p2p_universalis.network.mesh import MAX_FRAME
-from p2p_universalis.network.messages import (
-    Challenge,
-    Gossip,
+from p2p_universalis.network.links import handshake, live, redial, unproven, wire
+from p2p_universalis.network.links.messages import (
+    AddressGossip,
     Hello,
-    Refusal,
-    Refused,
+    KeyChallenge,
+    LinkRefusal,
+    LinkRefused,
     Welcome,
     encode,
     expect,
     tell,
 )
-from p2p_universalis.network.wire import Broken, Kind
+from p2p_universalis.network.links.wire import Broken, FrameKind
+from p2p_universalis.network.mesh import MAX_FRAME
 from tests.network import rogue
 from tests.network.seats import Seat, new_key, until
 
@@ -30,7 +31,7 @@ def brisk(monkeypatch):
     monkeypatch.setattr(mesh, "TICK", 0.1)
     monkeypatch.setattr(redial, "GAP", 0.05)
     monkeypatch.setattr(mesh, "HANDSHAKE_TIME", 1000)
-    monkeypatch.setattr(links, "MAX_SILENCE", 10**6)
+    monkeypatch.setattr(live, "MAX_SILENCE", 10**6)
 
 
 async def talk(a, b):
@@ -172,7 +173,7 @@ async def test_a_dead_first_address_holds_nothing_up(sit):
 
 
 async def test_a_silent_link_is_given_up(sit, monkeypatch):
-    monkeypatch.setattr(links, "MAX_SILENCE", 2)
+    monkeypatch.setattr(live, "MAX_SILENCE", 2)
     a, key = await sit(), new_key()
     a.admitted.add(peer := handshake.public(key))
     async with rogue.calling(a.address) as link:
@@ -192,7 +193,7 @@ async def test_a_peer_that_never_reads_is_cut_off(linked, monkeypatch):
 async def test_another_version_is_reported_and_told_ours(sit):
     async def newer(link):
         await link.read()
-        tell(link, Refusal("version", wire=2))
+        tell(link, LinkRefusal("version", wire=2))
 
     friend = os.urandom(32)
     async with rogue.serving(newer) as address:
@@ -201,17 +202,17 @@ async def test_another_version_is_reported_and_told_ours(sit):
         error = await until(lambda: a.mesh.other_version)
     assert (error.theirs, error.ours) == (2, 1)
     async with rogue.calling(a.address) as link:
-        link.send(Kind.CONTROL, b'{"wire": 2, "type": "something new"}')
-        assert await expect(link, Refusal) == Refusal("version", wire=1)
+        link.send(FrameKind.CONTROL, b'{"wire": 2, "type": "something new"}')
+        assert await expect(link, LinkRefusal) == LinkRefusal("version", wire=1)
 
 
 async def test_a_caller_cannot_borrow_a_seats_key(linked):
     a, b = linked
     async with rogue.calling(a.address) as link:
         tell(link, hello := Hello(1, b.id, bytes(32), a.table))
-        said = await expect(link, Challenge)
+        said = await expect(link, KeyChallenge)
         digest = handshake.transcript(link.certificate, encode(hello), a.id, said.nonce, a.table)
-        handshake.prove(link, new_key(), handshake.Session(a.id, a.table, digest))
+        handshake.prove(link, new_key(), handshake.Handshake(a.id, a.table, digest))
         with pytest.raises(Broken):
             await expect(link, Welcome)
     assert a.events == [("linked", b.id)]
@@ -220,10 +221,10 @@ async def test_a_caller_cannot_borrow_a_seats_key(linked):
 async def test_a_stranger_and_another_table_are_refused(linked):
     a, _ = linked
     async with rogue.calling(a.address) as link:
-        with pytest.raises(Refused, match="unseated"):
+        with pytest.raises(LinkRefused, match="unseated"):
             await rogue.link(link, new_key(), a)
     async with rogue.calling(a.address) as link:
-        with pytest.raises(Refused, match="table"):
+        with pytest.raises(LinkRefused, match="table"):
             await handshake.greet(link, new_key(), table=b"another")
 
 
@@ -255,7 +256,7 @@ async def test_a_relay_in_the_middle_gets_no_link(sit):
         (False, b"\0\0\0\2\0{}"),
         (True, (MAX_FRAME + 1).to_bytes(4) + b"\1"),
         (True, b"\0\0\0\1\0x"),
-        (True, (len(GOSSIP := encode(Gossip(1, []))).to_bytes(4) + b"\0" + GOSSIP) * 500),
+        (True, (len(GOSSIP := encode(AddressGossip(1, []))).to_bytes(4) + b"\0" + GOSSIP) * 500),
     ],
     ids=["long hello", "early data", "empty hello", "long frame", "bad gossip", "endless gossip"],
 )
@@ -273,7 +274,7 @@ async def test_bad_frames_end_the_connection_at_once(linked, seated, data):
 
 async def test_idlers_and_garbage_lock_nobody_out(sit):
     a = await sit()
-    idlers = [await asyncio.open_connection(*a.address) for _ in range(3 * porch.MAX_WAITING)]
+    idlers = [await asyncio.open_connection(*a.address) for _ in range(3 * unproven.MAX_WAITING)]
     reader, writer = idlers[-1]
     writer.write(b"GET / HTTP/1.1\r\n\r\n")
     assert await reader.read() == b""
@@ -281,7 +282,7 @@ async def test_idlers_and_garbage_lock_nobody_out(sit):
     a.admit(b)
     b.admit(a)
     await talk(b, a)
-    await until(lambda: sum(not reader.at_eof() for reader, _ in idlers) <= porch.MAX_WAITING)
+    await until(lambda: sum(not reader.at_eof() for reader, _ in idlers) <= unproven.MAX_WAITING)
     for _, writer in idlers:
         writer.close()
 

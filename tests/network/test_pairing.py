@@ -6,19 +6,28 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from p2p_universalis.network import adverts, codes, handshake, pairing, secret
 from p2p_universalis.network.addresses import Address
-from p2p_universalis.network.adverts import Advert, Discovery
-from p2p_universalis.network.errors import (
+from p2p_universalis.network.discovery import adverts
+from p2p_universalis.network.discovery.adverts import Advert, Discovery
+from p2p_universalis.network.failures import (
     NoTable,
     OtherVersion,
     TooManyGuesses,
     Unreachable,
     WrongCode,
 )
-from p2p_universalis.network.handshake import public
-from p2p_universalis.network.messages import Confirm, Refusal, Refused, Spake, expect, tell
-from p2p_universalis.network.wire import Broken, Kind
+from p2p_universalis.network.links import handshake
+from p2p_universalis.network.links.handshake import public
+from p2p_universalis.network.links.messages import (
+    CodeConfirmation,
+    LinkRefusal,
+    LinkRefused,
+    Spake,
+    expect,
+    tell,
+)
+from p2p_universalis.network.links.wire import Broken, FrameKind
+from p2p_universalis.network.pairing import code_proof, codes, joining
 from tests.network import rogue
 from tests.network.seats import LOOPBACK, new_key, until
 
@@ -35,7 +44,7 @@ def mistyped(code):
 
 
 def pair(code, key=None, timeout=30, **options):
-    return pairing.pair(code, key or new_key(), b"hello", LOOPBACK, timeout=timeout, **options)
+    return joining.pair(code, key or new_key(), b"hello", LOOPBACK, timeout=timeout, **options)
 
 
 async def advertised(browser, *peers):
@@ -46,7 +55,7 @@ async def test_a_code_alone_leads_to_a_link(sit, code):
     host, key = await sit(codes={"seat": code}), new_key()
     host.advertise()
     paired = await pair(codes.spell(code, "ru").upper(), key)
-    assert paired == pairing.Paired(
+    assert paired == joining.Paired(
         host.id, host.table, b"welcome, hello", {host.id: [host.address]}
     )
     assert host.knocks == [(public(key), "seat", b"hello")]
@@ -106,7 +115,7 @@ async def test_no_table_and_an_unreachable_one_are_told_apart(browser, code):
 async def test_a_newer_table(code):
     async def newer(wire):
         await wire.read()
-        tell(wire, Refusal("version", wire=7))
+        tell(wire, LinkRefusal("version", wire=7))
 
     async with rogue.serving(newer) as address:
         with pytest.raises(OtherVersion) as caught:
@@ -117,15 +126,15 @@ async def test_a_newer_table(code):
 async def test_guesses_are_limited_even_all_at_once_and_friends_still_get_in(
     sit, code, monkeypatch
 ):
-    monkeypatch.setattr(secret, "WRONG_EACH", secret.WRONG_EACH._replace(every=600))
+    monkeypatch.setattr(code_proof, "WRONG_EACH", code_proof.WRONG_EACH._replace(every=600))
     host = await sit(codes={"seat": code})
 
     async def guess():
         key = new_key()
         async with rogue.calling(host.address) as wire:
             handshake.prove(wire, key, session := await handshake.greet(wire, key, None, code[:3]))
-            with pytest.raises(Refused) as caught:
-                await secret.offer(wire, session, codes.password(mistyped(code)))
+            with pytest.raises(LinkRefused) as caught:
+                await code_proof.offer(wire, session, codes.password(mistyped(code)))
             return caught.value.refusal.reason
 
     reasons = await asyncio.gather(*(guess() for _ in range(10)))
@@ -139,7 +148,7 @@ async def test_guesses_are_limited_even_all_at_once_and_friends_still_get_in(
             probe.bind(("127.0.0.2", 0))
         except OSError:
             pytest.skip("this system has only one loopback address")
-    await pairing.pair(code, new_key(), b"", ["127.0.0.2"], host.address, timeout=30)
+    await joining.pair(code, new_key(), b"", ["127.0.0.2"], host.address, timeout=30)
     assert len(host.knocks) == 1
 
 
@@ -154,8 +163,8 @@ async def test_a_false_advertiser_gets_one_guess_and_no_joiner(sit, browser, cod
     async def pretend(wire):
         session = await answer_as(key, wire)
         heard.append(await expect(wire, Spake))
-        tell(wire, Spake(secret._start(False, b"a guess", session.transcript)[1]))
-        tell(wire, await expect(wire, Confirm))  # Its own confirmation, reflected.
+        tell(wire, Spake(code_proof._start(False, b"a guess", session.transcript)[1]))
+        tell(wire, await expect(wire, CodeConfirmation))  # Its own confirmation, reflected.
         heard.append(await wire.read())
 
     async with rogue.serving(pretend) as address:
@@ -176,7 +185,7 @@ async def test_a_machine_of_many_keys_gets_few_guesses(browser, code):
     async def refuse(wire):
         await answer_as(new_key(), wire)
         guesses.append(await expect(wire, Spake))
-        tell(wire, Refusal("code"))
+        tell(wire, LinkRefusal("code"))
 
     async with AsyncExitStack() as stack:
         keys = [new_key() for _ in range(12)]
@@ -187,7 +196,7 @@ async def test_a_machine_of_many_keys_gets_few_guesses(browser, code):
         await advertised(browser, *map(public, keys))
         with pytest.raises(WrongCode):
             await pair(code, browser=browser)
-    assert len(guesses) == pairing.MAX_OFFERS_PER_HOST
+    assert len(guesses) == joining.MAX_OFFERS_PER_HOST
 
 
 async def test_a_relayed_pairing_fails_though_the_code_is_right(sit, code):
@@ -214,7 +223,7 @@ async def test_nobody_knocks_without_the_code(sit, code, element):
         handshake.prove(wire, key, await handshake.greet(wire, key, None, code[:3]))
         if element:
             tell(wire, Spake(element))
-        wire.send(Kind.DATA, b"let me in")
+        wire.send(FrameKind.DATA, b"let me in")
         with pytest.raises(Broken):
             while True:
                 await expect(wire, Spake)
@@ -226,4 +235,4 @@ async def test_the_advert_is_the_same_whatever_the_words(sit, browser, code):
     host.advertise()
     await advertised(browser, host.id)
     wordless = Advert(host.table, "A table", nameplates=(code[:3],))
-    assert host.mesh._station._beacon.txt == adverts.encode(wordless, host.key, host.mesh.port)
+    assert host.mesh._mdns._beacon.txt == adverts.encode(wordless, host.key, host.mesh.port)

@@ -16,8 +16,10 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from spake2.ed25519_basic import Base, L, bytes_to_element
 
-from p2p_universalis.network import adverts, codes, handshake, records, secret
-from p2p_universalis.network.wordlist import ENGLISH, RUSSIAN
+from p2p_universalis.network.discovery import adverts, records
+from p2p_universalis.network.links import handshake
+from p2p_universalis.network.pairing import code_proof, codes
+from p2p_universalis.network.pairing.wordlist import ENGLISH, RUSSIAN
 from tests.network.seats import until
 
 PROTOCOL = Path(__file__).parents[2] / "protocol"
@@ -128,8 +130,8 @@ def test_the_vectors():
     spake = VECTORS["spake2"]
     ours, finish = spake_a(raw(code["password"]), transcript, int(spake["x"], 16))
     assert (ours, shared := finish(raw(spake["Y"]))) == (raw(spake["X"]), raw(spake["shared_key"]))
-    assert secret._mac(shared, JOINER) == raw(spake["joiner_mac"])
-    assert secret._mac(shared, TABLE) == raw(spake["table_mac"])
+    assert code_proof._mac(shared, JOINER) == raw(spake["joiner_mac"])
+    assert code_proof._mac(shared, TABLE) == raw(spake["table_mac"])
 
 
 def test_the_word_list_is_the_one_in_use():

@@ -2,24 +2,24 @@ import re
 
 import pytest
 
-from p2p_universalis.network import errors
+from p2p_universalis.network import failures
 from p2p_universalis.network.addresses import Address
-from p2p_universalis.network.adverts import Discovery
+from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.network.doctor import Finding, Level, Sign
 from p2p_universalis.words import i18n, network
 
 ERRORS = [
-    errors.NetworkError(),
-    errors.MalformedCode(),
-    errors.MalformedCode("zzz"),
-    errors.MalformedCode("tigre", "tiger"),
-    *(errors.MalformedAddress("{x}\x1b", fault) for fault in errors.AddressFault),
-    errors.WrongCode(),
-    *(errors.NoTable("417", status) for status in (None, *Discovery)),
-    *(errors.Unreachable([Address("fe80::1%2", 5)], seen) for seen in (True, False)),
-    *(errors.TooManyGuesses(wait) for wait in (1, 2, 5)),
-    errors.OtherVersion(2, 1),
-    errors.OtherVersion(1, 2),
+    failures.NetworkFailure(),
+    failures.MalformedCode(),
+    failures.MalformedCode("zzz"),
+    failures.MalformedCode("tigre", "tiger"),
+    *(failures.MalformedAddress("{x}\x1b", fault) for fault in failures.AddressFlaw),
+    failures.WrongCode(),
+    *(failures.NoTable("417", status) for status in (None, *Discovery)),
+    *(failures.Unreachable([Address("fe80::1%2", 5)], seen) for seen in (True, False)),
+    *(failures.TooManyGuesses(wait) for wait in (1, 2, 5)),
+    failures.OtherVersion(2, 1),
+    failures.OtherVersion(1, 2),
 ]
 
 

@@ -5,21 +5,32 @@ import json
 import msgspec
 
 from p2p_universalis import rules
+from p2p_universalis.bundles.contents import BundleManifest
 from p2p_universalis.ledger.entries import Entry
-from p2p_universalis.network.messages import AnyMessage
-from p2p_universalis.table.bundle.contents import Manifest
-from p2p_universalis.table.company import Presence
-from p2p_universalis.table.door import Knock, Regret, Welcome
+from p2p_universalis.network.links.messages import AnyMessage
+from p2p_universalis.table.admission import JoinAccepted, JoinDenied, JoinRequest
+from p2p_universalis.table.peers import Presence
 from tests.protocol.vectors import PROTOCOL
 
 TYPES = {
     "entry": Entry,
     "closing": rules.Closing,
-    "knock": Knock,
-    "answer": Welcome | Regret,
+    "knock": JoinRequest,
+    "answer": JoinAccepted | JoinDenied,
     "presence": Presence,
     "network": AnyMessage,
-    "manifest": Manifest,
+    "manifest": BundleManifest,
+}
+# The protocol's names for the types whose classes are called otherwise.
+_PUBLISHED = {
+    "JoinRequest": "Knock",
+    "JoinAccepted": "Welcome",
+    "JoinDenied": "Regret",
+    "BundleManifest": "Manifest",
+    "KeyChallenge": "Challenge",
+    "CodeConfirmation": "Confirm",
+    "AddressGossip": "Gossip",
+    "LinkRefusal": "Refusal",
 }
 # A length of base64 alone leaves the number of bytes open by two.
 _EXACTLY = {44: "^[A-Za-z0-9+/]{43}=$", 88: "^[A-Za-z0-9+/]{86}==$"}
@@ -33,7 +44,10 @@ def _tidy(part):
 
 
 def generate(name):
-    schema = json.loads(json.dumps(msgspec.json.schema(TYPES[name])), object_hook=_tidy)
+    text = json.dumps(msgspec.json.schema(TYPES[name]))
+    for ours, published in _PUBLISHED.items():
+        text = text.replace(f'{ours}"', f'{published}"')
+    schema = json.loads(text, object_hook=_tidy)
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
     return json.dumps(schema, indent=1) + "\n"
 

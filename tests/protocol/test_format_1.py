@@ -7,14 +7,13 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from p2p_universalis import rules
+from p2p_universalis import bundles, rules
 from p2p_universalis.ledger.duties import Hand
 from p2p_universalis.ledger.entries import sign
 from p2p_universalis.ledger.identity import Identity
-from p2p_universalis.replica.store import Store
-from p2p_universalis.table import bundle
+from p2p_universalis.storage.seats import find_seat, home
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table.audit import audit, audit_seat
-from p2p_universalis.table.home import find_seat, home
 from p2p_universalis.table.session import Session
 from tests.table.party import story, told, until
 
@@ -42,7 +41,7 @@ async def resumed(seat):
 
 def check_game(session):
     table = session.table
-    assert (table.clerk.tip.id, table.length, table.settled) == (TIP, 71, 70)
+    assert (table.game_loop.tip.id, table.length, table.settled) == (TIP, 71, 70)
     assert story(session) == [f"Мельница скрипит {line}." for line in range(1, 51)]
     assert [told(scene) for scene in table.cut_scenes()] == [["The wheel stops."]]
     assert {player.name: player.coins for player in table.state.players} == COINS
@@ -77,7 +76,7 @@ async def test_the_seat_opens_with_all_that_it_held(seat, cache):
 
 
 def test_the_seat_and_the_bundle_verify(seat):
-    with bundle.opened(BUNDLE) as contents:
+    with bundles.opened(BUNDLE) as contents:
         carried = audit(contents.entries(), contents.manifest.lineage)
     for report, entries in (audit_seat(seat), 96), (carried, 97):
         assert (report.bad, report.entries, report.tip, report.coins) == (None, entries, TIP, COINS)
@@ -86,7 +85,7 @@ def test_the_seat_and_the_bundle_verify(seat):
 
 async def test_the_bundle_refills_a_seat_that_lost_its_store(seat):
     seat.store_path.unlink()
-    (imported,) = await bundle.import_file(BUNDLE)
+    (imported,) = await bundles.import_file(BUNDLE)
     assert (imported.sender, imported.new, imported.rejected) == ("Ann", 96, 0)
     async with resumed(find_seat("Desk")) as session:
         check_game(session)
@@ -96,15 +95,17 @@ async def test_the_bundle_refills_a_seat_that_lost_its_store(seat):
 async def test_play_goes_on_and_the_stored_bid_wins(seat):
     async with resumed(seat) as session:
         table = session.table
-        assert (await bundle.import_into(session, BUNDLE)).new == 1
+        assert (await bundles.import_into(session, BUNDLE)).new == 1
         await until(lambda: table.notebook.text == f"Ann: {NOTES}")
-        clerk = table.clerk
+        game_loop = table.game_loop
 
         def hand(seat):
             secret = bytes([seat + 1]) * 32
-            return Hand(clerk.books.ledger, clerk.tip, clerk.state, Identity(secret), seat)
+            return Hand(
+                game_loop.stored.ledger, game_loop.tip, game_loop.state, Identity(secret), seat
+            )
 
-        auction = clerk.books.ledger.auction(clerk.tip, 2)
+        auction = game_loop.stored.ledger.auction(game_loop.tip, 2)
         table.merge([sign(hand(2).commit(auction, 5), hand(2).identity).raw])
         for other in 0, 2:
             table.merge([sign(hand(other).duty(), hand(other).identity).raw])

@@ -12,7 +12,7 @@ from p2p_universalis.ledger import entries, sealing
 from p2p_universalis.ledger.flaws import BadEntry
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Ledger, Lineage
-from p2p_universalis.replica.store import Store
+from p2p_universalis.storage.store import Store
 from tests.protocol.states import described, plain
 from tests.protocol.vectors import load, patched, raw_of, steps_of
 

@@ -8,9 +8,9 @@ import msgspec
 import pytest
 
 from p2p_universalis import rules
-from p2p_universalis.table.company import Presence
-from p2p_universalis.table.door import Knock
+from p2p_universalis.table.admission import JoinRequest
 from p2p_universalis.table.founding import new_identity
+from p2p_universalis.table.peers import Presence
 from p2p_universalis.table.session import Session
 from tests.protocol import schemas
 from tests.protocol.vectors import PROTOCOL, load, raw_of, steps_of
@@ -44,8 +44,8 @@ async def test_what_is_said_at_a_real_door_fits():
     try:
         for name, expected in ("Ben", "welcome"), ("ann", "regret"):
             guest = new_identity()
-            knock = msgspec.json.encode(Knock(name, guest.card))
-            answer = json.loads(session.door.answer(guest.key, "seat", knock))
+            knock = msgspec.json.encode(JoinRequest(name, guest.card))
+            answer = json.loads(session.admissions.answer(guest.key, "seat", knock))
             assert answer["answer"] == expected
             validator("knock").validate(json.loads(knock))
             validator("answer").validate(answer)

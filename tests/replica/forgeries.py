@@ -5,11 +5,12 @@ import zlib
 
 from automerge.core import ROOT, Document, Message, ObjType, ScalarType, SyncState
 
-from p2p_universalis.replica import Fault, wire
+from p2p_universalis.replica import wire
 from p2p_universalis.replica.changes import MAGIC, read_change, uleb, write_message
 from p2p_universalis.replica.documents import entry_change
 from p2p_universalis.replica.history import FIRST_CHANGE
-from p2p_universalis.replica.store import entry_id
+from p2p_universalis.replica.host import PeerFlaw
+from p2p_universalis.storage.store import entry_id
 
 ACTOR = b"a forger's actor"
 
@@ -101,32 +102,32 @@ def chapter_forgeries(chapter, raw):
     good = honest(raw)
     columns = read_change(good).columns
     return {
-        "deleted key": (push(chapter, deleting(raw)), Fault.TAMPERED),
-        "overwritten key": (push(chapter, overwriting(raw)), Fault.TAMPERED),
-        "rival value": (push(chapter, overwriting(raw, blindly=True)), Fault.TAMPERED),
-        "reused actor": (push(chapter, reusing_actor(raw)), Fault.REUSED_ACTOR),
-        "skipped number": (push(chapter, rebuilt(good, seq=3)), Fault.REUSED_ACTOR),
-        "inflating runs": (push(chapter, inflating()), Fault.INFLATED),
-        "deflated": (push(chapter, deflated()), Fault.INFLATED),
+        "deleted key": (push(chapter, deleting(raw)), PeerFlaw.TAMPERED),
+        "overwritten key": (push(chapter, overwriting(raw)), PeerFlaw.TAMPERED),
+        "rival value": (push(chapter, overwriting(raw, blindly=True)), PeerFlaw.TAMPERED),
+        "reused actor": (push(chapter, reusing_actor(raw)), PeerFlaw.REUSED_ACTOR),
+        "skipped number": (push(chapter, rebuilt(good, seq=3)), PeerFlaw.REUSED_ACTOR),
+        "inflating runs": (push(chapter, inflating()), PeerFlaw.INFLATED),
+        "deflated": (push(chapter, deflated()), PeerFlaw.INFLATED),
         "flipped bit": (
             push(chapter, good[:-9] + bytes([good[-9] ^ 1]) + good[-8:]),
-            Fault.MALFORMED,
+            PeerFlaw.MALFORMED,
         ),
-        "cut short": (push(chapter, chunk(body_of(good)[:-5])), Fault.MALFORMED),
+        "cut short": (push(chapter, chunk(body_of(good)[:-5])), PeerFlaw.MALFORMED),
         "broken column": (
             push(chapter, rebuilt(good, columns=columns | {0x34: b"\0\7"})),
-            Fault.MALFORMED,
+            PeerFlaw.MALFORMED,
         ),
-        "missing dependency": (push(chapter, rebuilt(good, deps=[bytes(32)])), Fault.MALFORMED),
-        "whole document": (push(chapter, Document.load(good).save()), Fault.MALFORMED),
-        "empty frame": (b"", Fault.MALFORMED),
-        "forged entry": (push_entries(chapter, b"x" + raw), Fault.BAD_ENTRY),
-        "huge entry": (push_entries(chapter, bytes(70_000)), Fault.OVERSIZED),
-        "huge frame": (b"\4" + bytes(4 * 2**20), Fault.OVERSIZED),
+        "missing dependency": (push(chapter, rebuilt(good, deps=[bytes(32)])), PeerFlaw.MALFORMED),
+        "whole document": (push(chapter, Document.load(good).save()), PeerFlaw.MALFORMED),
+        "empty frame": (b"", PeerFlaw.MALFORMED),
+        "forged entry": (push_entries(chapter, b"x" + raw), PeerFlaw.BAD_ENTRY),
+        "huge entry": (push_entries(chapter, bytes(70_000)), PeerFlaw.OVERSIZED),
+        "huge frame": (b"\4" + bytes(4 * 2**20), PeerFlaw.OVERSIZED),
     }
 
 
-def notes(*changes, purpose=wire.Purpose.FRESH):
+def notes(*changes, purpose=wire.NotesPurpose.FRESH):
     return wire.encode(wire.Notes(purpose, write_message(changes)))
 
 
@@ -146,22 +147,22 @@ def notebook_forgeries():
     good = typing("ab")
     flood = read_change(good).columns | {0x42: sleb(50_000_000) + b"\1"}
     return {
-        "deleted text": (on_text(lambda t, _: t.delete(ROOT, "text")), Fault.TAMPERED),
+        "deleted text": (on_text(lambda t, _: t.delete(ROOT, "text")), PeerFlaw.TAMPERED),
         "replaced text": (
             on_text(lambda t, _: t.put_object(ROOT, "text", ObjType.Map)),
-            Fault.TAMPERED,
+            PeerFlaw.TAMPERED,
         ),
         "nested object": (
             on_text(lambda t, text: t.insert_object(text, 0, ObjType.Map)),
-            Fault.MALFORMED,
+            PeerFlaw.MALFORMED,
         ),
         "long character": (
             on_text(lambda t, text: t.insert(text, 0, ScalarType.Str, "ab")),
-            Fault.MALFORMED,
+            PeerFlaw.MALFORMED,
         ),
-        "inflating runs": (notes(rebuilt(good, columns=flood)), Fault.INFLATED),
-        "deflated": (notes(deflated()), Fault.INFLATED),
-        "reused actor": (notes(good, typing("cd")), Fault.REUSED_ACTOR),
+        "inflating runs": (notes(rebuilt(good, columns=flood)), PeerFlaw.INFLATED),
+        "deflated": (notes(deflated()), PeerFlaw.INFLATED),
+        "reused actor": (notes(good, typing("cd")), PeerFlaw.REUSED_ACTOR),
     }
 
 
@@ -171,7 +172,9 @@ def endless_pages(step=1):
     def reply(frame):
         pull = wire.decode(frame)
         if isinstance(pull, wire.Pull):
-            return wire.encode(wire.Page(pull.serial, max(1, pull.start + step), write_message([])))
+            return wire.encode(
+                wire.ChangePage(pull.serial, max(1, pull.start + step), write_message([]))
+            )
         return None
 
     return reply

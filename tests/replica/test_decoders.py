@@ -14,8 +14,8 @@ from p2p_universalis.replica.documents import Documents
 from p2p_universalis.replica.history import FIRST_CHANGE, History, read_note, read_notes
 from p2p_universalis.replica.host import Misconduct
 from p2p_universalis.replica.jobs import Describe, Revise, Revised, Supply, Unpack
-from p2p_universalis.replica.store import Tally, entry_id
-from p2p_universalis.replica.storefile import unwrap, wrap
+from p2p_universalis.storage.store import ChapterSummary, entry_id
+from p2p_universalis.storage.store_file import unwrap, wrap
 
 from . import forgeries
 from .world import story
@@ -23,16 +23,16 @@ from .world import story
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 u32 = st.integers(0, 2**32 - 1)
 tags, hashes = st.binary(min_size=8, max_size=8), st.binary(min_size=32, max_size=32)
-tallies = st.dictionaries(u32, st.builds(Tally, u32, hashes), max_size=3)
+summaries = st.dictionaries(u32, st.builds(ChapterSummary, u32, hashes), max_size=3)
 frames = st.one_of(
-    st.builds(wire.Hello, st.booleans(), tags, tallies),
-    st.builds(wire.Tallies, tallies),
-    st.builds(wire.Offer, st.lists(st.tuples(u32, hashes), max_size=3)),
+    st.builds(wire.SyncHello, st.booleans(), tags, summaries),
+    st.builds(wire.Summaries, summaries),
+    st.builds(wire.Mention, st.lists(st.tuples(u32, hashes), max_size=3)),
     st.builds(wire.Push, u32, st.lists(tags, max_size=3), st.binary()),
     st.builds(wire.Pull, u32, u32, u32, st.binary()),
-    st.builds(wire.Page, u32, u32, st.binary()),
+    st.builds(wire.ChangePage, u32, u32, st.binary()),
     st.builds(wire.Seen, st.booleans(), st.binary()),
-    st.builds(wire.Notes, st.sampled_from(wire.Purpose), st.binary()),
+    st.builds(wire.Notes, st.sampled_from(wire.NotesPurpose), st.binary()),
 )
 
 
@@ -83,8 +83,8 @@ def test_any_bytes_are_read_or_refused(start, rest):
 @quick
 @given(st.integers(-(2**62), 2**62 - 1))
 def test_numbers_round_trip(number):
-    assert changes.Reader(forgeries.sleb(number)).number(signed=True) == number
-    assert changes.Reader(changes.uleb(abs(number))).number() == abs(number)
+    assert changes.ByteReader(forgeries.sleb(number)).number(signed=True) == number
+    assert changes.ByteReader(changes.uleb(abs(number))).number() == abs(number)
 
 
 @quick
@@ -172,15 +172,15 @@ def test_the_vectors_in_the_specification_hold():
 
 def test_frames_have_the_layout_in_the_specification():
     tag, id = b"T" * 8, b"I" * 32
-    tally = b"\0\0\0\5\0\0\0\6" + id
+    summary = b"\0\0\0\5\0\0\0\6" + id
     for data, frame in {
-        b"\1\1\1" + tag + tally: wire.Hello(True, tag, {5: Tally(6, id)}),
-        b"\2" + tally: wire.Tallies({5: Tally(6, id)}),
-        b"\3\0\0\0\5" + id: wire.Offer([(5, id)]),
+        b"\1\1\1" + tag + summary: wire.SyncHello(True, tag, {5: ChapterSummary(6, id)}),
+        b"\2" + summary: wire.Summaries({5: ChapterSummary(6, id)}),
+        b"\3\0\0\0\5" + id: wire.Mention([(5, id)]),
         b"\4\0\0\0\5\1" + tag + b"m": wire.Push(5, [tag], b"m"),
         b"\5\0\0\0\7\0\0\0\5\0\0\4\0m": wire.Pull(7, 5, 1024, b"m"),
-        b"\6\0\0\0\7\0\0\4\0m": wire.Page(7, 1024, b"m"),
+        b"\6\0\0\0\7\0\0\4\0m": wire.ChangePage(7, 1024, b"m"),
         b"\7\0s": wire.Seen(False, b"s"),
-        b"\x08\2m": wire.Notes(wire.Purpose.DISPUTE, b"m"),
+        b"\x08\2m": wire.Notes(wire.NotesPurpose.DISPUTE, b"m"),
     }.items():
         assert wire.encode(frame) == data

@@ -2,9 +2,10 @@
 
 import pytest
 
-from p2p_universalis.replica import Fault, limits, wire
+from p2p_universalis.replica import limits, wire
 from p2p_universalis.replica.changes import read_message, write_message
-from p2p_universalis.replica.store import Tally
+from p2p_universalis.replica.host import PeerFlaw
+from p2p_universalis.storage.store import ChapterSummary
 
 from . import forgeries
 from .world import Stranger, World, entry, story
@@ -34,7 +35,7 @@ class Scene:
     def answers_pulls(self, *changes, then=()):
         def respond(_, frame):
             if isinstance(pull := wire.decode(frame), wire.Pull):
-                self.say(wire.Page(pull.serial, 0, write_message(changes)), *then)
+                self.say(wire.ChangePage(pull.serial, 0, write_message(changes)), *then)
 
         self.cheat.respond = respond
 
@@ -63,60 +64,60 @@ def test_a_forgery_names_its_sender_alone(scene, name):
 
 def test_a_forgery_in_a_page_is_caught_like_one_in_a_push(scene):
     scene.answers_pulls(forgeries.deleting(MOVES[0].raw))
-    scene.say(wire.Tallies({0: Tally(31, bytes(32))}))
-    scene.ends_with(Fault.TAMPERED)
+    scene.say(wire.Summaries({0: ChapterSummary(31, bytes(32))}))
+    scene.ends_with(PeerFlaw.TAMPERED)
 
 
 def test_an_entry_in_the_wrong_chapter_is_bad(scene):
     scene.say(forgeries.push_entries(5, entry(0).raw))
-    scene.ends_with(Fault.BAD_ENTRY)
+    scene.ends_with(PeerFlaw.BAD_ENTRY)
 
 
 @pytest.mark.parametrize("step", [0, 1, 1000])
 def test_pages_without_end(scene, step):
     reply = forgeries.endless_pages(step)
     scene.cheat.respond = lambda _, frame: reply(frame) and scene.say(reply(frame))
-    scene.say(wire.Tallies({0: Tally(30, bytes(32))}))
-    scene.ends_with(Fault.ENDLESS_SYNC)
+    scene.say(wire.Summaries({0: ChapterSummary(30, bytes(32))}))
+    scene.ends_with(PeerFlaw.ENDLESS_SYNC)
 
 
 @pytest.mark.parametrize("promised", [30, 500])
 def test_a_difference_that_never_goes_away(scene, promised):
-    tallies = wire.Tallies({0: Tally(promised, bytes(32))})
+    summaries = wire.Summaries({0: ChapterSummary(promised, bytes(32))})
 
-    scene.answers_pulls(then=[tallies])
-    scene.say(tallies)
-    scene.ends_with(Fault.ENDLESS_SYNC)
+    scene.answers_pulls(then=[summaries])
+    scene.say(summaries)
+    scene.ends_with(PeerFlaw.ENDLESS_SYNC)
 
 
 def test_pulling_one_chapter_for_ever(scene):
     pull = wire.Pull(1, 0, 0, write_message([]))
     scene.cheat.respond = lambda _, frame: scene.say(pull)
-    scene.ends_with(Fault.ENDLESS_SYNC)
+    scene.ends_with(PeerFlaw.ENDLESS_SYNC)
 
 
 def test_orphans_whose_parent_never_comes(scene):
     scene.answers_pulls()
     scene.say(forgeries.push_entries(0, entry(0, entry(body=b"withheld")).raw))
-    scene.ends_with(Fault.ORPHANS)
+    scene.ends_with(PeerFlaw.ORPHANS)
 
 
 def test_a_flood_of_orphans(scene):
     raws = [entry(0, entry(), b"%d" % number).raw for number in range(limits.ORPHANS + 1)]
     scene.say(*(forgeries.push_entries(0, *raws[at : at + 500]) for at in range(0, len(raws), 500)))
-    scene.ends_with(Fault.ORPHANS)
+    scene.ends_with(PeerFlaw.ORPHANS)
 
 
 def test_a_flood_of_frames(scene):
     scene.say(*[forgeries.push_entries(0, MOVES[0].raw)] * (limits.CREDIT + 10))
-    scene.ends_with(Fault.FLOOD)
+    scene.ends_with(PeerFlaw.FLOOD)
 
 
 def test_a_flood_of_pulls(scene):
     for number in range(limits.OPEN_PULLS + 1):
         pull = wire.Pull(number, number, 0, write_message([]))
         scene.a.replica.received(scene.cheat, wire.encode(pull))
-    scene.ends_with(Fault.FLOOD)
+    scene.ends_with(PeerFlaw.FLOOD)
 
 
 def test_a_push_that_lies_about_whom_it_reached_spreads_anyway(scene):
@@ -165,5 +166,5 @@ def test_writing_as_an_honest_players_actor_does_not_split_the_notebook(scene):
 
 def test_offers_of_entries_that_do_not_exist(scene):
     scene.answers_pulls()
-    scene.say(wire.Offer([(chapter, bytes(32)) for chapter in range(1000)]))
-    scene.ends_with(Fault.ENDLESS_SYNC)
+    scene.say(wire.Mention([(chapter, bytes(32)) for chapter in range(1000)]))
+    scene.ends_with(PeerFlaw.ENDLESS_SYNC)

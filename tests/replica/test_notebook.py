@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2p_universalis.replica import NotebookFull, Splice, carry, limits
-from p2p_universalis.replica.edits import apply, diff, transform
+from p2p_universalis.replica import limits
+from p2p_universalis.replica.edits import Splice, apply, carry, diff, transform
+from p2p_universalis.replica.notebook import NotebookFull
 
 from .world import World
 

@@ -11,9 +11,11 @@ from pathlib import Path
 import pytest
 from textual.app import App
 
-from p2p_universalis.replica import Fault, ProcessWorker, Store
 from p2p_universalis.replica.changes import write_message
+from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.replica.jobs import Failed, Pack, Unpack
+from p2p_universalis.replica.process import ProcessWorker
+from p2p_universalis.storage.store import Store
 from tests import waiting
 
 from . import forgeries
@@ -76,7 +78,7 @@ async def test_two_replicas_on_disk_agree_despite_a_cheater_and_a_killed_child(t
         await until(lambda: a.store.last_seq == b.store.last_seq == 601)
         await until(lambda: a.notebook.text == "Маяк горит" and a.replica.idle and b.replica.idle)
         world.assert_agreed([*moves, move])
-        assert a.faults == [("cheat", Fault.INFLATED)]
+        assert a.faults == [("cheat", PeerFlaw.INFLATED)]
     finally:
         for player in (a, b):
             player.replica.close()
@@ -87,7 +89,7 @@ async def test_a_job_that_never_ends_is_killed_and_the_next_one_runs():
     worker = ProcessWorker(job_seconds=1)
     try:
         assert await ask(worker, Unscreened("import time; time.sleep(99)")) == Failed(
-            Fault.INFLATED
+            PeerFlaw.INFLATED
         )
         assert await ask(worker, Unpack(MESSAGE)) == [RAW]
     finally:
@@ -101,7 +103,7 @@ async def test_automerge_running_out_of_memory_takes_only_the_child(worker, capf
         "import automerge.core as a, mmap; ballast = mmap.mmap(-1, 420 << 20);"
         f"a.Document().receive_sync_message(a.SyncState(), a.Message.decode({message!r}))"
     )
-    assert await ask(worker, blow_up) == Failed(Fault.INFLATED)
+    assert await ask(worker, blow_up) == Failed(PeerFlaw.INFLATED)
     assert await ask(worker, Pack([[RAW]])) == [MESSAGE]
     assert "536870912" in Path(f"/proc/{worker.pid}/limits").read_text()
     assert capfd.readouterr() == ("", "")
@@ -134,7 +136,8 @@ async def test_the_child_works_under_textual(worker):
 async def test_the_child_dies_with_its_parent():
     program = """if True:
         import asyncio
-        from p2p_universalis.replica import ProcessWorker, jobs
+        from p2p_universalis.replica import jobs
+        from p2p_universalis.replica.process import ProcessWorker
         async def main():
             worker = ProcessWorker()
             worker.submit(jobs.Pack([]), lambda _: print(worker.pid, flush=True))

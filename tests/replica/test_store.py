@@ -8,7 +8,14 @@ from contextlib import closing
 
 import pytest
 
-from p2p_universalis.replica import Store, StoreDamaged, StoreFull, StoreTooNew, salvage, set_aside
+from p2p_universalis.storage.store import (
+    Store,
+    StoreDamaged,
+    StoreFull,
+    StoreTooNew,
+    salvage,
+    set_aside,
+)
 
 from .world import entry, story
 
@@ -42,9 +49,9 @@ def test_tallies_depend_on_the_entries_and_not_their_order():
     one, other = Store.memory(), Store.memory()
     one.append(MOVES)
     other.append(MOVES[:0:-1])
-    assert [n for n, tally in other.tallies().items() if tally != one.tallies()[n]] == [0]
+    assert [n for n, summary in other.summaries().items() if summary != one.summaries()[n]] == [0]
     other.append(MOVES)
-    assert one.tallies() == other.tallies() and one.tallies(3, 3)[3].entries == 30
+    assert one.summaries() == other.summaries() and one.summaries(3, 3)[3].entries == 30
 
 
 def test_settings_last_and_the_cache_is_written_whole(path):
@@ -87,7 +94,7 @@ def test_only_the_owner_can_read_the_files(path):
 def test_a_reader_sees_one_moment_beside_a_writer(path):
     with closing(Store.open(path)) as store, closing(Store.open(path, read_only=True)) as reader:
         store.append([entry()])
-        assert (reader.last_seq, len(reader.tallies()), store.last_seq) == (300, 10, 301)
+        assert (reader.last_seq, len(reader.summaries()), store.last_seq) == (300, 10, 301)
         with pytest.raises(StoreFull):
             reader.append([entry(1)])
     with pytest.raises(FileNotFoundError):
@@ -97,11 +104,11 @@ def test_a_reader_sees_one_moment_beside_a_writer(path):
 def test_a_full_disk_stores_nothing_and_the_store_goes_on(path):
     more = story(100, label=b"more", size=2000)
     with closing(Store.open(path)) as store:
-        before = store.tallies()
+        before = store.summaries()
         store.write(lambda db: db.execute("PRAGMA max_page_count = 1"))
         with pytest.raises(StoreFull):
             store.append(more)
-        assert (store.last_seq, store.tallies()) == (300, before)
+        assert (store.last_seq, store.summaries()) == (300, before)
         store.write(lambda db: db.execute("PRAGMA max_page_count = 100000"))
         store.append(more)
         assert [seq for seq, _ in store.since(0)] == list(range(1, 401))
@@ -157,7 +164,7 @@ def test_damage_anywhere_is_reported_or_harmless(path, seed):
     path.write_bytes(data[: len(data) - 4096 * (seed % 10 == 0)])
     try:
         with closing(Store.open(path)) as store:
-            store.tallies()
+            store.summaries()
             assert [raw for _, raw in store.since(0)] == RAWS
     except StoreDamaged:
         rescued = list(salvage(set_aside(path)))

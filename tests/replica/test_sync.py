@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from p2p_universalis.replica import InlineWorker, wire
+from p2p_universalis.replica import wire
+from p2p_universalis.replica.worker import InlineWorker
 
 from .world import Stranger, World, entry, story
 
@@ -133,7 +134,7 @@ def test_a_silent_peer_delays_catching_up_by_one_turn_only():
     a.play(*(moves := story(200)))
     sleeper = Stranger(world)
     world.link(b, sleeper)
-    sleeper.say(b, wire.encode(wire.Hello(True, bytes(8), a.store.tallies())))
+    sleeper.say(b, wire.encode(wire.SyncHello(True, bytes(8), a.store.summaries())))
     world.clock.run(0.01)
     world.link(a, b)
     world.clock.run(1.2)

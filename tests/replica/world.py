@@ -7,8 +7,10 @@ import random
 import struct
 from collections import Counter
 
-from p2p_universalis.replica import InlineWorker, Record, Replica, Store, StoreFull, Verdict
-from p2p_universalis.replica.store import entry_id
+from p2p_universalis.replica.host import Verdict
+from p2p_universalis.replica.replica import Replica
+from p2p_universalis.replica.worker import InlineWorker
+from p2p_universalis.storage.store import Store, StoredEntry, StoreFull, entry_id
 
 NO_PARENT = bytes(32)
 _HEAD = struct.Struct(">I32s")
@@ -18,7 +20,7 @@ def entry(chapter=0, parent=None, body=b""):
     """A toy entry: its chapter, one parent, a body and a stand-in for a signature."""
     signed = _HEAD.pack(chapter, parent.id if parent else NO_PARENT) + body
     raw = signed + hashlib.sha512(signed).digest()
-    return Record(entry_id(raw), chapter, b"author", raw)
+    return StoredEntry(entry_id(raw), chapter, b"author", raw)
 
 
 def story(length, per_chapter=30, label=b"", parent=None, size=0):
@@ -105,7 +107,7 @@ class Player:
     def held(self):
         return {raw for _, raw in self.store.since(0)}
 
-    def foresee(self, raws):
+    def precheck(self, raws):
         pass
 
     def judge(self, peer, chapter, raws):
@@ -115,7 +117,7 @@ class Player:
             if hashlib.sha512(raw[:-64]).digest() != raw[-64:] or raw[:4] != chapter.to_bytes(4):
                 verdicts.append(Verdict.BAD)
                 continue
-            record, parent = Record(entry_id(raw), chapter, b"author", raw), raw[4:36]
+            record, parent = StoredEntry(entry_id(raw), chapter, b"author", raw), raw[4:36]
             if parent == NO_PARENT or parent in new or self.store.has(parent):
                 verdicts.append(Verdict.ACCEPTED)
                 ready = [record]

@@ -76,7 +76,7 @@ def list_price(state, action):
     )
 
 
-class Tally:
+class ChapterSummary:
     """Sources and sinks, reckoned from the rulebook and never from the engine's transfers."""
 
     # These move only what a payer has (T7), or all of it, so the engine's word is taken for how
@@ -188,7 +188,7 @@ class Game(RuleBasedStateMachine):
     )
     def sit_down(self, seats, coins, house):
         self.state = Table(seats, coins=coins, **house).state
-        self.tally = Tally(self.state)
+        self.tally = ChapterSummary(self.state)
 
     def accept(self, action, result):
         assert isinstance(result, r.Accepted), (action, result)

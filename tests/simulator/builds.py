@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 from p2p_universalis.ledger import entries, rounds, story, tree
 from p2p_universalis.ledger.duties import Hand
-from p2p_universalis.table.books import records
-from p2p_universalis.table.clerk import Clerk
+from p2p_universalis.table.game_loop import GameLoop
+from p2p_universalis.table.stored_ledger import records
 
 _check_once = lru_cache(maxsize=4096)(
     lambda raw, check=entries.check_signature: check(entries.read(raw))
@@ -47,14 +47,14 @@ def preferring_the_longer_line():
 
 
 def sending_before_storing():
-    write = Clerk.write
+    write = GameLoop.write
 
     def hasty(self, entry, identity):
-        self.company.replica.add(records([entries.sign(entry, identity)]))
+        self.peers.replica.add(records([entries.sign(entry, identity)]))
         with patch.object(self, "_spread", lambda accepted: None):
             write(self, entry, identity)
 
-    return patch.object(Clerk, "write", hasty)
+    return patch.object(GameLoop, "write", hasty)
 
 
 def rewinding_unasked():

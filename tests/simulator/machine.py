@@ -4,10 +4,10 @@ import heapq
 import sqlite3
 from itertools import count
 
-from p2p_universalis.replica.store import Store, StoreFull
 from p2p_universalis.replica.worker import InlineWorker
-from p2p_universalis.table.clerk import Clerk
-from p2p_universalis.table.door import Door
+from p2p_universalis.storage.store import Store, StoreFull
+from p2p_universalis.table.admission import Admissions
+from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.table import Table
 
 
@@ -95,7 +95,7 @@ class Program:
 
     def boot(self):
         machine = self.machine
-        clerk = Clerk(
+        game_loop = GameLoop(
             self.disk,
             machine.founding,
             machine.lineage,
@@ -105,9 +105,9 @@ class Program:
             lambda: InlineWorker(self),
             machine.introduced,
         )
-        clerk.company.links = machine.world.network.socket(machine)
-        self.table = Table(clerk)
-        self.door = Door(self.table, machine.founding)
+        game_loop.peers.links = machine.world.network.socket(machine)
+        self.table = Table(game_loop)
+        self.admissions = Admissions(self.table, machine.founding)
 
     def time(self):
         return self.machine.world.time.now + self.skew
@@ -154,13 +154,13 @@ class Machine:
             self.world.network.review()
 
     def quit(self):
-        if self.program and self.run(self.table.clerk.close) is not Crash:
+        if self.program and self.run(self.table.game_loop.close) is not Crash:
             self.program.disk.synced = None
             self.crash()
 
     def crash(self):
         if program := self.program:
-            if program.table and not program.table.clerk.joining:
+            if program.table and not program.table.game_loop.joining:
                 self.introduced = ()
             program.alive, self.program = False, None
             lost = program.disk.synced and self.world.rng.random() < 0.5
@@ -170,7 +170,7 @@ class Machine:
             self.world.network.unplug(self)
 
     def back_up(self):
-        if self.program and not self.table.clerk.joining:
+        if self.program and not self.table.game_loop.joining:
             self.backup = self.program.disk.image()
 
     def restore(self):

@@ -5,8 +5,8 @@ from collections import defaultdict
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.ledger import Ledger
-from p2p_universalis.replica.store import Store
-from p2p_universalis.table.views import News
+from p2p_universalis.storage.store import Store
+from p2p_universalis.table.values import News
 from tests.simulator.oracle import Oracle, faces
 
 
@@ -63,37 +63,39 @@ class Watchdog:
 
     def look(self, machine):
         """After every event at a machine: has its story changed in a way that it may not?"""
-        clerk = machine.table.clerk
+        game_loop = machine.table.game_loop
         line, settled = self.shown.get(machine, ([], 0))
-        if line[-1:] != [clerk.tip.id]:
-            story = clerk.books.story
+        if line[-1:] != [game_loop.tip.id]:
+            story = game_loop.stored.story
             kept = min(len(line), story.length)
             while kept and story[kept - 1].id != line[kept - 1]:
                 kept -= 1
-            if kept < len(line) and not clerk.joining:
+            if kept < len(line) and not game_loop.joining:
                 self._rewound(machine, line, kept, settled)
             line = line[:kept] + [story[depth].id for depth in range(kept, story.length)]
         self.agreed_to_rewind.discard(machine)
-        self.shown[machine] = line, min(clerk.settled, len(line) - 1)
+        self.shown[machine] = line, min(game_loop.settled, len(line) - 1)
 
     def conclude(self, machines):
         """The network has healed and gone quiet."""
-        first = machines[0].table.clerk
-        held = held_by(first.books.store)
+        first = machines[0].table.game_loop
+        held = held_by(first.stored.store)
         ids = {signed.id for signed in held}
         for machine in machines:
-            clerk = machine.table.clerk
-            same = clerk.books.store.tallies() == first.books.store.tallies()
+            game_loop = machine.table.game_loop
+            same = game_loop.stored.store.summaries() == first.stored.store.summaries()
             demand(same, "G1", "linked replicas hold different entries")
-            demand(clerk.tip.id == first.tip.id, "G1", "the same entries, but different stories")
-            demand(clerk.state == first.state, "G1", "the same story, but different states")
+            demand(
+                game_loop.tip.id == first.tip.id, "G1", "the same entries, but different stories"
+            )
+            demand(game_loop.state == first.state, "G1", "the same story, but different states")
             demand(ids >= set(self.accepted[machine]), "G5", "an accepted move has vanished")
-            blamed = [n for n in clerk.notices if n.news is News.MISCONDUCT]
+            blamed = [n for n in game_loop.notices if n.news is News.MISCONDUCT]
             self.world.count("honest peer paused after a stall", len(blamed))
             demand(
                 all(n.detail == "orphans" for n in blamed), "G1", f"honest peer blamed: {blamed}"
             )
-        ledger = first.books.ledger
+        ledger = first.stored.ledger
         demand(Oracle(ledger, held).tip() == first.tip.id, "G1", "not the specified line")
         self._in_any_order(machines[0], held)
         self._all_readable(machines[0].table, held)
@@ -102,8 +104,8 @@ class Watchdog:
                 self._closed(ledger, signed.entry)
 
     def _revealed(self, machine, reveal):
-        clerk = machine.table.clerk
-        state = clerk.books.ledger.states.after(clerk.books.ledger.tree.nodes[reveal.at])
+        game_loop = machine.table.game_loop
+        state = game_loop.stored.ledger.states.after(game_loop.stored.ledger.tree.nodes[reveal.at])
         round = state.rounds[0]
         keys = {seat: state.players[seat].key[:32] for seat in state.order}
         ballots = [
@@ -111,7 +113,7 @@ class Watchdog:
             for s in held_by(machine.program.disk)
             if getattr(s.entry, "round", None) == reveal.round
         ]
-        seat_of = self._seats(clerk.books.ledger)
+        seat_of = self._seats(game_loop.stored.ledger)
         sealed = {seat_of(e) for e in ballots if isinstance(e, entries.Commit)}
         opened = {seat_of(e) for e in ballots if isinstance(e, entries.Reveal)}
         needed = set(keys) - set(round.out)
@@ -126,8 +128,8 @@ class Watchdog:
         return lambda entry: tree.sitting_after(tree.nodes[entry.at]).seats[entry.author]
 
     def _rewound(self, machine, line, kept, settled):
-        clerk = machine.table.clerk
-        nodes = clerk.books.ledger.tree.nodes
+        game_loop = machine.table.game_loop
+        nodes = game_loop.stored.ledger.tree.nodes
         self.world.count("rewind")
         dropped = [nodes[id] for id in line[kept:]]
         finished = any(isinstance(n.closing, rules.BidsOpened | rules.Thrown) for n in dropped)
@@ -135,8 +137,10 @@ class Watchdog:
             demand(machine in self.agreed_to_rewind, "G4", "a deep rewind without asking")
         if settled >= kept:
             self.world.count("acknowledged move displaced by another majority")
-            oracle = Oracle(clerk.books.ledger, held_by(clerk.books.store))
-            rivals = (clerk.books.story[d].id for d in range(kept, clerk.books.story.length))
+            oracle = Oracle(game_loop.stored.ledger, held_by(game_loop.stored.store))
+            rivals = (
+                game_loop.stored.story[d].id for d in range(kept, game_loop.stored.story.length)
+            )
             demand(any(map(oracle.has_majority, rivals)), "G4", "a minority displaced a majority")
 
     def _in_any_order(self, machine, held):
@@ -144,7 +148,7 @@ class Watchdog:
         ledger = Ledger(machine.lineage, archive)
         for signed in self.world.rng.sample(held, len(held)):
             ledger.admit(signed)
-        same = ledger.tip().id == machine.table.clerk.tip.id
+        same = ledger.tip().id == machine.table.game_loop.tip.id
         archive.close()
         demand(same, "G1", "the story depends on the order of arrival")
 

@@ -10,7 +10,7 @@ from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.rules import Phase
 from p2p_universalis.rules import events as ev
-from p2p_universalis.table import branching, door
+from p2p_universalis.table import admission, branching
 from tests.simulator.machine import Crash, Disk, Machine, Time
 from tests.simulator.network import Network
 from tests.simulator.players import leading_on, random_action, toward_dice
@@ -50,7 +50,7 @@ class World:
         if table.rewind:
             self.accept_rewind(machine)
             return True
-        state, seq = table.state, table.clerk.books.seq
+        state, seq = table.state, table.game_loop.stored.seq
         if (action := decide(state, seat, self.rng)) is None:
             return False
         if isinstance(action, rules.Bid):
@@ -71,9 +71,9 @@ class World:
         network.delay = rng.choice([0.001, 0.02, 0.3])
         network.loss = rng.choice([0, 0, 0.01, 0.05])
         network.repeats = rng.choice([0, 0.05])
-        trouble = rng.choice([0.1, 0.25, 0.5])
+        failure = rng.choice([0.1, 0.25, 0.5])
         for _ in range(STEPS):
-            if rng.random() < trouble:
+            if rng.random() < failure:
                 self._fault(rng.choice(self.machines))
             decide = rng.choice([random_action, random_action, toward_dice, toward_dice, _narrate])
             # Often two at once, so that they race.
@@ -140,10 +140,12 @@ class World:
             return
         name = self.rng.choice([NAMES[len(self.machines)], state.players[other].name])
         identity = Identity(self.rng.randbytes(32))
-        peers = list(table.clerk.sitting.seats)
-        answer = machine.run(lambda: machine.program.door.let_in(door.Knock(name, identity.card)))
+        peers = list(table.game_loop.sitting.seats)
+        answer = machine.run(
+            lambda: machine.program.admissions.let_in(admission.JoinRequest(name, identity.card))
+        )
         # After a crash the request may be on disk all the same, and the newcomer would ask again.
-        if not isinstance(answer, door.Regret):
+        if not isinstance(answer, admission.JoinDenied):
             self.add([identity], machine.founding, machine.lineage, None, peers)
 
     def reunite(self):
@@ -158,7 +160,9 @@ class World:
         while asking := [machine for machine in self.machines if machine.table.rewind]:
             self.accept_rewind(asking[0])
             self.time.run(CALM)
-        latest = max((m.table.clerk for m in self.machines), key=lambda c: (c.settled, c.books.seq))
+        latest = max(
+            (m.table.game_loop for m in self.machines), key=lambda c: (c.settled, c.stored.seq)
+        )
         return [machine for machine in self.machines if machine.key in latest.sitting.seats]
 
     def go_on(self, present):
@@ -169,13 +173,13 @@ class World:
         self.network.partition(present)
         self.time.run(1)
         goal = present[0].table.state.scene_number + 1
-        roster = present[0].table.clerk.sitting.seats
+        roster = present[0].table.game_loop.sitting.seats
         for _ in range(PATIENCE):
             for machine in present:
                 table = machine.table
                 if table.state.scene_number >= goal or table.state.phase is Phase.ENDED:
                     return True
-                if table.clerk.sitting.seats != roster:
+                if table.game_loop.sitting.seats != roster:
                     return False
                 if self.play(machine, lambda s, seat, rng, t=table: _get_past(t, s, seat, rng)):
                     self.time.run(0.02)
@@ -188,9 +192,9 @@ class World:
         branch = machine.run(lambda: branching.declare(table, [table.me]))
         assert branch is not Crash
         lineage = branching.lineage_of(table, branch)
-        apart = World(self.rng.random(), held_by(table.clerk.books.store))
+        apart = World(self.rng.random(), held_by(table.game_loop.stored.store))
         copy = Disk.holding(None, Machine(apart, machine.identities, None, None))
-        branching.copy_into(table.clerk.books.store, copy, lineage)
+        branching.copy_into(table.game_loop.stored.store, copy, lineage)
         apart.go_on([apart.add(machine.identities, machine.founding, lineage, copy.image())])
         self.count("branch")
 
@@ -243,8 +247,8 @@ def opening(number):
     while machine.table.state.phase != wanted:
         state = machine.table.state
         world.play(machine, toward_dice, rules.awaited(state)[0])
-    machine.table.clerk.finish()
-    lineage = Lineage((founding.id,), machine.table.clerk.books.ledger.anchor)
+    machine.table.game_loop.finish()
+    lineage = Lineage((founding.id,), machine.table.game_loop.stored.ledger.anchor)
     held, bids = held_by(machine.program.disk), world.watchdog.typed_bids
     return identities, founding.raw, lineage, machine.program.disk.image(), held, bids
 

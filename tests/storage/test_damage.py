@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from p2p_universalis import rules
-from p2p_universalis.table.home import find_seat, saved_seats, unreadable_seats
+from p2p_universalis.storage.failures import SeatDamaged, TooNew
+from p2p_universalis.storage.seats import find_seat, saved_seats, unreadable_seats
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.troubles import SeatDamaged, TooNew
-from p2p_universalis.table.views import Hindrance, News
+from p2p_universalis.table.values import News, TableRefusal
 from tests.table.party import agree, play, story, until
 
 
@@ -81,16 +81,16 @@ async def test_a_seat_without_papers_is_named_and_hides_no_other(party):
     sessions = await told_and_closed(party, 1)
     for name in "seat.json", "seat.spare.json":
         (sessions[1].seat.folder / name).write_text("")
-    assert sorted(seat.papers.name for seat in saved_seats()) == ["Ann", "Cy"]
-    assert [type(trouble) for trouble in unreadable_seats()] == [SeatDamaged]
+    assert sorted(seat.info.name for seat in saved_seats()) == ["Ann", "Cy"]
+    assert [type(failure) for failure in unreadable_seats()] == [SeatDamaged]
 
 
 async def test_a_full_disk_refuses_the_move_and_tells_nobody_of_it(party):
     sessions = ann, ben, _ = await party.scene()
-    db = ann.table.clerk.books.store._db
+    db = ann.table.game_loop.stored.store._db
     (pages,) = db.execute("PRAGMA page_count").fetchone()
     db.execute(f"PRAGMA max_page_count = {pages}")
-    assert ann.table.submit(rules.Colour("Rain. " * 1500)) is Hindrance.DISK_FULL
+    assert ann.table.submit(rules.Colour("Rain. " * 1500)) is TableRefusal.DISK_FULL
     db.execute("PRAGMA max_page_count = 1000000")
     await play(sessions, ann, rules.Colour("Sun."))
     assert story(ann) == story(ben) == ["Sun."]

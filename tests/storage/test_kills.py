@@ -7,8 +7,8 @@ import time
 import pytest
 
 from p2p_universalis import rules
+from p2p_universalis.storage.seats import find_seat
 from p2p_universalis.table.audit import audit_seat
-from p2p_universalis.table.home import find_seat
 from p2p_universalis.table.reading import read
 from tests.players import Players, agree
 

@@ -1,7 +1,7 @@
 """What the table shows between a reveal and its close, and when a player quits."""
 
 from p2p_universalis import rules
-from p2p_universalis.table.views import Hindrance
+from p2p_universalis.table.values import TableRefusal
 from tests.table.party import play, until
 
 
@@ -18,12 +18,12 @@ async def test_no_challenge_is_offered_once_a_bid_is_revealed(party):
     await until(lambda: ben.table.sealing.revealed)
     challenge = rules.Challenge("The scene is not over.")
     assert not offered()
-    assert ben.table.quote(challenge) is ben.table.submit(challenge) is Hindrance.BIDS_REVEALED
+    assert ben.table.quote(challenge) is ben.table.submit(challenge) is TableRefusal.BIDS_REVEALED
 
 
 async def test_a_player_who_quits_is_away_not_unreachable(party):
     ann, ben = await party.bidding(("Ann", "Ben"))
-    adverts, key = ann._switchboard.mesh._station.directory, ben.table.clerk.identities[0].key
+    adverts, key = ann._network.mesh._mdns.directory, ben.table.game_loop.identities[0].key
     await until(lambda: key in adverts.heard_since({}))
     unreachable = set()
     ann.table.watch(lambda: unreachable.update(ann.seen))

@@ -2,7 +2,7 @@
 
 from p2p_universalis import rules
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.views import Hindrance
+from p2p_universalis.table.values import TableRefusal
 from tests.table.party import agree, alone, play, story, told, until
 
 
@@ -65,7 +65,7 @@ async def test_a_sealed_bid_stands_when_the_scene_is_reopened(party):
     await play(sessions, cy, rules.Bid(30))
     await play(sessions, ben, rules.Challenge("Not yet"))
     await play(sessions, ann, rules.Concede())
-    assert cy.table.submit(rules.Interrupt()) is Hindrance.BID_STANDS
+    assert cy.table.submit(rules.Interrupt()) is TableRefusal.BID_STANDS
     await play(sessions, ann, rules.EndScene())
     assert cy.table.sealing.mine == 30
     assert cy.table.submit(rules.Bid(1)).reason is rules.Reason.ALREADY_CAST

@@ -6,10 +6,11 @@ import stat
 import pytest
 
 from p2p_universalis import rules
-from p2p_universalis.network.messages import Refusal, tell
+from p2p_universalis.network.links.messages import LinkRefusal, tell
+from p2p_universalis.storage.failures import SeatInUse
+from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.troubles import Denial, Denied, SeatInUse
-from p2p_universalis.table.views import Hindrance, News, Notice
+from p2p_universalis.table.values import News, Notice, TableRefusal
 from tests.network import rogue
 from tests.table.party import agree, play, story, until
 
@@ -105,7 +106,7 @@ async def test_a_spectator_reads_but_neither_moves_nor_counts(party):
     await ben.close()
     await play([ann, cy, hall], ann, rules.Colour("Rain."))
     assert story(hall) == ["Rain."]
-    assert hall.table.submit(rules.Interrupt()) is hall.table.say("Hi") is Hindrance.NO_SEAT
+    assert hall.table.submit(rules.Interrupt()) is hall.table.say("Hi") is TableRefusal.NO_SEAT
     assert (hall.code, hall.table.state.order, hall.table.state.majority) == (None, (0, 1, 2), 2)
 
 
@@ -120,7 +121,7 @@ async def test_twelve_play_and_a_thirteenth_is_told_so(party):
 async def test_a_player_with_another_version_is_explained(party):
     async def newer(link):
         await link.read()
-        tell(link, Refusal("version", wire=2))
+        tell(link, LinkRefusal("version", wire=2))
 
     ann, ben = await party.gather(("Ann", "Ben"))
     await ben.close()

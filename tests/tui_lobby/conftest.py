@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from p2p_universalis import rules
-from p2p_universalis.network import multicast
+from p2p_universalis.network.discovery import multicast
 from p2p_universalis.table.session import Session
 
 

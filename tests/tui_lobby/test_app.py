@@ -8,17 +8,17 @@ from itertools import cycle
 
 import pytest
 
-from p2p_universalis.table.home import SavedSeat, home
+from p2p_universalis.storage.seats import SavedSeat, home
+from p2p_universalis.storage.settings import Settings
+from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.troubles import Denial, Denied
 from p2p_universalis.tui import errands
 from p2p_universalis.tui.app import UniversalisApp
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.layout import latin_key
-from p2p_universalis.tui.settings import Settings
 from p2p_universalis.tui.table.actions.questions import Option
 from p2p_universalis.tui.table.dialogs.chooser import Chooser
-from p2p_universalis.words.i18n import language, set_language
+from p2p_universalis.words.i18n import LANGUAGES, language, set_language
 from p2p_universalis.words.table import explain
 from tests.tui_lobby.steps import answer, is_free, players, saved_game, seated
 from tests.tui_lobby.test_lobby import wrong
@@ -103,7 +103,7 @@ def test_settings_read_alike_however_they_were_saved(encoding):
     stored = {"format": 1, "name": " Аня ", "theme": "Light", "language": "RU"}
     text = json.dumps(stored, ensure_ascii=False, indent=1).replace("\n", "\r\n")
     (home() / "settings.json").write_bytes(text.encode(encoding))
-    assert Settings.load() == Settings("Аня", "light", "ru")
+    assert Settings.load(LANGUAGES) == Settings("Аня", "light", "ru")
 
 
 @pytest.mark.parametrize(
@@ -120,15 +120,15 @@ def test_settings_read_alike_however_they_were_saved(encoding):
 )
 def test_damaged_settings_are_survived_and_replaced(damaged):
     (home() / "settings.json").write_bytes(damaged)
-    assert Settings.load() == Settings()
+    assert Settings.load(LANGUAGES) == Settings()
     Settings(name="Ann").save()
-    assert Settings.load().name == "Ann"
+    assert Settings.load(LANGUAGES).name == "Ann"
 
 
 def test_a_slip_in_the_settings_loses_only_its_own_value():
     slips = '// mine\n{"name": "Zoe\u0308", "theme": "light",, "language": "r'
     (home() / "settings.json").write_text(slips, encoding="utf-8")
-    assert Settings.load() == Settings("Zoë", "light")
+    assert Settings.load(LANGUAGES) == Settings("Zoë", "light")
 
 
 def test_settings_of_a_newer_version_are_not_overwritten():

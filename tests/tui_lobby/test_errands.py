@@ -4,10 +4,9 @@ from functools import partial
 
 import pytest
 
-from p2p_universalis import rules
-from p2p_universalis.network import codes
-from p2p_universalis.table import bundle
-from p2p_universalis.table.home import saved_seats
+from p2p_universalis import bundles, rules
+from p2p_universalis.network.pairing import codes
+from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui import errands
 from p2p_universalis.tui.errands import post
@@ -92,7 +91,7 @@ async def test_join_by_file(tmp_path, friend):
         errands.open_import(lobby, host)
         await sees(pilot, request.name)
         await press(pilot, "enter")
-        await sees(pilot, "Ben asks for a seat", bundle.read_request(request).check_words("en"))
+        await sees(pilot, "Ben asks for a seat", bundles.read_request(request).check_words("en"))
         await press(pilot, "enter")
         await sees(pilot, "Ben has a seat")
         await press(pilot, "enter")
@@ -121,11 +120,11 @@ async def test_join_by_file(tmp_path, friend):
 
 async def test_a_bundle_is_merged_at_the_table(tmp_path, friend):
     host = await friend(Session.host("Ann", rules.Setup("By post"), online=False))
-    bundle.admit(host, bundle.ask("Ben", tmp_path / "request"))
-    (imported,) = await bundle.import_file(await bundle.write(host, tmp_path / "first"))
+    bundles.admit(host, bundles.ask("Ben", tmp_path / "request"))
+    (imported,) = await bundles.import_file(await bundles.write(host, tmp_path / "first"))
     for action in (rules.Start(), rules.Tenet("Letters take a week")):
         assert host.table.submit(action) is None
-    await bundle.write(host, tmp_path / "second.universalis")
+    await bundles.write(host, tmp_path / "second.universalis")
     async with running(partial(Session.resume, imported.seat, online=False)) as pilot:
         errands.open_import(pilot.app.screen, await seated(pilot))
         await sees(pilot, "second.universalis")
@@ -148,4 +147,4 @@ async def test_the_step_after_a_job_outlives_its_dialog(tmp_path, host):
         await sees(pilot, "File name")
         await press(pilot, "enter")
         await sees(pilot, "The game is written")
-        assert bundle.is_bundle(tmp_path / "reply.universalis")
+        assert bundles.is_bundle(tmp_path / "reply.universalis")

@@ -6,8 +6,8 @@ import pytest
 from textual.events import Key, Paste
 
 from p2p_universalis import rules
-from p2p_universalis.network import codes
-from p2p_universalis.table.home import saved_seats
+from p2p_universalis.network.pairing import codes
+from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.projector import ProjectorScreen
 from tests.network.seats import Seat
@@ -146,15 +146,15 @@ async def test_one_laptop_checks_the_names():
     [(os.urandom(40), "Cannot be read", "is damaged"), (b'{"format": 99}', "newer", "format 99")],
     ids=["damaged", "newer"],
 )
-async def test_an_unreadable_game_is_named_and_left_alone(papers, label, why):
+async def test_an_unreadable_game_is_named_and_left_alone(info, label, why):
     seat = await saved_game()
     for name in ("seat.json", "seat.spare.json"):
-        (seat.folder / name).write_bytes(papers)
+        (seat.folder / name).write_bytes(info)
     async with running() as pilot:
         assert shows(pilot.app, label, seat.folder.name)
         await pilot.click("#saved", offset=(2, 0))
         await sees(pilot, why)
-    assert (seat.folder / "seat.json").read_bytes() == papers
+    assert (seat.folder / "seat.json").read_bytes() == info
 
 
 async def test_a_table_nearby_leads_back_to_my_seat_without_a_code(host):

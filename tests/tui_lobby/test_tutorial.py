@@ -7,7 +7,7 @@ from textual.widgets import Input
 
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind
-from p2p_universalis.table.home import saved_seats
+from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.tui.common import Dialog
 from p2p_universalis.tui.table.dialogs.form import Form
 from p2p_universalis.tui.tutorial.advice import advice

@@ -4,7 +4,7 @@ import shutil
 
 from p2p_universalis import rules
 from p2p_universalis.commands import parse
-from p2p_universalis.table.home import SavedSeat
+from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.cut_scenes import CutScenesScreen
 from p2p_universalis.tui.reading.projector import ProjectorScreen
@@ -83,7 +83,7 @@ async def test_a_spectator_is_asked_before_a_deep_rewind(party, tmp_path):
     for way in "north", "south":
         pair = []
         for session in ann, ben:
-            copy = shutil.copytree(session.seat.folder, tmp_path / f"{way}-{session.papers.name}")
+            copy = shutil.copytree(session.seat.folder, tmp_path / f"{way}-{session.info.name}")
             pair.append(await party.keep(Session.resume(SavedSeat.load(copy), online=False)))
         do(pair[0].table, 0, *[rules.Colour(f"They go {way}.")] * (6 + len(ways)))
         pair[1].table.merge(entries(pair[0]))
@@ -98,7 +98,7 @@ async def test_a_spectator_is_asked_before_a_deep_rewind(party, tmp_path):
 
 
 def entries(session):
-    return [raw for _seq, raw in session.table.clerk.books.store.since(0)]
+    return [raw for _seq, raw in session.table.game_loop.stored.store.since(0)]
 
 
 async def test_a_spectator_who_has_no_story_yet_is_told_so(party):

@@ -68,9 +68,9 @@ COMPLICATION = """
 async def tell(sessions, script):
     for line in filter(None, map(str.strip, script.splitlines())):
         table = sessions[int(line[0])].table
-        before = table.clerk.books.seq
+        before = table.game_loop.stored.seq
         run(table, line)
-        assert table.clerk.books.seq > before
+        assert table.game_loop.stored.seq > before
         await agree(sessions)
 
 

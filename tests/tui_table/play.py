@@ -22,7 +22,7 @@ async def practice(script="", names=NAMES, title="The Salt Road", **setup):
 async def as_one_player(script="", **options):
     """Likewise, but the screen belongs to the first seat alone, as it does on a network."""
     session = await practice(script, **options)
-    session.papers.local = False
+    session.info.local = False
     return session
 
 

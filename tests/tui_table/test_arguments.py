@@ -3,8 +3,7 @@
 import json
 import threading
 
-from p2p_universalis import export, rules
-from p2p_universalis.table import bundle
+from p2p_universalis import bundles, export, rules
 from p2p_universalis.table.session import Session
 from tests.tui_support import running, sees, until
 from tests.tui_table.play import answer, at_table, dialog, keys, run, write
@@ -49,12 +48,12 @@ async def test_bundle_and_import_take_their_files(party, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "stick").mkdir()
     session = await party.keep(Session.host("Ann", rules.Setup("By post"), online=False))
-    bundle.ask("Ben", tmp_path / "stick" / "ask.txt")
+    bundles.ask("Ben", tmp_path / "stick" / "ask.txt")
     async with running(session) as pilot:
         await write(pilot, "/bundle stick")
         await answer(pilot, "")
         await sees(pilot, "Close")
-        assert bundle.is_bundle(tmp_path / "stick" / bundle.suggested_name(session))
+        assert bundles.is_bundle(tmp_path / "stick" / bundles.suggested_name(session))
         await keys(pilot, "escape")
         await at_table(pilot)
         await write(pilot, "/import ask.txt")

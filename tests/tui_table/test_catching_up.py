@@ -5,7 +5,7 @@ import uuid
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
-from p2p_universalis.table.home import saved_seats
+from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.table.session import Session
 from tests.benchmark import campaign
 from tests.tui_support import running, screen_text, shows, until

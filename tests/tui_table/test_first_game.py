@@ -36,7 +36,7 @@ async def test_the_palette_knows_the_words_on_the_bar():
 
 async def test_only_writing_shows_as_typing():
     session = await as_one_player(up_to("scene"))
-    company = session.table.clerk.company
+    company = session.table.game_loop.peers
     async with running(session) as pilot:
         await keys(pilot, "pageup", "f4")
         await sees(pilot, "Say something")

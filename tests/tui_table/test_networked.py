@@ -6,7 +6,7 @@ import time
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from p2p_universalis import commands, rules
-from p2p_universalis.network import codes
+from p2p_universalis.network.pairing import codes
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
 from tests.misbehaving.test_history import ANNS, BENS
@@ -193,7 +193,7 @@ async def test_a_long_break_ends_with_a_recap_and_a_late_reply_shows(party):
     await play([ann, ben], ann, rules.SetRule(rules.RuleKey.REPLY_WITHIN, 60))
     await play([ann, ben], ann, rules.Colour("Night falls."))
     ben = await alone(party, ben)
-    ben.papers.moved = time.time() - 86_400
+    ben.info.moved = time.time() - 86_400
     async with running(ben) as pilot:
         await sees(pilot, "Previously in", "Night falls.")
         await keys(pilot, "escape")
@@ -224,7 +224,7 @@ async def test_a_latecomer_is_not_forgotten_during_a_scene(party):
     async with beside(ann) as seated, beside(dee) as late:
         await sees(late, "between scenes")
         assert not shows(late.app, "Ann ·")
-        await until(seated, lambda: ann.door.waiting)
+        await until(seated, lambda: ann.admissions.waiting)
         seated.app.clear_notifications()
         await sees(seated, "Waiting for a seat: Dee")
 

@@ -7,7 +7,7 @@ import pytest
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.identity import Identity
-from p2p_universalis.network.adverts import Discovery
+from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.table.session import Session
 from p2p_universalis.words.i18n import set_language
 from p2p_universalis.words.status import status
@@ -37,7 +37,7 @@ MUST_SHOW = {
 async def waiting_room(language, monkeypatch):
     host, *guests = game.NAMES[language]
     session = await Session.host(host, rules.Setup(game.TITLES[language]), online=False)
-    session.papers.code = CODE
+    session.info.code = CODE
     monkeypatch.setattr(Session, "discovery", Discovery.ON)
     for name in guests:
         assert (

@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.widgets import Button
 
 from p2p_universalis import export
+from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.table import reading
-from p2p_universalis.table.home import SavedSeat
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.common import button
 from p2p_universalis.tui.errands.files import SaveFile, file_name, unquoted

@@ -7,7 +7,7 @@ from textual.widgets import Button, Static
 
 from p2p_universalis import commands
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.views import Hindrance
+from p2p_universalis.table.values import TableRefusal
 from p2p_universalis.tui.app import app_of
 from p2p_universalis.tui.common import button, plain
 from p2p_universalis.tui.forms import FieldForm, Tick
@@ -53,7 +53,7 @@ class BranchForm(FieldForm[None]):
     def _obstacle(self) -> str:
         if self._session.seat is None:
             return _("A practice game is not saved, so this is only for real games.")
-        return explain(Hindrance.NO_SEAT) if self._session.table.me is None else ""
+        return explain(TableRefusal.NO_SEAT) if self._session.table.me is None else ""
 
     def submit(self) -> None:
         keep = [seat for seat, tick in self._ticks.items() if tick.value]

@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Button, Static
 
-from p2p_universalis.network import codes
 from p2p_universalis.network.addresses import parse_address
-from p2p_universalis.network.adverts import Discovery
+from p2p_universalis.network.discovery.adverts import Discovery
+from p2p_universalis.network.pairing import codes
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.common import Confirm, button, plain
 from p2p_universalis.tui.forms import Field, FieldForm, row
@@ -27,7 +27,7 @@ class Invite(FieldForm[None]):
         self._session = session
 
     def body(self) -> ComposeResult:
-        if self._session.papers.local:
+        if self._session.info.local:
             yield Static(plain(_("This game is played on one laptop, so it has no code.")))
             return
         yield row(_("Players' code"), Static(id="code"))
@@ -39,16 +39,16 @@ class Invite(FieldForm[None]):
         yield button(_("Close"), "cancel", "primary")
         if self._session.code:
             yield button(_("New codes"), "renew")
-        if not self._session.papers.local:
+        if not self._session.info.local:
             yield button(_("Call an address"), "dial")
 
     def on_mount(self) -> None:
-        if not self._session.papers.local:
+        if not self._session.info.local:
             self._show()
             self._unwatch = self._session.table.watch(self._heard)
 
     def on_unmount(self) -> None:
-        if not self._session.papers.local:
+        if not self._session.info.local:
             self._unwatch()
 
     def _heard(self) -> None:

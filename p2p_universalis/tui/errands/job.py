@@ -6,7 +6,7 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 from textual.widgets import Button, ProgressBar, Static
 
-from p2p_universalis.table.troubles import Trouble
+from p2p_universalis.storage.failures import Failure
 from p2p_universalis.tui.common import Dialog, button, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
@@ -51,8 +51,8 @@ class Job(Dialog[None]):
 
         try:
             self._result = await self._work(progress)
-        except Trouble as trouble:
-            self._result = Result(f"✗ {explain(trouble)}")
+        except Failure as failure:
+            self._result = Result(f"✗ {explain(failure)}")
         bar.display = False
         self.query_one("#result", Static).update(plain(self._result.text))
         self.query_one("#cancel", Button).label = plain(_("Close"))

@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Button, Static
 
-from p2p_universalis.table import bundle
+from p2p_universalis import bundles
+from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.troubles import Trouble
 from p2p_universalis.tui.common import Confirm, Notice, button, plain
 from p2p_universalis.tui.errands.files import OpenFile, SaveFile
 from p2p_universalis.tui.errands.job import Job, Progress, Result
@@ -26,7 +26,7 @@ def send(screen: Screen[Any], session: Session, typed: str = "") -> None:
 
     async def write(path: Path, _progress: Progress) -> Result:
         return Result(
-            say.written(await bundle.write(session, path), bundle.handover(session.table))
+            say.written(await bundles.write(session, path), bundles.handover(session.table))
         )
 
     def chosen(path: Path | None) -> None:
@@ -34,14 +34,14 @@ def send(screen: Screen[Any], session: Session, typed: str = "") -> None:
             screen.app.push_screen(Job(title, partial(write, path)))
 
     if _is_real(screen, session, title):
-        screen.app.push_screen(SaveFile(title, bundle.suggested_name(session), typed), chosen)
+        screen.app.push_screen(SaveFile(title, bundles.suggested_name(session), typed), chosen)
 
 
 def receive(screen: Screen[Any], session: Session, typed: str = "") -> None:
     title = _("Open a file that I was sent")
 
     async def merge(path: Path, progress: Progress) -> Result:
-        imported = await bundle.import_into(session, path, progress)
+        imported = await bundles.import_into(session, path, progress)
         if imported.answered and not imported.handover.mine:
             reply = partial(send, screen, session)
             return Result(say.imported(imported), _("Write the file"), reply)
@@ -49,12 +49,12 @@ def receive(screen: Screen[Any], session: Session, typed: str = "") -> None:
 
     def chosen(path: Path | None) -> None:
         try:
-            if path and bundle.is_bundle(path):
+            if path and bundles.is_bundle(path):
                 screen.app.push_screen(Job(title, partial(merge, path)))
             elif path:
-                screen.app.push_screen(_Request(session, bundle.read_request(path)), admitted)
-        except Trouble as trouble:
-            screen.app.push_screen(Notice(title, f"✗ {explain(trouble)}"))
+                screen.app.push_screen(_Request(session, bundles.read_request(path)), admitted)
+        except Failure as failure:
+            screen.app.push_screen(Notice(title, f"✗ {explain(failure)}"))
 
     def admitted(news: str | None) -> None:
         if news:
@@ -62,7 +62,7 @@ def receive(screen: Screen[Any], session: Session, typed: str = "") -> None:
             screen.app.push_screen(asking, lambda now: send(screen, session) if now else None)
 
     if _is_real(screen, session, title):
-        screen.app.push_screen(OpenFile(title, bundle.SUFFIX, typed), chosen)
+        screen.app.push_screen(OpenFile(title, bundles.SUFFIX, typed), chosen)
 
 
 def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:
@@ -73,14 +73,14 @@ def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:
 
 
 class _Request(FieldForm[str]):
-    def __init__(self, session: Session, request: bundle.Request) -> None:
+    def __init__(self, session: Session, request: bundles.SeatRequest) -> None:
         super().__init__(_("A request for a seat"))
         self._session, self._request = session, request
         self._spectator = Choice("role", [(_("as a player"), False), (_("only to watch"), True)])
 
     def body(self) -> ComposeResult:
-        reclaims = bundle.reclaims(self._session, self._request)
-        text = say.requested(self._request, self._session.papers.title, reclaims=reclaims)
+        reclaims = bundles.reclaims(self._session, self._request)
+        text = say.requested(self._request, self._session.info.title, reclaims=reclaims)
         yield Static(plain(text))
         yield row(_("Let them in"), self._spectator)
 
@@ -88,5 +88,5 @@ class _Request(FieldForm[str]):
         return [button(_("The words match"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
-        admission = bundle.admit(self._session, self._request, spectator=self._spectator.value)
+        admission = bundles.admit(self._session, self._request, spectator=self._spectator.value)
         self.close(say.admitted(admission, self._request))

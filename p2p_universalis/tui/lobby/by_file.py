@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Button, Static
 
-from p2p_universalis.table import bundle
-from p2p_universalis.table.troubles import Trouble
+from p2p_universalis import bundles
+from p2p_universalis.storage.failures import Failure
 from p2p_universalis.tui.app import app_of
 from p2p_universalis.tui.common import Notice, button, plain
 from p2p_universalis.tui.errands.files import OpenFile, SaveFile, file_name
@@ -55,18 +55,18 @@ def _open_file(lobby: Screen[Any]) -> None:
     title = _("Open a file that I was sent")
 
     async def merge(path: Path, progress: Progress) -> Result:
-        if not bundle.is_bundle(path):
+        if not bundles.is_bundle(path):
             text = _(
                 "This is a request for a seat from {name}. Open your game first, then open the "
                 "file from the table's menu."
             )
-            return Result(text.format(name=bundle.read_request(path).name))
-        results = await bundle.import_file(path, progress=progress)
+            return Result(text.format(name=bundles.read_request(path).name))
+        results = await bundles.import_file(path, progress=progress)
         await lobby.query_one(Saved).recompose()
         text = "\n\n".join(
-            explain(r) if isinstance(r, Trouble) else say.imported(r) for r in results
+            explain(r) if isinstance(r, Failure) else say.imported(r) for r in results
         )
-        seats = [r.seat for r in results if not isinstance(r, Trouble) and r.seat]
+        seats = [r.seat for r in results if not isinstance(r, Failure) and r.seat]
         if len(seats) != 1:
             return Result(text)
         return Result(text, _("Go to the table"), partial(app_of(lobby).open_seat, seats[0]))
@@ -75,7 +75,7 @@ def _open_file(lobby: Screen[Any]) -> None:
         if path:
             lobby.app.push_screen(Job(title, partial(merge, path)))
 
-    lobby.app.push_screen(OpenFile(title, bundle.SUFFIX), chosen)
+    lobby.app.push_screen(OpenFile(title, bundles.SUFFIX), chosen)
 
 
 class _Ask(SeatForm):
@@ -90,16 +90,16 @@ class _Ask(SeatForm):
 
     def submit(self) -> None:
         name = self.player()
-        suggested = file_name(name, f"{bundle.SUFFIX}-request.txt")
+        suggested = file_name(name, f"{bundles.SUFFIX}-request.txt")
         self.app.push_screen(SaveFile(self.heading, suggested), partial(self._write, name))
 
     def _write(self, name: str, path: Path | None) -> None:
         if path is None:
             return
         try:
-            request = bundle.ask(name, path)
-        except Trouble as trouble:
-            self.failed(trouble)
+            request = bundles.ask(name, path)
+        except Failure as failure:
+            self.failed(failure)
         else:
             app_of(self).remember_name(name)
             self.app.switch_screen(Notice(self.heading, say.asked(request, path)))

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from p2p_universalis.network.errors import NetworkError
-from p2p_universalis.table.troubles import Denied, NoSavedGame, NotAllowed, TooNew, Trouble
+from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.storage.failures import Failure, NoSavedGame, TooNew
+from p2p_universalis.table.failures import Denied, NotAllowed
 from p2p_universalis.tui.app import Opening, UniversalisApp
 from p2p_universalis.tui.common import Confirm, Notice
 from p2p_universalis.tui.lobby.seating import JoinForm
@@ -13,7 +14,7 @@ from p2p_universalis.words.table import explain
 
 def offer_retry(
     app: UniversalisApp,
-    trouble: Trouble | NetworkError,
+    failure: Failure | NetworkFailure,
     opening: Opening,
     typed: Mapping[str, str] | None,
 ) -> None:
@@ -22,9 +23,9 @@ def offer_retry(
             app.open_table(opening)
 
     title = _("The table did not open")
-    if isinstance(trouble, NetworkError | Denied):
-        app.push_screen(JoinForm(None, typed=typed, trouble=trouble))
-    elif isinstance(trouble, NoSavedGame | NotAllowed | TooNew):
-        app.push_screen(Notice(title, explain(trouble)))
+    if isinstance(failure, NetworkFailure | Denied):
+        app.push_screen(JoinForm(None, typed=typed, failure=failure))
+    elif isinstance(failure, NoSavedGame | NotAllowed | TooNew):
+        app.push_screen(Notice(title, explain(failure)))
     else:
-        app.push_screen(Confirm(title, explain(trouble), _("Try again"), _("Close")), answered)
+        app.push_screen(Confirm(title, explain(failure), _("Try again"), _("Close")), answered)

@@ -11,8 +11,8 @@ from textual.containers import HorizontalGroup, Vertical
 from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from p2p_universalis.network.discovery import Advert, Browser, Discovery
-from p2p_universalis.table.home import SavedSeat, saved_seats, unreadable_seats
+from p2p_universalis.network.discovery.browser import Advert, Browser, Discovery
+from p2p_universalis.storage.seats import SavedSeat, saved_seats, unreadable_seats
 from p2p_universalis.table.session import interfaces
 from p2p_universalis.tui.app import app_of
 from p2p_universalis.tui.common import Dialog, Notice, button, matches, plain
@@ -33,12 +33,12 @@ class _Return(Dialog[None]):
     """A player who dropped out picks the table from the list, and needs no code."""
 
     def __init__(self, seat: SavedSeat, join: Callable[[], JoinForm]) -> None:
-        super().__init__(seat.papers.title)
+        super().__init__(seat.info.title)
         self._seat, self._join = seat, join
 
     def body(self) -> ComposeResult:
         text = _("This computer already has a seat at this table: {name}.")
-        yield Static(plain(text.format(name=self._seat.papers.name)))
+        yield Static(plain(text.format(name=self._seat.info.name)))
 
     def buttons(self) -> Iterable[Button]:
         yield button(_("Return to it"), "ok", "primary")
@@ -131,8 +131,8 @@ class Nearby(Vertical):
             if table.advert.table.hex() == event.option_id:
                 join = partial(JoinForm, self.browser, table)
                 for seat in self.screen.query_one(Saved).seats:
-                    papers = seat.papers
-                    if papers.lineage.games[-1] == table.advert.table and not papers.spectator:
+                    info = seat.info
+                    if info.lineage.games[-1] == table.advert.table and not info.spectator:
                         self.app.push_screen(_Return(seat, join))
                         return
                 self.app.push_screen(join())
@@ -163,5 +163,5 @@ class Saved(Vertical):
         if event.option_index < len(self.seats):
             app_of(self).open_seat(self.seats[event.option_index])
         else:
-            trouble = self._unreadable[event.option_index - len(self.seats)]
-            self.app.push_screen(Notice(_("The table did not open"), explain(trouble)))
+            failure = self._unreadable[event.option_index - len(self.seats)]
+            self.app.push_screen(Notice(_("The table did not open"), explain(failure)))

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from textual.content import Content
 
-from p2p_universalis.network.adverts import WIRE_VERSION, Advert
-from p2p_universalis.table.home import SavedSeat
-from p2p_universalis.table.troubles import SeatDamaged, TooNew
+from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advert
+from p2p_universalis.storage.failures import SeatDamaged, TooNew
+from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.tui.common import plain
 from p2p_universalis.words.i18n import LANGUAGES, _, ngettext
 from p2p_universalis.words.lines import one_line
@@ -45,28 +45,28 @@ def _openness(advert: Advert) -> str:
 
 
 def seat_card(seat: SavedSeat) -> Content:
-    papers = seat.papers
-    if papers.ended:
+    info = seat.info
+    if info.ended:
         progress = _("finished")
-    elif papers.scene:
-        progress = _("at scene {number}").format(number=papers.scene)
+    elif info.scene:
+        progress = _("at scene {number}").format(number=info.scene)
     else:
         progress = _("no scenes yet")
-    if papers.local:
-        who = _("one laptop: {names}").format(names=", ".join(papers.players))
-    elif papers.spectator:
-        who = _("watching as {name}").format(name=papers.name)
-    elif others := [name for name in papers.players if name != papers.name]:
-        who = _("you are {name}; also {others}").format(name=papers.name, others=", ".join(others))
+    if info.local:
+        who = _("one laptop: {names}").format(names=", ".join(info.players))
+    elif info.spectator:
+        who = _("watching as {name}").format(name=info.name)
+    elif others := [name for name in info.players if name != info.name]:
+        who = _("you are {name}; also {others}").format(name=info.name, others=", ".join(others))
     else:
-        who = _("you are {name}").format(name=papers.name)
-    heading = _heading(titled(papers.title, papers.is_branch), _day(papers.opened), f"#{seat.id}")
+        who = _("you are {name}").format(name=info.name)
+    heading = _heading(titled(info.title, info.is_branch), _day(info.opened), f"#{seat.id}")
     return Content("\n").join([heading, _details([who, progress])])
 
 
-def unreadable_card(trouble: SeatDamaged | TooNew) -> Content:
-    why = _("Saved by a newer version") if isinstance(trouble, TooNew) else _("Cannot be read")
-    return Content("\n").join([plain(f"✗ {why}", "bold"), _details([trouble.path.parent.name])])
+def unreadable_card(failure: SeatDamaged | TooNew) -> Content:
+    why = _("Saved by a newer version") if isinstance(failure, TooNew) else _("Cannot be read")
+    return Content("\n").join([plain(f"✗ {why}", "bold"), _details([failure.path.parent.name])])
 
 
 def _heading(title: str, *marks: str) -> Content:

@@ -8,12 +8,14 @@ from textual.app import ComposeResult
 from textual.widgets import Button, Static
 
 from p2p_universalis import rules
-from p2p_universalis.network import codes, errors
+from p2p_universalis.network import failures
 from p2p_universalis.network.addresses import parse_address
-from p2p_universalis.network.discovery import Browser, Sighting
-from p2p_universalis.table.founding import tidy
+from p2p_universalis.network.discovery.browser import Browser, Sighting
+from p2p_universalis.network.pairing import codes
+from p2p_universalis.rules.text import tidy_name
+from p2p_universalis.storage.failures import Failure
+from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.troubles import Denial, Denied, Trouble
 from p2p_universalis.tui.app import Opening, app_of
 from p2p_universalis.tui.common import button, plain
 from p2p_universalis.tui.forms import Choice, Field, FieldForm, Incomplete, row
@@ -33,7 +35,7 @@ class SeatForm(FieldForm[None]):
         next((f for f in fields if f.required and not f.value), fields[0]).focus()
 
     def player(self) -> str:
-        name = tidy(self.text("name"))
+        name = tidy_name(self.text("name"))
         check("name", rules.Setup("-"), name)
         return name
 
@@ -68,7 +70,7 @@ class _NewGame(SeatForm):
         yield row(_("Rules to play by"), self._preset)
 
     def setup(self, pitch: str = "") -> rules.Setup:
-        title, typed = tidy(self.text("title")), "".join(self.text("coins").split())
+        title, typed = tidy_name(self.text("title")), "".join(self.text("coins").split())
         check("title", rules.Setup(title))
         check("pitch", rules.Setup(title, pitch))
         if not re.fullmatch(r"\d{1,20}", typed):
@@ -90,7 +92,7 @@ class HostForm(_NewGame):
         return [button(_("Open the table"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
-        name, setup = self.player(), self.setup(tidy(self.text("pitch")))
+        name, setup = self.player(), self.setup(tidy_name(self.text("pitch")))
         self.sit_down(_("One moment…"), partial(Session.host, name, setup), name)
 
 
@@ -107,7 +109,7 @@ class LaptopForm(_NewGame):
         return [button(_("Begin"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
-        names = [tidy(name) for name in re.split("[,;]", self.text("names")) if name.strip()]
+        names = [tidy_name(name) for name in re.split("[,;]", self.text("names")) if name.strip()]
         least, most = rules.limits.MIN_PLAYERS, rules.limits.MAX_PLAYERS
         if not least <= len(names) <= most:
             message = _("Name {least} to {most} players, with commas between: Ann, Ben, Cleo.")
@@ -116,8 +118,8 @@ class LaptopForm(_NewGame):
             check("names", rules.Setup("-"), name)
         self.sit_down(_("One moment…"), partial(Session.one_laptop, names, self.setup()))
 
-    def failed(self, trouble: Trouble | errors.NetworkError) -> None:
-        super().failed(trouble)
+    def failed(self, failure: Failure | failures.NetworkFailure) -> None:
+        super().failed(failure)
         self.query_one("#names").focus()
 
 
@@ -129,10 +131,10 @@ class JoinForm(SeatForm):
         browser: Browser | None,
         table: Sighting | None = None,
         typed: Mapping[str, str] | None = None,
-        trouble: Trouble | errors.NetworkError | None = None,
+        failure: Failure | failures.NetworkFailure | None = None,
     ) -> None:
         super().__init__(_("Join a table"))
-        self._browser, self._table, self._trouble = browser, table, trouble
+        self._browser, self._table, self._failure = browser, table, failure
         self._typed = typed or {}
 
     def body(self) -> ComposeResult:
@@ -151,8 +153,8 @@ class JoinForm(SeatForm):
         return [button(_("Join"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def on_mount(self) -> None:
-        if self._trouble:
-            self.call_after_refresh(self.failed, self._trouble)
+        if self._failure:
+            self.call_after_refresh(self.failed, self._failure)
 
     def submit(self) -> None:
         code, name = codes.normalise(self.text("code")), self.player()
@@ -160,12 +162,12 @@ class JoinForm(SeatForm):
         opening = partial(Session.join, code, name, address, self._browser)
         self.sit_down(_("Knocking at the table…"), opening, name)
 
-    def failed(self, trouble: Trouble | errors.NetworkError) -> None:
-        super().failed(trouble)
-        match trouble:
+    def failed(self, failure: Failure | failures.NetworkFailure) -> None:
+        super().failed(failure)
+        match failure:
             case Denied(Denial.NAME_TAKEN | Denial.BAD_NAME):
                 self.query_one("#name").focus()
-            case errors.MalformedAddress() | errors.Unreachable():
+            case failures.MalformedAddress() | failures.Unreachable():
                 self.query_one("#address").focus()
             case _:
                 self.query_one("#code", Field).focus().select_all()

@@ -18,7 +18,7 @@ from p2p_universalis.rules.events import Thing
 from p2p_universalis.rules.limits import IDS_PER_MOVE
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
-from p2p_universalis.table.views import Passage
+from p2p_universalis.table.values import Passage
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading import pages
 from p2p_universalis.tui.reading.panes import Block, Index, Page

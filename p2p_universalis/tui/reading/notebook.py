@@ -82,7 +82,7 @@ class NotebookScreen(ReadingScreen[None]):
         if others := sorted(table.online - set(table.seats)):
             names = listed(one_line(table.state.players[seat].name) for seat in others)
             return _("Free for everybody to write in. Here now: {names}.").format(names=names)
-        if self.session.papers.local:
+        if self.session.info.local:
             return _("Free for everybody to write in. Nothing here is a fact.")
         return _("Nobody else is in reach. What you write is kept, and merged when you meet.")
 
@@ -93,7 +93,7 @@ class NotebookScreen(ReadingScreen[None]):
         self._hand_in()
 
     def _exchange(self) -> None:
-        if self.table.clerk.broken:
+        if self.table.game_loop.broken:
             return
         self._paper.splice(self._hand_in())
         if self._notebook is not self.table.notebook:  # The store was repaired.

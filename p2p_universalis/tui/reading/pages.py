@@ -8,7 +8,7 @@ from p2p_universalis import rules
 from p2p_universalis.export import book, captions
 from p2p_universalis.rules import Component, Fact, Scene, State
 from p2p_universalis.table.table import Table
-from p2p_universalis.table.views import Passage
+from p2p_universalis.table.values import Passage
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading.panes import Block
 from p2p_universalis.tui.table.ink import HEADING, MUTED, joined, styled

@@ -162,16 +162,16 @@ class ProjectorScreen(ReadingScreen[None]):
                 yield pages.GAP
 
     def action_back(self) -> None:
-        if self.session.papers.spectator:
+        if self.session.info.spectator:
             cast("UniversalisApp", self.app).leave_table()
         else:
             self.close(None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "accept":
-            return self.session.papers.spectator and self.table.rewind is not None
+            return self.session.info.spectator and self.table.rewind is not None
         # A player has these at the table, where their answers can be acted on.
-        return self.session.papers.spectator or action not in ("book", "ledger", "notebook")
+        return self.session.info.spectator or action not in ("book", "ledger", "notebook")
 
     def action_accept(self) -> None:
         self.table.accept_rewind()

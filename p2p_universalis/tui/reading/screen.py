@@ -43,7 +43,7 @@ class ReadingScreen(Screen[T | None]):
         self.session, self.table = session, session.table
         self._heading = Static(plain(title), id="title")
         self._awaited = Static(plain(_("The table waits for you")), id="awaited")
-        self._stirred = False
+        self._change_noted = False
         self._offered: list[bool | None] = []
         self._seen: tuple[int, int] | None = None
 
@@ -59,18 +59,18 @@ class ReadingScreen(Screen[T | None]):
         """Called at the start and after each change. `moved`: the story is not as it was."""
 
     def on_mount(self) -> None:
-        self._unwatch = self.table.watch(self.stir)
+        self._unwatch = self.table.watch(self.report_change)
         self.on_reading_screen_stirred()
 
     def on_unmount(self) -> None:
         self._unwatch()
 
-    def stir(self) -> None:
-        if not self._stirred:
-            self._stirred = self.post_message(self.Stirred())
+    def report_change(self) -> None:
+        if not self._change_noted:
+            self._change_noted = self.post_message(self.Stirred())
 
     def on_reading_screen_stirred(self) -> None:
-        self._stirred = False
+        self._change_noted = False
         seen, self._seen = self._seen, (self.table.length, self.table.rewinds)
         # On one laptop the table always waits for somebody here.
         self._awaited.display = len(self.table.seats) == 1 and self.table.me in self.table.awaited

@@ -9,9 +9,9 @@ from weakref import WeakSet
 
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import Phase
+from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.troubles import Trouble
-from p2p_universalis.table.views import BranchOffer, Returned
+from p2p_universalis.table.values import BranchOffer, ReturnedMove
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.questions import Option
@@ -53,7 +53,7 @@ class Errands:
     def options(self) -> Iterator[Option[Deed]]:
         session, table = self.session, self.session.table
         begun = table.state.phase is not Phase.LOBBY
-        shared = not session.papers.local
+        shared = not session.info.local
         read, errand = partial(partial, self._read), partial(partial, self._errand)
         listed: list[tuple[object, str, Deed, str]] = [
             (True, _("Help: this phase and the keys"), self.help, "F1"),
@@ -153,16 +153,16 @@ class Errands:
     def follow(self, offer: BranchOffer) -> None:
         try:
             self.app.open_seat(self.session.follow(offer))
-        except Trouble as trouble:
+        except Failure as failure:
             from p2p_universalis.words.table import explain
 
-            self._screen.notify(explain(trouble), severity="error")
+            self._screen.notify(explain(failure), severity="error")
 
     def decline(self, offer: BranchOffer) -> None:
         self.declined.add(offer.id)
         self._redraw()
 
-    def replay(self, returned: Returned) -> None:
+    def replay(self, returned: ReturnedMove) -> None:
         if refused := self._actor.send(returned.action, returned.seat):
             self._screen.notify(refused, severity="warning")
         else:
@@ -180,7 +180,7 @@ class Errands:
         _welcomed.add(session)
         if opened_before or not playing or session.table.resumed_at <= 1:
             return
-        if time.time() - session.papers.moved > _LONG_BREAK:
+        if time.time() - session.info.moved > _LONG_BREAK:
             self.recap()
         else:
             self.resumed = session.table.length

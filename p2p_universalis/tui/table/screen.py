@@ -62,7 +62,7 @@ class TableScreen(Screen[None]):
     def __init__(self, session: Session, coach: Widget | None = None) -> None:
         super().__init__()
         self.session, self.table, self._coach = session, session.table, coach
-        self.actor = actor = Actor(self, session, session.papers.local and coach is None)
+        self.actor = actor = Actor(self, session, session.info.local and coach is None)
         self.errands = errands = Errands(actor, self.follow, self._insert)
         self.composer = Composer(actor, errands.serve, self._nudge)
         self.laptop = Laptop(actor, self.composer.save) if actor.passes_laptop else None

@@ -10,7 +10,7 @@ from textual.timer import Timer
 
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.views import News
+from p2p_universalis.table.values import News
 
 _GRAVE = (News.MISCONDUCT, News.DISK_FULL, News.STORE_SET_ASIDE, News.OTHER_VERSION)
 _toasted: WeakKeyDictionary[Session, int] = WeakKeyDictionary()
@@ -30,7 +30,7 @@ class Signals:
         # Sealed dice need nothing of the player.
         automatic = phase is Phase.LOBBY or (phase is Phase.ROLLING and table.sealing)
         wanted = bool(table.rewind) or (table.me in table.awaited and not automatic)
-        if wanted and not self._wanted and not session.papers.local:
+        if wanted and not self._wanted and not session.info.local:
             self._screen.app.bell()
         self._wanted = wanted
         self._toast()
@@ -49,7 +49,7 @@ class Signals:
 
     def _watch_deadline(self) -> None:
         limit = self._session.table.state.rules.reply_within
-        deadline = None if limit is None else self._session.papers.moved + limit
+        deadline = None if limit is None else self._session.info.moved + limit
         if deadline != self._deadline:
             self._deadline = deadline
             if self._timer:

@@ -7,7 +7,7 @@ from p2p_universalis.ledger import entries as e
 from p2p_universalis.ledger import sealing
 from p2p_universalis.ledger.flaws import BadEntry
 from p2p_universalis.ledger.ledger import Ledger, Lineage
-from p2p_universalis.replica.store import Store
+from p2p_universalis.storage.store import Store
 from tests.ledger.desk import Desk, entry_for, identities, sealed_box
 from tests.protocol.making import difference, written
 from tests.protocol.states import described, plain

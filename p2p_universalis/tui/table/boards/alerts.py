@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from p2p_universalis.table.session import Standing
-from p2p_universalis.table.views import Returned
+from p2p_universalis.table.values import ReturnedMove
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.ink import MUTED
 from p2p_universalis.tui.table.sheet import Button, Buttons, Row
@@ -25,7 +25,7 @@ def progress_bar(done: int, total: int) -> Content:
     return plain("█" * filled, "$text-primary") + plain("░" * (_BAR - filled), MUTED)
 
 
-def rows(errands: "Errands", edit: Callable[[Returned], None]) -> list[Row | Buttons]:
+def rows(errands: "Errands", edit: Callable[[ReturnedMove], None]) -> list[Row | Buttons]:
     session, table, state = errands.session, errands.session.table, errands.session.table.state
     found: list[Row | Buttons] = []
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.table.views import Sealing
+from p2p_universalis.table.values import Sealing
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.ink import BAD, GOOD, MUTED, joined

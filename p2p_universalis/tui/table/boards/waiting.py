@@ -1,7 +1,7 @@
 """The waiting room: the code to say aloud, and who has come."""
 
-from p2p_universalis.network import codes
-from p2p_universalis.network.adverts import Discovery
+from p2p_universalis.network.discovery.adverts import Discovery
+from p2p_universalis.network.pairing import codes
 from p2p_universalis.table.session import Session, Standing
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.ink import HEADING, MUTED

@@ -12,7 +12,7 @@ from textual.timer import Timer
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.table.table import Refused
-from p2p_universalis.table.views import Returned
+from p2p_universalis.table.values import ReturnedMove
 from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.bar import face, offer_button
@@ -98,7 +98,7 @@ class Composer(VerticalGroup):
         self.editor.type_in(" " * bool(self.editor.before_cursor[-1:].strip()) + text)
         self.editor.focus()
 
-    def take_back(self, returned: Returned) -> None:
+    def take_back(self, returned: ReturnedMove) -> None:
         """Put a move that lost a race into the draft, and on disk, before letting go of it."""
         from p2p_universalis.commands import write
 

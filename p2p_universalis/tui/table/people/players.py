@@ -61,7 +61,9 @@ class Players(Sheet):
             if player.winnings:
                 won = pgettext("pane", "winnings")
                 rows.append(Row(plain(f"  {won}", MUTED), 2, coins(player.winnings)))
-        if asking := [each.name for each in session.door.waiting if isinstance(each, rules.Seat)]:
+        if asking := [
+            each.name for each in session.admissions.waiting if isinstance(each, rules.Seat)
+        ]:
             wish = _("Waiting for a seat: {names}").format(names=", ".join(asking))
             rows.append(Row(plain(wish, "$text-warning"), most=2))
         if watching := table.spectators:

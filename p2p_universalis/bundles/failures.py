@@ -1,0 +1,31 @@
+"""Why a file is not taken. `words.bundle` puts each into words."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from pathlib import Path
+
+from p2p_universalis.storage.failures import Failure
+
+
+class FileFlaw(StrEnum):
+    UNREADABLE = auto()
+    """`detail` is the system's reason."""
+    UNKNOWN = auto()
+    """Neither a bundle nor a request."""
+    TRUNCATED = auto()
+    DAMAGED = auto()
+    OVERSIZED = auto()
+    INFLATING = auto()
+    FOREIGN = auto()
+    """No key on this computer opens it."""
+    OTHER_GAME = auto()
+    """A key opens it, but it is not the game in hand."""
+    IN_THE_WAY = auto()
+    """Writing would replace a file that is something else."""
+
+
+@dataclass
+class BadFile(Failure):
+    path: Path
+    defect: FileFlaw
+    detail: str = ""

@@ -1,0 +1,253 @@
+"""Merging a bundle: the whole file is checked first, so that a bad one changes nothing."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from p2p_universalis import rules
+from p2p_universalis.bundles import files, requests
+from p2p_universalis.bundles.contents import Contents
+from p2p_universalis.bundles.envelope import Envelope
+from p2p_universalis.bundles.failures import BadFile, FileFlaw
+from p2p_universalis.bundles.sending import Handover, Pace, handover, notebook_settled
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.identity import Identity, key_of
+from p2p_universalis.ledger.ledger import is_sound_founding
+from p2p_universalis.ledger.story import Rewind
+from p2p_universalis.network.pairing.codes import new_code
+from p2p_universalis.replica.host import Verdict
+from p2p_universalis.storage.failures import CannotWrite, Failure
+from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo, saved_seats, seat_folder
+from p2p_universalis.storage.store import StoreDamaged, StoreFull
+from p2p_universalis.table.failures import Denial, Denied
+from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.stored_ledger import readable
+from p2p_universalis.table.values import BranchOffer, Notice
+
+Progress = Callable[[int, int], object]
+_BATCH = 256
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What a bundle did for one seat."""
+
+    seat: SavedSeat | None
+    title: str
+    name: str
+    sender: str
+    """Empty if the sender is no player at this table."""
+    new: int
+    """How many entries were news."""
+    rejected: int
+    answered: int
+    """How many entries the seat wrote by itself in reply: acks, reveals, closes."""
+    handover: Handover
+    rewind: Rewind | None = None
+    notices: tuple[Notice, ...] = ()
+    branches: tuple[BranchOffer, ...] = ()
+    created: bool = False
+    """The seat did not exist here before."""
+
+
+async def import_into(
+    session: Session, path: Path, progress: Progress = lambda *_: None
+) -> Imported:
+    """Merge a bundle into an open game. Raises Trouble."""
+    with files.reading(path) as file:
+        envelope = Envelope(file, path)
+        if (key := _key(envelope, session.table.game_loop.identities)) is None:
+            raise BadFile(path, FileFlaw.FOREIGN)
+        if Contents(envelope, key).manifest.lineage.games != session.info.lineage.games:
+            raise BadFile(path, FileFlaw.OTHER_GAME)
+        await _check(envelope, key)
+        return await _merge(session, Contents(envelope, key), progress)
+
+
+async def import_file(
+    path: Path, name: str | None = None, progress: Progress = lambda *_: None
+) -> list[Imported | Failure]:
+    """Merge a bundle into each saved seat that it is for, or only into that of `name`.
+
+    A newcomer's seat, or a seat in a branch, is made now. A bad file raises Trouble; a seat that
+    cannot take it, being open elsewhere, say, has its Trouble in the list.
+    """
+    with files.reading(path) as file:
+        envelope = Envelope(file, path)
+        holders = [
+            (holder, key)
+            for holder in _holders()
+            if not name or rules.fold(name) == rules.fold(holder.name)
+            if (key := _key(envelope, holder.identities))
+        ]
+        if not holders:
+            raise BadFile(path, FileFlaw.FOREIGN)
+        key = holders[0][1]
+        games = Contents(envelope, key).manifest.lineage.games
+        if not (chosen := _choose([holder for holder, _ in holders], games)):
+            raise BadFile(path, FileFlaw.OTHER_GAME)
+        await _check(envelope, key)
+        results: list[Imported | Failure] = []
+        for holder in chosen:
+            try:
+                results.append(await _import_for(holder, games, envelope, key, progress))
+            except BadFile:
+                raise
+            except Failure as failure:
+                results.append(failure)
+        return results
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Contents]:
+    """Read a bundle with whichever key on this computer fits, changing nothing."""
+    with files.reading(path) as file:
+        envelope = Envelope(file, path)
+        identities = (identity for holder in _holders() for identity in holder.identities)
+        if (key := _key(envelope, identities)) is None:
+            raise BadFile(path, FileFlaw.FOREIGN)
+        yield Contents(envelope, key)
+
+
+@dataclass(frozen=True)
+class _Holder:
+    """Someone with keys on this computer: a saved seat, or a newcomer who has asked for one."""
+
+    name: str
+    identities: Sequence[Identity]
+    seat: SavedSeat | None
+
+    @property
+    def games(self) -> tuple[bytes, ...]:
+        return self.seat.info.lineage.games if self.seat else ()
+
+
+def _holders() -> Iterator[_Holder]:
+    # Oldest first, so that importing leaves the latest seat the latest.
+    for seat in reversed(saved_seats()):
+        try:
+            yield _Holder(seat.info.name, seat.identities(), seat)
+        except Failure:
+            continue
+    for asked in requests.unanswered():
+        yield _Holder(asked.name, [Identity(asked.secret)], None)
+
+
+def _choose(holders: list[_Holder], games: tuple[bytes, ...]) -> list[_Holder]:
+    """For each key, its seat in this very game, or else what such a seat can be made from."""
+    best: dict[bytes, _Holder] = {}
+    for holder in holders:
+        key = holder.identities[0].key
+        if holder.games == games or (key not in best and holder.games[:1] in ((), games[:1])):
+            best[key] = holder
+    return list(best.values())
+
+
+def _key(envelope: Envelope, identities: Iterable[Identity]) -> bytes | None:
+    return next(filter(None, map(envelope.key_for, identities)), None)
+
+
+async def _check(envelope: Envelope, key: bytes) -> None:
+    pace = Pace()
+    for _ in Contents(envelope, key).entries():
+        if pace.due:
+            await pace.breathe()
+
+
+async def _import_for(
+    holder: _Holder, games: tuple[bytes, ...], envelope: Envelope, key: bytes, progress: Progress
+) -> Imported:
+    seat = holder.seat if holder.games == games else None
+    created = seat is None
+    session = await Session.resume(seat or _new_seat(holder, envelope, key), online=False)
+    try:
+        imported = await _merge(session, Contents(envelope, key), progress)
+        admitted = session.standing in (Standing.SEATED, Standing.WATCHING)
+        if admitted:
+            session.info.spectator = not session.table.seats
+    finally:
+        await session.close()
+    if created and not admitted:
+        assert session.seat
+        shutil.rmtree(session.seat.folder, ignore_errors=True)
+        raise BadFile(envelope.path, FileFlaw.FOREIGN)
+    if admitted:
+        requests.answered(holder.identities[0])
+    return replace(imported, created=created)
+
+
+def _new_seat(holder: _Holder, envelope: Envelope, key: bytes) -> SavedSeat:
+    contents = Contents(envelope, key)
+    manifest, signed = contents.manifest, readable(next(contents.entries()))
+    if not (signed and signed.id == manifest.lineage.games[0] and is_sound_founding(signed)):
+        raise BadFile(envelope.path, FileFlaw.DAMAGED)
+    assert isinstance(signed.entry, entries.Founding)
+    info = SeatInfo(
+        format=FORMAT,
+        title=signed.entry.setup.title,
+        name=holder.name,
+        founding=signed.raw,
+        lineage=manifest.lineage,
+        code=new_code(signed.entry.setup.language),
+        local=bool(holder.seat and holder.seat.info.local),
+        introduced=[manifest.sender],
+    )
+    folder = seat_folder(manifest.lineage, holder.identities[0])
+    if (folder / "seat.json").exists():  # Never write over a seat, readable or not.
+        SavedSeat.load(folder).identities()  # Raises what is wrong with it.
+        raise BadFile(envelope.path, FileFlaw.OTHER_GAME)
+    return SavedSeat.create(info, list(holder.identities))
+
+
+async def _merge(session: Session, contents: Contents, progress: Progress) -> Imported:
+    table, game_loop = session.table, session.table.game_loop
+    raws, pace, noticed = contents.entries(), Pace(), len(table.notices)
+    done = new = rejected = 0
+    try:
+        while batch := list(islice(raws, _BATCH)):
+            if game_loop.broken:
+                raise Denied(Denial.BUSY)
+            held = game_loop.stored.store.has
+            # Not `Table.merge`, which would answer each batch as if the story ended there.
+            if offered := [readable(raw) for raw in batch if not held(entries.entry_id(raw))]:
+                accepted = game_loop.take(offered, b"").count(Verdict.ACCEPTED)
+                new, rejected = new + accepted, rejected + len(offered) - accepted
+            done += len(batch)
+            if pace.due:
+                progress(done, contents.manifest.entries)
+                await pace.breathe()
+        before = game_loop.stored.seq
+        table.merge([])
+        session.admissions.propose()
+        game_loop.finish()
+        answered = game_loop.stored.seq - before
+    except StoreFull as error:
+        raise CannotWrite(
+            session.seat.store_path if session.seat else Path(), str(error)
+        ) from error
+    except StoreDamaged as error:
+        game_loop.damaged()
+        raise Denied(Denial.BUSY) from error
+    sender = contents.manifest.sender
+    if sender in game_loop.sitting.seats and contents.notebook not in (
+        b"",
+        table.notebook.export(),
+    ):
+        table.notebook.merge(contents.notebook)
+        await notebook_settled(table)
+    return Imported(
+        seat=session.seat,
+        title=session.info.title,
+        name=session.info.name,
+        sender=next((p.name for p in table.state.players if key_of(p.key) == sender), ""),
+        new=new,
+        rejected=rejected,
+        answered=answered,
+        handover=handover(table),
+        rewind=table.rewind,
+        notices=tuple(table.notices[noticed:]),
+        branches=tuple(table.branches),
+    )

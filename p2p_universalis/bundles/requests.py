@@ -1,0 +1,125 @@
+"""Asking for a seat by file. A request is plain text, so it can be pasted into a messenger."""
+
+import base64
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from p2p_universalis import rules
+from p2p_universalis.bundles import files
+from p2p_universalis.bundles.failures import BadFile, FileFlaw
+from p2p_universalis.ledger.entries import SIGNATURE_BYTES
+from p2p_universalis.ledger.identity import CARD_BYTES, Identity, key_of
+from p2p_universalis.network.pairing import codes
+from p2p_universalis.rules.text import tidy_name
+from p2p_universalis.storage.atomic import write_privately
+from p2p_universalis.storage.failures import CannotWrite, TooNew
+from p2p_universalis.storage.seats import home
+from p2p_universalis.table.failures import Denial, Denied
+from p2p_universalis.table.founding import new_identity
+
+VERSION = 1
+MAX_REQUEST_BYTES = 64 * 1024
+_SIGNED = b"universalis/request/1\0"
+_REQUEST = re.compile(rb"universalisrequest([0-9]{1,4}):([a-z2-7]*)(\.?)")
+
+
+@dataclass(frozen=True)
+class SeatRequest:
+    name: str
+    card: bytes
+
+    def check_words(self, language: str) -> str:
+        """What the newcomer and the player compare, by voice or by another channel."""
+        return codes.check_words(self.card + self.name.encode(), language)
+
+
+class Asked(msgspec.Struct, frozen=True):
+    """The newcomer's half of a request, kept until a bundle answers it."""
+
+    format: Annotated[int, msgspec.Meta(le=VERSION)]
+    name: str
+    secret: Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
+
+
+def ask(name: str, path: Path) -> SeatRequest:
+    """Keep a new identity in the data folder, and write a request for a seat to `path`."""
+    name, identity = tidy_name(name), new_identity()
+    if isinstance(rules.new_game(rules.Setup("?"), name, identity.card), rules.Refusal):
+        raise Denied(Denial.BAD_NAME)
+    kept = _kept_at(identity)
+    with files.replacing(path, is_request) as file:
+        try:
+            home().mkdir(mode=0o700, parents=True, exist_ok=True)
+            kept.parent.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise CannotWrite(kept.parent, error.strerror or "") from error
+        write_privately(kept, msgspec.json.encode(Asked(VERSION, name, identity.secret)))
+        file.write(encode(name, identity))
+    return SeatRequest(name, identity.card)
+
+
+def unanswered() -> Iterator[Asked]:
+    for path in sorted((home() / "requests").glob("*.key")):
+        with suppress(OSError, ValueError, RecursionError):
+            yield msgspec.json.decode(path.read_bytes(), type=Asked)
+
+
+def answered(identity: Identity) -> None:
+    with suppress(OSError):
+        _kept_at(identity).unlink()
+
+
+def encode(name: str, identity: Identity) -> bytes:
+    body = identity.card + name.encode()
+    letters = base64.b32encode(identity.signer.sign(_SIGNED + body) + body).decode().rstrip("=")
+    lines = [f"universalis request {VERSION}:", *textwrap.wrap(letters.lower(), 60)]
+    return "\n".join(lines).encode() + b".\n"
+
+
+def read_request(path: Path) -> SeatRequest:
+    """Raises BadFile or TooNew."""
+    found = _find(path)
+    if found is None:
+        raise BadFile(path, FileFlaw.UNKNOWN)
+    version, letters, full_stop = found.groups()
+    if int(version) > VERSION:
+        raise TooNew(path, int(version))
+    if not full_stop:
+        raise BadFile(path, FileFlaw.TRUNCATED)
+    try:
+        data = base64.b32decode(letters + b"=" * (-len(letters) % 8), casefold=True)
+        signature, body = data[:SIGNATURE_BYTES], data[SIGNATURE_BYTES:]
+        Ed25519PublicKey.from_public_bytes(key_of(body)).verify(signature, _SIGNED + body)
+        name = body[CARD_BYTES:].decode()
+    except (InvalidSignature, ValueError) as error:
+        raise BadFile(path, FileFlaw.DAMAGED) from error
+    # The name is shown before any table has judged it.
+    if isinstance(rules.new_game(rules.Setup("?"), name, b""), rules.Refusal):
+        raise BadFile(path, FileFlaw.DAMAGED)
+    return SeatRequest(name, body[:CARD_BYTES])
+
+
+def is_request(path: Path) -> bool:
+    return _find(path) is not None
+
+
+def _find(path: Path) -> re.Match[bytes] | None:
+    with files.reading(path) as file:
+        data = files.read(file, path, MAX_REQUEST_BYTES + 1)
+    if len(data) > MAX_REQUEST_BYTES:
+        return None
+    # What is left is the same in any encoding, however an editor or a messenger wrapped it.
+    return _REQUEST.search(re.sub(rb"[^a-z0-9:.]", b"", data.lower()))
+
+
+def _kept_at(identity: Identity) -> Path:
+    return home() / "requests" / f"{identity.key.hex()[:16]}.key"

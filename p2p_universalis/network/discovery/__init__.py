@@ -1,0 +1,1 @@
+"""Finding tables on the local network, and announcing our own, by mDNS."""

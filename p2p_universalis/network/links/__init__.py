@@ -1,0 +1,1 @@
+"""Encrypted connections between two keys: sockets, TLS, the handshake and frames."""

@@ -1,0 +1,1 @@
+"""Joining a table by a spoken code, which both ends prove without sending it."""

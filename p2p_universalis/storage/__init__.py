@@ -1,0 +1,1 @@
+"""The data folder: seat files, the SQLite store, settings, and writing files whole."""

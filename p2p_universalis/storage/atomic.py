@@ -1,0 +1,40 @@
+"""Writing a file whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from p2p_universalis.storage.failures import CannotWrite
+
+
+@contextmanager
+def whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A draft that takes the place of `path` once it is written and synced. Raises OSError."""
+    draft = path.with_name(f".universalis-{os.urandom(6).hex()}.new")
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_privately(path: Path, data: bytes) -> None:
+    """Replace a file in one step, readable only by its owner."""
+    try:
+        with whole(path, 0o600) as file:
+            file.write(data)
+    except OSError as error:
+        raise CannotWrite(path, error.strerror or "") from error
+    with suppress(OSError):  # Windows cannot open a folder, and does not need to.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,188 @@
+"""The player's data folder: one folder for each seat, with its key, its store and its lock."""
+
+import os
+import sqlite3
+import time
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.storage.atomic import write_privately
+from p2p_universalis.storage.failures import (
+    CannotWrite,
+    NoSavedGame,
+    SeatDamaged,
+    SeatInUse,
+    TooNew,
+)
+
+FORMAT = 1
+_T = TypeVar("_T")
+_Secret = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
+
+
+class SeatInfo(msgspec.Struct, kw_only=True):
+    """What a seat needs besides the ledger. With these and its key, peers can refill the rest."""
+
+    format: int
+    title: str
+    name: str
+    founding: bytes
+    lineage: Lineage
+    code: str = ""
+    watch_code: str = ""
+    spectator: bool = False
+    local: bool = False
+    """All seats are played on this laptop, with no network."""
+    port: int = 0
+    known: list[tuple[bytes, list[tuple[str, int]]]] = []
+    introduced: list[bytes] = []
+    """The peers to trust until the ledger here shows that we have joined."""
+    opened: float = 0.0
+    moved: float = 0.0
+    """When the story last moved, by this machine's clock. For display only."""
+    players: list[str] = []
+    scene: int = 0
+    moves: int = 0
+    ended: bool = False
+
+    @property
+    def is_branch(self) -> bool:
+        return len(self.lineage.games) > 1
+
+
+class _Keys(msgspec.Struct):
+    format: int
+    secrets: list[_Secret]
+
+
+class _FileFormat(msgspec.Struct):
+    format: int
+
+
+def home() -> Path:
+    if chosen := os.environ.get("UNIVERSALIS_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("p2p-universalis", appauthor=False)
+
+
+def seat_folder(lineage: Lineage, identity: Identity) -> Path:
+    """Named by ids alone, so that no player's text ever becomes a path."""
+    return home() / "tables" / f"{lineage.games[-1].hex()[:12]}-{identity.key.hex()[:8]}"
+
+
+class SavedSeat:
+    def __init__(self, folder: Path, info: SeatInfo) -> None:
+        self.folder = folder
+        self.info = info
+        self._lock: sqlite3.Connection | None = None
+
+    @classmethod
+    def create(cls, info: SeatInfo, identities: list[Identity]) -> "SavedSeat":
+        seat = cls(seat_folder(info.lineage, identities[0]), info)
+        try:
+            home().mkdir(mode=0o700, parents=True, exist_ok=True)
+            seat.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise CannotWrite(seat.folder, error.strerror or "") from error
+        keys = _Keys(FORMAT, [identity.secret for identity in identities])
+        write_privately(seat.folder / "seat.key", msgspec.json.encode(keys))
+        seat.save()
+        return seat
+
+    @classmethod
+    def load(cls, folder: Path) -> "SavedSeat":
+        try:
+            return cls(folder, _read(folder / "seat.json", SeatInfo))
+        except SeatDamaged:
+            return cls(folder, _read(folder / "seat.spare.json", SeatInfo))
+
+    @property
+    def store_path(self) -> Path:
+        return self.folder / "game.sqlite"
+
+    @property
+    def id(self) -> str:
+        """A short name for the game, the same for all its players."""
+        return self.info.lineage.games[-1].hex()[:6]
+
+    def identities(self) -> list[Identity]:
+        return [Identity(secret) for secret in _read(self.folder / "seat.key", _Keys).secrets]
+
+    def save(self) -> None:
+        data = msgspec.json.encode(self.info)
+        write_privately(self.folder / "seat.json", data)
+        if not (spare := self.folder / "seat.spare.json").exists():
+            write_privately(spare, data)
+
+    def lock(self) -> None:
+        """SQLite's file lock: portable, and the system lifts it however the process ends."""
+        try:
+            lock = sqlite3.connect(self.folder / "lock", timeout=0, isolation_level=None)
+        except sqlite3.Error as error:
+            raise CannotWrite(self.folder, str(error)) from error
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            lock.close()
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise SeatInUse(self.info.name, self.info.title) from error
+            raise CannotWrite(self.folder, str(error)) from error
+        self._lock = lock
+
+    def unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+            self._lock = None
+
+    def touch(self) -> None:
+        # Later than every other seat, even if the clock has been set back.
+        self.info.opened = max([time.time(), *(s.info.opened + 1e-3 for s in saved_seats())])
+
+
+def saved_seats() -> list[SavedSeat]:
+    """Every readable seat in the data folder, the latest first."""
+    return _survey()[0]
+
+
+def unreadable_seats() -> list[SeatDamaged | TooNew]:
+    return _survey()[1]
+
+
+def find_seat(table: str | None = None, name: str | None = None) -> SavedSeat:
+    """The latest seat, or the latest with this title, id or folder, and this player's name."""
+    if table and (Path(table) / "seat.json").is_file():
+        return SavedSeat.load(Path(table))
+    seats, unreadable = _survey()
+    for seat in seats:
+        titled = not table or table.casefold() in seat.info.title.casefold()
+        named = not name or name.casefold() == seat.info.name.casefold()
+        if named and (titled or seat.folder.name.startswith((table or "").lower())):
+            return seat
+    raise unreadable[0] if unreadable else NoSavedGame(table, name)
+
+
+def _survey() -> tuple[list[SavedSeat], list[SeatDamaged | TooNew]]:
+    seats, unreadable = [], []
+    for info in sorted((home() / "tables").glob("*/seat.json")):
+        try:
+            seats.append(SavedSeat.load(info.parent))
+        except (SeatDamaged, TooNew) as failure:
+            unreadable.append(failure)
+    return sorted(seats, key=lambda seat: -seat.info.opened), unreadable
+
+
+def _read(path: Path, kind: type[_T]) -> _T:
+    try:
+        data = path.read_bytes()
+        if (version := msgspec.json.decode(data, type=_FileFormat).format) > FORMAT:
+            raise TooNew(path, version)
+        return msgspec.json.decode(data, type=kind)
+    except (OSError, ValueError, RecursionError) as error:
+        raise SeatDamaged(path) from error

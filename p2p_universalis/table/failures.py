@@ -1,0 +1,34 @@
+"""Why a game cannot be founded or joined. `words.table` puts each into words."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from p2p_universalis import rules
+from p2p_universalis.storage.failures import Failure
+
+
+@dataclass
+class NotAllowed(Failure):
+    """The rules refuse the table's settings, a name or a branch."""
+
+    refusal: rules.Refusal
+
+
+class Denial(StrEnum):
+    NAME_TAKEN = auto()
+    BAD_NAME = auto()
+    FULL = auto()
+    DISMISSED = auto()
+    ENDED = auto()
+    BUSY = auto()
+    """The player who answered cannot seat anyone just now."""
+    GARBLED = auto()
+    """The two programs do not understand each other."""
+
+
+@dataclass
+class Denied(Failure):
+    """The code was right, but the table does not seat us. `name` is the one that is taken."""
+
+    denial: Denial
+    name: str = ""

@@ -1,0 +1,127 @@
+"""An open seat's files: opening its store, replacing a damaged one, and saving its papers."""
+
+import asyncio
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from p2p_universalis import rules
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.replica.process import ProcessWorker
+from p2p_universalis.storage.failures import CannotWrite, TooNew
+from p2p_universalis.storage.seats import SavedSeat, SeatInfo
+from p2p_universalis.storage.store import (
+    Store,
+    StoreDamaged,
+    StoreFull,
+    StoreTooNew,
+    salvage,
+    set_aside,
+)
+from p2p_universalis.table.game_loop import GameLoop
+from p2p_universalis.table.table import Table
+from p2p_universalis.table.values import News, Notice
+
+_SAVE_INFO_AFTER = 5.0
+
+
+class SeatStorage:
+    """Opens `table` on a saved seat or, with none, in memory."""
+
+    def __init__(self, info: SeatInfo, identities: list[Identity], seat: SavedSeat | None) -> None:
+        self._info, self._identities, self._seat = info, identities, seat
+        self._loop = asyncio.get_running_loop()
+        self._saving: asyncio.TimerHandle | None = None
+        try:
+            game_loop, damaged = self._game_loop(), None
+        except StoreDamaged:
+            damaged = self._set_aside()
+            game_loop = self._game_loop()
+        self.table = Table(game_loop)
+        if damaged:
+            self._salvage(damaged)
+        self.table.watch(self._update_info)
+
+    def replace_store(self) -> None:
+        """The store turned out to be damaged in play: keep it, and go on with a new one."""
+        game_loop = self.table.game_loop
+        game_loop.stored.store.close()
+        damaged = self._set_aside()
+        store = self._open_store()
+        game_loop.open(store, self._info.lineage, self._info.introduced)
+        self._salvage(damaged)
+
+    def save_info(self) -> None:
+        if self._saving:
+            self._saving.cancel()
+            self._saving = None
+        if self._seat:
+            with suppress(CannotWrite):  # The store reports a full disk; these can wait.
+                self._seat.save()
+
+    def close(self) -> None:
+        self._update_info()
+        self.save_info()
+        self.table.game_loop.stored.store.close()
+
+    def _update_info(self) -> None:
+        info, game_loop = self._info, self.table.game_loop
+        state = game_loop.state
+        if state.moves != info.moves or not info.moved:
+            info.moves, info.moved = state.moves, time.time()
+            info.players = [state.players[seat].name for seat in state.order]
+            info.scene, info.ended = state.scene_number, state.phase is rules.Phase.ENDED
+            if not self._saving:
+                self._saving = self._loop.call_later(_SAVE_INFO_AFTER, self.save_info)
+        anchor = game_loop.stored.ledger.anchor
+        if anchor != info.lineage.anchor or (info.introduced and not game_loop.joining):
+            info.lineage = Lineage(info.lineage.games, anchor)
+            info.introduced = info.introduced if game_loop.joining else []
+            self.save_info()
+
+    def _open_store(self) -> Store:
+        if self._seat is None:
+            return Store.memory()
+        path, info = self._seat.store_path, self._info
+        if not path.exists() and not info.introduced:
+            # The roster is gone with the store, so trust those whom we last knew.
+            info.introduced = [peer for peer, _ in info.known]
+        try:
+            return Store.open(path)
+        except StoreTooNew as error:
+            raise TooNew(path, error.version) from error
+        except StoreFull as error:
+            raise CannotWrite(path, str(error)) from error
+
+    def _game_loop(self) -> GameLoop:
+        store, info = self._open_store(), self._info
+        try:
+            return GameLoop(
+                store,
+                info.founding,
+                info.lineage,
+                self._identities,
+                self._loop,
+                secrets.token_bytes,
+                ProcessWorker,
+                info.introduced,
+            )
+        except BaseException as error:
+            store.close()
+            if isinstance(error, StoreFull) and self._seat:
+                raise CannotWrite(self._seat.store_path, str(error)) from error
+            raise
+
+    def _set_aside(self) -> Path:
+        assert self._seat, "a store in memory is never damaged"
+        try:
+            return set_aside(self._seat.store_path)
+        except OSError as error:
+            raise CannotWrite(self._seat.store_path, error.strerror or "") from error
+
+    def _salvage(self, damaged: Path) -> None:
+        with self.table.game_loop.guard():
+            self.table.merge(salvage(damaged))
+        self.table.game_loop.notify(Notice(News.STORE_SET_ASIDE, detail=str(damaged)))

@@ -1,0 +1,99 @@
+"""What a table tells its front ends, besides the state of the game. Values only, no words."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from p2p_universalis import rules
+
+
+class TableRefusal(StrEnum):
+    """Why the table, rather than the rules, does not take something."""
+
+    NO_SEAT = auto()
+    """A spectator, a newcomer who is not seated yet, or someone who has left."""
+    REWIND = auto()
+    """A deep rewind awaits the player's answer."""
+    DISK_FULL = auto()
+    DAMAGED = auto()
+    """The store is being set aside and refilled; try again in a moment."""
+    TOO_LONG = auto()
+    BIDS_REVEALED = auto()
+    """A scene's end cannot be challenged once a bid for the next is revealed (D1)."""
+    BID_STANDS = auto()
+    """The scene was reopened, and this would leave too few coins for the bid already sealed."""
+    NOT_BY_HAND = auto()
+    """A seating or a disclosure that does not come with the right keys."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One move, or the close of a round, as it stands in the story or in a cut scene."""
+
+    number: int
+    """The move number, as in `state.moves` and `state.struck`."""
+    seat: int | None
+    action: "rules.Action | None"
+    events: "tuple[rules.Event, ...]"
+
+
+@dataclass(frozen=True)
+class ReturnedMove:
+    """The player's own move that lost a race. `state` is the game as they saw it then."""
+
+    id: bytes
+    seat: int
+    action: "rules.Action"
+    state: rules.State
+
+
+@dataclass(frozen=True)
+class Sealing:
+    """How a sealed auction or roll stands. It holds nobody's bid but the player's own."""
+
+    kind: rules.RoundKind
+    sealed: tuple[int, ...]
+    revealed: tuple[int, ...]
+    awaited: tuple[int, ...]
+    """Who must seal, or once all have, who must reveal."""
+    withholding: tuple[int, ...]
+    """Who could reveal and has not: excusing them has the consequences of withholding."""
+    doubled: tuple[int, ...]
+    """Who sealed twice, which counts as withholding."""
+    leads: tuple[int, ...]
+    out: tuple[int, ...]
+    """Excused, so sitting this round out."""
+    mine: int | None
+
+
+@dataclass(frozen=True)
+class BranchOffer:
+    """Someone has branched the game and kept this player's seat in it."""
+
+    id: bytes
+    name: str
+    number: int
+
+
+class News(StrEnum):
+    MISCONDUCT = auto()
+    """`name` sent something that no honest client does; `detail` is the replica's Fault."""
+    DISK_FULL = auto()
+    STORE_SET_ASIDE = auto()
+    """The damaged store is kept at the path in `detail`; peers refill the new one."""
+    REPLAYED = auto()
+    """The player's narration lost a race and was told again."""
+    RETURNED = auto()
+    """A move lost a race; see `Table.returned`."""
+    KNOCK = auto()
+    """`name` knows the code, and will be put to the vote as soon as the rules allow."""
+    SPECTATOR = auto()
+    """`name` now watches."""
+    OTHER_VERSION = auto()
+    """A player's program speaks another version of the protocol, so there is no link with it."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    news: News
+    name: str = ""
+    detail: str = ""
