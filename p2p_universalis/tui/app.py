@@ -1,258 +1,43 @@
-"""The application: which screen is up, who owns the session, and the player's preferences."""
+"""The application: the navigator, and the screens that it goes between.
+
+A start shows either the lobby or a table, so each is imported only when it is wanted.
+"""
 
 import asyncio
-import os
 import signal
 import sys
-from collections.abc import Awaitable, Callable, Iterable, Mapping
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping
+from typing import Any
 
-from textual import events
-from textual.app import App, SystemCommand
-from textual.binding import Binding, BindingType
-from textual.message import Message
-from textual.notifications import SeverityLevel
 from textual.screen import Screen
-from textual.widget import Widget
 
 from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.storage.failures import Failure
-from p2p_universalis.storage.settings import Settings
-from p2p_universalis.tui import layout, themes
-from p2p_universalis.tui.common import Curtain, inert
-from p2p_universalis.words import i18n
-from p2p_universalis.words.i18n import LANGUAGES, N_, _
-
-if TYPE_CHECKING:
-    from p2p_universalis.storage.seats import SavedSeat
-    from p2p_universalis.table.session import Session
-
-Opening = Callable[[], Awaitable["Session"]]
-Coach = Callable[["Session"], Widget]
+from p2p_universalis.table.session import Session
+from p2p_universalis.tui.navigation import MakeCoach, Navigator, Opening
 
 
-class UniversalisApp(App[None]):
-    """Shows the lobby, or goes straight to the table that `opening` opens.
+class UniversalisApp(Navigator):
+    def lobby_screen(self) -> Screen[Any]:
+        from p2p_universalis.tui.lobby.screen import LobbyScreen
 
-    `typed` holds the "code", "name" and "address" of an `opening` that joins, for a second try.
-    """
+        return LobbyScreen()
 
-    TITLE = "Universalis"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+q", "quit", N_("Quit"), show=False, priority=True),
-        Binding("ctrl+p", "command_palette", N_("Menu"), show=False, priority=True),
-    ]
+    def table_screen(self, session: Session, coach: MakeCoach | None) -> Screen[Any]:
+        if session.info.spectator:
+            from p2p_universalis.tui.reading.projector import ProjectorScreen
 
-    def __init__(
-        self, opening: Opening | None = None, typed: Mapping[str, str] | None = None
+            return ProjectorScreen(session)
+        from p2p_universalis.tui.table.screen import TableScreen
+
+        return TableScreen(session, coach(session) if coach else None)
+
+    def offer_retry(
+        self, failure: Failure | NetworkFailure, opening: Opening, typed: Mapping[str, str] | None
     ) -> None:
-        super().__init__()
-        self.settings = Settings.load(LANGUAGES)
-        self.session: Session | None = None
-        self.failed = False
-        """The latest table that was asked for could not be opened."""
-        self.last_folder: Path | None = None
-        self._opening, self._typed = opening, typed
-        self._make_screen: Callable[[], Screen[Any]] | None = None
-        self._moving = asyncio.Lock()
-        self._arriving: list[Session] = []
-        self._closing_session: asyncio.Future[None] | None = None
-        if self.settings.language and not os.environ.get("UNIVERSALIS_LANGUAGE"):
-            i18n.set_language(self.settings.language)
-        self.register_theme(themes.DARK)
-        self.register_theme(themes.LIGHT)
-        self.theme = self.settings.theme
+        from p2p_universalis.tui.lobby.retry import offer_retry
 
-    def get_default_screen(self) -> Screen[None]:
-        return Curtain(id="_default")
-
-    def on_mount(self) -> None:
-        self._move(self._opening, typed=self._typed)
-
-    async def on_unmount(self) -> None:
-        await self._close_session()
-        for session in self._arriving:
-            await session.close()
-
-    # Going from screen to screen. These return at once, so any handler may call them.
-
-    def open_table(self, opening: Opening, coach: Coach | None = None) -> None:
-        """Close the present table, if any, and sit down at another."""
-        self._move(opening, coach)
-
-    def sit_down(self, session: "Session") -> None:
-        """Take over a session that is already open."""
-
-        async def opening() -> "Session":
-            self._arriving.remove(session)
-            return session
-
-        self._arriving.append(session)
-        self._move(opening)
-
-    def open_seat(self, seat: "SavedSeat") -> None:
-        from p2p_universalis.table.session import Session
-
-        self._move(partial(Session.resume, seat))
-
-    def leave_table(self) -> None:
-        self._move(None)
-
-    def _move(
-        self,
-        opening: Opening | None,
-        coach: Coach | None = None,
-        typed: Mapping[str, str] | None = None,
-    ) -> None:
-        async def move() -> None:
-            async with self._moving:
-                await self._clear()
-                await self._close_session()
-                if opening is None:
-                    await self._show(_lobby)
-                    return
-                try:
-                    self.session = await opening()
-                except (Failure, NetworkFailure) as failure:
-                    from p2p_universalis.tui.lobby.failure import offer_retry
-
-                    self.failed = True
-                    await self._show(_lobby)
-                    offer_retry(self, failure, opening, typed)
-                else:
-                    self.failed = False
-                    await self._show(partial(_table, self.session, coach))
-
-        self.run_worker(move(), group="moving", description="moving")
-
-    async def _clear(self) -> None:
-        self._make_screen = None
-        while len(self.screen_stack) > 1:
-            await self.pop_screen()
-
-    async def _show(self, make_screen: Callable[[], Screen[Any]]) -> None:
-        self._make_screen = make_screen
-        await self.push_screen(make_screen())
-
-    async def _close_session(self) -> None:
-        # Shielded: quitting in the middle of leaving must still let the session finish closing.
-        if self.session:
-            self._closing_session = asyncio.ensure_future(self.session.close())
-            self.session = None
-        if self._closing_session:
-            await asyncio.shield(self._closing_session)
-
-    # Preferences
-
-    def remember_name(self, name: str) -> None:
-        self.settings.name = name
-        self.settings.save()
-
-    def set_language(self, code: str) -> None:
-        """Switch at once: the screen is built anew, around the same session."""
-
-        async def rebuild() -> None:
-            async with self._moving:
-                if make_screen := self._make_screen:
-                    await self._clear()
-                    await self._show(make_screen)
-
-        i18n.set_language(code)
-        self.settings.language = i18n.language()
-        self.settings.save()
-        self.run_worker(rebuild(), group="moving", description="moving")
-
-    def action_next_language(self) -> None:
-        codes = list(LANGUAGES)
-        self.set_language(codes[(codes.index(i18n.language()) + 1) % len(codes)])
-
-    def action_toggle_dark(self) -> None:
-        self.theme = self.settings.theme = "light" if self.current_theme.dark else "dark"
-        self.settings.save()
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for code, name in LANGUAGES.items():
-            if code != i18n.language():
-                yield SystemCommand(
-                    name, _("Change the language"), partial(self.set_language, code)
-                )
-        other = _("Light theme") if self.current_theme.dark else _("Dark theme")
-        yield SystemCommand(other, _("Change the colours"), self.action_toggle_dark)
-        yield SystemCommand(_("Quit"), _("Close the program"), self.action_quit)
-
-    # Textual's own behaviour, in the player's language and layout
-
-    def action_command_palette(self) -> None:
-        if menu := getattr(self.screen, "action_menu", None):
-            menu()
-        elif not self.screen.is_modal:
-            from p2p_universalis.tui.palette import Palette
-
-            self.push_screen(Palette())
-
-    def action_help_quit(self) -> None:
-        self.notify(_("To quit, press Ctrl+Q."))
-
-    def notify(
-        self,
-        message: str,
-        *,
-        title: str = "",
-        severity: SeverityLevel = "information",
-        timeout: float | None = None,
-        markup: bool = False,
-    ) -> None:
-        """A toast may quote a player, so `markup` is ignored."""
-        super().notify(
-            inert(message), title=inert(title), severity=severity, timeout=timeout, markup=False
-        )
-
-    def post_message(self, message: Message) -> bool:
-        # Here rather than in a handler, which would first wait its turn behind a catch-up.
-        if isinstance(message, events.Key | events.MouseDown) and self.session:
-            self.session.table.make_way()
-        return super().post_message(message)
-
-    async def on_event(self, event: events.Event) -> None:
-        if (
-            isinstance(event, events.Key)
-            and not event.is_forwarded
-            and layout.may_differ(event.key)
-        ):
-            field, key = self.focused, event.key
-            chord = "+" in key.removeprefix("shift+")
-            if chord or not (field and field.check_consume_key(key, event.character)):
-                event.key = layout.latin_key(key, self.active_bindings)
-        await super().on_event(event)
-
-    def _fatal_error(self) -> None:
-        # Textual's own report prints local variables, which may hold a key or a sealed bid.
-        from rich.traceback import Traceback
-
-        self.panic(Traceback(show_locals=False))
-
-
-def app_of(widget: Widget) -> UniversalisApp:
-    assert isinstance(widget.app, UniversalisApp)
-    return widget.app
-
-
-def _lobby() -> Screen[Any]:
-    from p2p_universalis.tui.lobby.screen import LobbyScreen
-
-    return LobbyScreen()
-
-
-def _table(session: "Session", coach: Coach | None) -> Screen[Any]:
-    if session.info.spectator:
-        from p2p_universalis.tui.reading.projector import ProjectorScreen
-
-        return ProjectorScreen(session)
-    from p2p_universalis.tui.table.screen import TableScreen
-
-    return TableScreen(session, coach(session) if coach else None)
+        offer_retry(self, failure, opening, typed)
 
 
 def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) -> int:

@@ -12,12 +12,11 @@ from p2p_universalis.storage.seats import SavedSeat, home
 from p2p_universalis.storage.settings import Settings
 from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui import errands
+from p2p_universalis.tui import side_screens
 from p2p_universalis.tui.app import UniversalisApp
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.layout import latin_key
-from p2p_universalis.tui.table.actions.questions import Option
-from p2p_universalis.tui.table.dialogs.chooser import Chooser
+from p2p_universalis.tui.russian_keyboard import latin_key
+from p2p_universalis.tui.widgets.chooser import Chooser, Option
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import LANGUAGES, language, set_language
 from p2p_universalis.words.table import explain
 from tests.tui_lobby.steps import answer, is_free, players, saved_game, seated
@@ -185,8 +184,10 @@ async def test_every_window_survives_a_tiny_terminal(host):
         for key in ["2", "3", "4", "5", "6", "f1"]:
             await press(pilot, key)
             await survives()
-        for errand in ["invite", "bundle", "export", "branch"]:
-            getattr(errands, f"open_{errand}")(lobby, host)
+        for dialog in side_screens.InviteDialog, side_screens.ExportForm, side_screens.BranchForm:
+            pilot.app.push_screen(dialog(host))
             await survives()
+        side_screens.send_file(lobby, host)
+        await survives()
         await pilot.resize_terminal(80, 24)
         await sees(pilot, "Learn to play", "Smugglers")

@@ -8,11 +8,11 @@ from textual.widgets import Input
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind
 from p2p_universalis.storage.seats import saved_seats
-from p2p_universalis.tui.common import Dialog
-from p2p_universalis.tui.table.dialogs.form import Form
+from p2p_universalis.tui.table.dialogs.move_form import MoveForm
 from p2p_universalis.tui.tutorial.advice import advice
 from p2p_universalis.tui.tutorial.coach import Coach
 from p2p_universalis.tui.tutorial.course import Skill
+from p2p_universalis.tui.widgets.dialog import Dialog
 from p2p_universalis.words.i18n import _, set_language
 from p2p_universalis.words.offers import offer_name
 from tests.tui_lobby.steps import answer, seated
@@ -33,7 +33,9 @@ async def take_the_defaults(pilot, text):
         if not (course := table_screen(pilot).query_one(Coach).course).finished:
             await sees(pilot, *advice(course)[1:])  # The dialog does not hide the hint.
         blank = (
-            isinstance(asking, Form) and isinstance(app.focused, Input) and not app.focused.value
+            isinstance(asking, MoveForm)
+            and isinstance(app.focused, Input)
+            and not app.focused.value
         )
         await answer(pilot, text if blank else "")
 

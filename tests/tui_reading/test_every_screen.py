@@ -4,8 +4,8 @@ import pytest
 
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.book import BookScreen
+from p2p_universalis.tui.reading.coins import CoinsScreen
 from p2p_universalis.tui.reading.cut_scenes import CutScenesScreen
-from p2p_universalis.tui.reading.ledger import LedgerScreen
 from p2p_universalis.tui.reading.notebook import NotebookScreen
 from p2p_universalis.tui.reading.projector import ProjectorScreen
 from p2p_universalis.tui.reading.recap import RecapScreen
@@ -17,7 +17,7 @@ from tests.tui_support import screen_text, sees
 TEXT, NAME = "[/]x [b + y 猫", "[red]A[/b]"
 SCREENS = {
     BookScreen: [TEXT, NAME],
-    LedgerScreen: [NAME],
+    CoinsScreen: [NAME],
     CutScenesScreen: ["Ничего не вырезано"],
     NotebookScreen: [TEXT],
     RecapScreen: [TEXT, NAME],
@@ -44,7 +44,7 @@ async def test_each_opens_before_the_game_has_started(party):
     async with showing(BookScreen(session)) as pilot:
         await sees(pilot, "No characters, places or props yet.")
         for screen, words in [
-            (LedgerScreen, "No coins have moved yet."),
+            (CoinsScreen, "No coins have moved yet."),
             (RecapScreen, "No scene has been played yet."),
             (ProjectorScreen, "Lobby"),
         ]:

@@ -5,8 +5,8 @@ from textual.keys import _character_to_key
 
 from p2p_universalis import commands, rules
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.common import Dialog
 from p2p_universalis.tui.table.screen import TableScreen
+from p2p_universalis.tui.widgets.dialog import Dialog
 from tests.tui_support import screen_text, until
 
 NAMES = ["Alice", "Bob", "Carol"]

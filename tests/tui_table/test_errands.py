@@ -5,7 +5,7 @@ from tests.tui_table.game import up_to
 from tests.tui_table.play import as_one_player, at_table, choose, draft, keys, table_screen, write
 
 PLACES = {
-    "Where my coins went": "LedgerScreen",
+    "Where my coins went": "CoinsScreen",
     "shared notebook": "NotebookScreen",
     "A recap": "RecapScreen",
     "Cut scenes": "CutScenesScreen",

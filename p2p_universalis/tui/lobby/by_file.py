@@ -1,31 +1,32 @@
 """Playing by file, from the lobby: asking for a seat, and opening a bundle that came back."""
 
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from textual.app import ComposeResult
 from textual.screen import Screen
-from textual.widgets import Button, Static
+from textual.widgets import Static
 
 from p2p_universalis import bundles
 from p2p_universalis.storage.failures import Failure
-from p2p_universalis.tui.app import app_of
-from p2p_universalis.tui.common import Notice, button, plain
-from p2p_universalis.tui.errands.files import OpenFile, SaveFile, file_name
-from p2p_universalis.tui.errands.job import Job, Progress, Result
-from p2p_universalis.tui.forms import Choice, FieldForm, row
+from p2p_universalis.tui.dialogs.file_picker import OpenFile, SaveFile, file_name
+from p2p_universalis.tui.lobby.forms import SeatForm
 from p2p_universalis.tui.lobby.lists import Saved
-from p2p_universalis.tui.lobby.seating import SeatForm
+from p2p_universalis.tui.navigation import app_of
+from p2p_universalis.tui.widgets.dialog import Notice
+from p2p_universalis.tui.widgets.fields import Choice
+from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.progress import Progress, ProgressDialog, WorkDone
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words import bundle as say
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
-class ByFile(FieldForm[None]):
+class ByFile(Form[None]):
     def __init__(self, lobby: Screen[Any]) -> None:
-        super().__init__(_("Play by file"))
+        super().__init__(_("Play by file"), _("Go on"))
         self._lobby = lobby
         ways = [(_("Open a file that I was sent"), False), (_("Ask for a seat at a table"), True)]
         self._asking = Choice("way", ways)
@@ -39,13 +40,10 @@ class ByFile(FieldForm[None]):
         yield Static(plain(about))
         yield row(_("I want to"), self._asking)
 
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("Go on"), "ok", "primary"), button(_("Cancel"), "cancel")]
-
     def submit(self) -> None:
         self.close(None)
         if self._asking.value:
-            self.app.push_screen(_Ask())
+            self.app.push_screen(_AskForSeatForm())
         else:
             # A dialog answers whoever opened it, and this form will be gone by then.
             self._lobby.call_next(_open_file, self._lobby)
@@ -54,13 +52,13 @@ class ByFile(FieldForm[None]):
 def _open_file(lobby: Screen[Any]) -> None:
     title = _("Open a file that I was sent")
 
-    async def merge(path: Path, progress: Progress) -> Result:
+    async def merge(path: Path, progress: Progress) -> WorkDone:
         if not bundles.is_bundle(path):
             text = _(
                 "This is a request for a seat from {name}. Open your game first, then open the "
                 "file from the table's menu."
             )
-            return Result(text.format(name=bundles.read_request(path).name))
+            return WorkDone(text.format(name=bundles.read_request(path).name))
         results = await bundles.import_file(path, progress=progress)
         await lobby.query_one(Saved).recompose()
         text = "\n\n".join(
@@ -68,25 +66,22 @@ def _open_file(lobby: Screen[Any]) -> None:
         )
         seats = [r.seat for r in results if not isinstance(r, Failure) and r.seat]
         if len(seats) != 1:
-            return Result(text)
-        return Result(text, _("Go to the table"), partial(app_of(lobby).open_seat, seats[0]))
+            return WorkDone(text)
+        return WorkDone(text, _("Go to the table"), partial(app_of(lobby).open_seat, seats[0]))
 
     def chosen(path: Path | None) -> None:
         if path:
-            lobby.app.push_screen(Job(title, partial(merge, path)))
+            lobby.app.push_screen(ProgressDialog(title, partial(merge, path)))
 
     lobby.app.push_screen(OpenFile(title, bundles.SUFFIX), chosen)
 
 
-class _Ask(SeatForm):
+class _AskForSeatForm(SeatForm):
     def __init__(self) -> None:
-        super().__init__(_("Ask for a seat at a table"))
+        super().__init__(_("Ask for a seat at a table"), _("Choose where…"))
 
     def body(self) -> ComposeResult:
         yield row(_("Your name"), self.name_field())
-
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("Choose where…"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
         name = self.player()

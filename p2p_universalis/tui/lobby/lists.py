@@ -12,17 +12,25 @@ from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from p2p_universalis.network.discovery.browser import Advert, Browser, Discovery
+from p2p_universalis.rules import fold
 from p2p_universalis.storage.seats import SavedSeat, saved_seats, unreadable_seats
 from p2p_universalis.table.session import interfaces
-from p2p_universalis.tui.app import app_of
-from p2p_universalis.tui.common import Dialog, Notice, button, matches, plain
-from p2p_universalis.tui.errands import open_doctor
-from p2p_universalis.tui.forms import Field, Listing
+from p2p_universalis.tui.dialogs.network_check import NetworkCheck
 from p2p_universalis.tui.lobby import rows
-from p2p_universalis.tui.lobby.seating import JoinForm
+from p2p_universalis.tui.lobby.forms import JoinForm
+from p2p_universalis.tui.navigation import app_of
+from p2p_universalis.tui.widgets.dialog import Dialog, Notice, button
+from p2p_universalis.tui.widgets.fields import Field, Listing
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.network import discovery_status
 from p2p_universalis.words.table import explain
+
+
+def matches(wanted: str, text: str) -> bool:
+    """Whether each word of a search occurs in the text."""
+    folded = fold(text)
+    return all(word in folded for word in fold(wanted).split())
 
 
 def _ruled(options: Iterable[Option]) -> list[Option | None]:
@@ -139,7 +147,7 @@ class Nearby(Vertical):
 
     @on(Button.Pressed, "#check")
     def _check(self) -> None:
-        open_doctor(self.screen)
+        self.app.push_screen(NetworkCheck())
 
     @on(Button.Pressed, "#by-address")
     def _by_address(self) -> None:

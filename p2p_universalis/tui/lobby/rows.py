@@ -8,7 +8,7 @@ from textual.content import Content
 from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advert
 from p2p_universalis.storage.failures import SeatDamaged, TooNew
 from p2p_universalis.storage.seats import SavedSeat
-from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import LANGUAGES, _, ngettext
 from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.terms import titled

@@ -11,11 +11,13 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from p2p_universalis.tui.app import app_of
-from p2p_universalis.tui.common import Footer, Notice, plain
-from p2p_universalis.tui.errands import open_doctor
+from p2p_universalis.tui.dialogs.network_check import NetworkCheck
+from p2p_universalis.tui.lobby.forms import HostForm, JoinForm, LaptopForm
 from p2p_universalis.tui.lobby.lists import Nearby, Saved
-from p2p_universalis.tui.lobby.seating import HostForm, JoinForm, LaptopForm
+from p2p_universalis.tui.navigation import app_of
+from p2p_universalis.tui.widgets.dialog import Notice
+from p2p_universalis.tui.widgets.text import plain
+from p2p_universalis.tui.widgets.textual_private import Footer
 from p2p_universalis.words.i18n import N_, _
 
 _BANNER = """\
@@ -126,7 +128,7 @@ class LobbyScreen(Screen[None]):
         self.app.push_screen(ByFile(self))
 
     def action_doctor(self) -> None:
-        open_doctor(self)
+        self.app.push_screen(NetworkCheck())
 
     def action_search(self) -> None:
         self.query_one(Nearby).search()

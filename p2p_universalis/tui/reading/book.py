@@ -12,11 +12,11 @@ from textual.widgets import Input, Tab, Tabs
 
 from p2p_universalis.rules import Phase, fold
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading.chronicle import chronicle
-from p2p_universalis.tui.reading.panes import Index, Page
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.reading.shelves import Components, shelves
+from p2p_universalis.tui.widgets.panes import Page, RowList
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import N_, _
 
 
@@ -26,9 +26,9 @@ class BookScreen(ReadingScreen[int]):
     DEFAULT_CSS = """
     BookScreen {
         Input, Input:focus { padding: 0 1; background: $panel; }
-        Index { width: 2fr; max-width: 52; }
+        RowList { width: 2fr; max-width: 52; }
         Page { width: 3fr; }
-        &.-reading Index { display: none; }
+        &.-reading RowList { display: none; }
     }
     """
     AUTO_FOCUS = "Input"
@@ -56,7 +56,7 @@ class BookScreen(ReadingScreen[int]):
         self._tabs = Tabs(*self._sections)
         self._tabs.can_focus = False
         self._search = Input(placeholder=_("Type to search"), compact=True, select_on_focus=False)
-        self._index = Index(self._row, focus=False)
+        self._index = RowList(self._row, focus=False)
         self._page = Page(focus=False)
 
     def body(self) -> ComposeResult:
@@ -96,7 +96,7 @@ class BookScreen(ReadingScreen[int]):
     def _row(self, number: int, width: int) -> Content:
         return self._shelf.row(self._keys[number], width)
 
-    @on(Index.Moved)
+    @on(RowList.Moved)
     def _open(self) -> None:
         if self._seen != (self.table.length, self.table.rewinds):
             return  # The list is about to be made anew.
@@ -133,11 +133,11 @@ class BookScreen(ReadingScreen[int]):
 
     def action_leap(self, by: int) -> None:
         if self.has_class("-reading"):
-            self._page.scroll_relative(y=by * max(self._page.size.height - 1, 1), animate=False)
+            self._page.action_page(by)
         else:
             self._index.action_leap(by)
 
-    @on(Index.Opened)
+    @on(RowList.Opened)
     def action_read(self) -> None:
         self._spread(True)
 

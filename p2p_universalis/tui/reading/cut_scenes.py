@@ -19,11 +19,10 @@ from p2p_universalis.rules.limits import IDS_PER_MOVE
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import Passage
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading import pages
-from p2p_universalis.tui.reading.panes import Block, Index, Page
 from p2p_universalis.tui.reading.screen import ReadingScreen
-from p2p_universalis.tui.table.ink import MUTED
+from p2p_universalis.tui.widgets.panes import Block, Page, RowList
+from p2p_universalis.tui.widgets.text import MUTED, plain
 from p2p_universalis.words.i18n import N_, _
 from p2p_universalis.words.lines import Layer, Line
 from p2p_universalis.words.story import tell
@@ -38,14 +37,14 @@ class CutScenesScreen(ReadingScreen[str]):
     """Dismisses with a line for the composer if the player wants to tell it again."""
 
     DEFAULT_CSS = "CutScenesScreen .pane { width: 1fr; }"
-    AUTO_FOCUS = "Index"
+    AUTO_FOCUS = "RowList"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "again", N_("Tell it again"))]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, captions.heading("cut"))
         self._cuts: list[list[Passage]] | None = None
         self._lost: list[_Lost] = []
-        self._index, self._page = Index(self._row), Page()
+        self._index, self._page = RowList(self._row), Page()
 
     def body(self) -> ComposeResult:
         yield Static(plain(captions.cut_note()), classes="hint")
@@ -70,7 +69,7 @@ class CutScenesScreen(ReadingScreen[str]):
     def _row(self, number: int, width: int) -> Content:
         return pages.told(_lines(self._lost[number].passage)[0]).text.first_line
 
-    @on(Index.Moved)
+    @on(RowList.Moved)
     def _open(self) -> None:
         self._page.show(self._read(self._chosen) if self._chosen else ())
         self.offer("again")
@@ -88,7 +87,7 @@ class CutScenesScreen(ReadingScreen[str]):
         playing = self.table.me is not None and self.table.state.phase is not rules.Phase.ENDED
         return playing and self._chosen is not None and self._chosen.passage.action is not None
 
-    @on(Index.Opened)
+    @on(RowList.Opened)
     def action_again(self) -> None:
         if (lost := self._chosen) and lost.passage.action and self.check_action("again", ()):
             self.close(commands.write(lost.passage.action, _as_then(self.table, lost)))

@@ -11,8 +11,8 @@ from p2p_universalis.replica.edits import Splice, apply, carry, diff
 from p2p_universalis.replica.limits import NOTE_CHARACTERS
 from p2p_universalis.replica.notebook import NotebookFull
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading.screen import ReadingScreen
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.terms import listed

@@ -9,9 +9,8 @@ from p2p_universalis.export import book, captions
 from p2p_universalis.rules import Component, Fact, Scene, State
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import Passage
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.reading.panes import Block
-from p2p_universalis.tui.table.ink import HEADING, MUTED, joined, styled
+from p2p_universalis.tui.widgets.panes import Block
+from p2p_universalis.tui.widgets.text import HEADING, MUTED, joined, plain, styled
 from p2p_universalis.words import terms
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _, pgettext

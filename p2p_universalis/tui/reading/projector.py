@@ -1,7 +1,7 @@
 """The story and the stage for a room to watch: few things, set large and far apart."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,21 +12,21 @@ from textual.widgets import Digits, Static
 from p2p_universalis import rules
 from p2p_universalis.export import book, captions
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.reading import pages
-from p2p_universalis.tui.reading.panes import Block, Page
+from p2p_universalis.tui.reading.book import BookScreen
+from p2p_universalis.tui.reading.coins import CoinsScreen
+from p2p_universalis.tui.reading.notebook import NotebookScreen
 from p2p_universalis.tui.reading.recap import whose_turn
 from p2p_universalis.tui.reading.screen import ReadingScreen
-from p2p_universalis.tui.table.ink import MUTED, joined
-from p2p_universalis.tui.table.story.view import StoryView
+from p2p_universalis.tui.story import StoryView
+from p2p_universalis.tui.widgets.panes import Block, Page
+from p2p_universalis.tui.widgets.text import MUTED, joined, plain
 from p2p_universalis.words import table as table_words
 from p2p_universalis.words import terms
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import one_line
-
-if TYPE_CHECKING:
-    from p2p_universalis.tui.app import UniversalisApp
 
 _PURSE_WIDTH = 12  # what a player needs for large digits
 
@@ -55,7 +55,7 @@ class ProjectorScreen(ReadingScreen[None]):
         Binding("escape", "back", N_("Stop watching")),
         Binding("a", "accept", N_("Follow their story")),
         Binding("b", "book", N_("The book")),
-        Binding("l", "ledger", N_("Ledger")),
+        Binding("l", "coins", N_("Ledger")),
         Binding("n", "notebook", N_("Notebook")),
     ]
 
@@ -163,7 +163,7 @@ class ProjectorScreen(ReadingScreen[None]):
 
     def action_back(self) -> None:
         if self.session.info.spectator:
-            cast("UniversalisApp", self.app).leave_table()
+            app_of(self).leave_table()
         else:
             self.close(None)
 
@@ -171,22 +171,16 @@ class ProjectorScreen(ReadingScreen[None]):
         if action == "accept":
             return self.session.info.spectator and self.table.rewind is not None
         # A player has these at the table, where their answers can be acted on.
-        return self.session.info.spectator or action not in ("book", "ledger", "notebook")
+        return self.session.info.spectator or action not in ("book", "coins", "notebook")
 
     def action_accept(self) -> None:
         self.table.accept_rewind()
 
     def action_book(self) -> None:
-        from p2p_universalis.tui.reading.book import BookScreen
-
         self.app.push_screen(BookScreen(self.session))
 
-    def action_ledger(self) -> None:
-        from p2p_universalis.tui.reading.ledger import LedgerScreen
-
-        self.app.push_screen(LedgerScreen(self.session))
+    def action_coins(self) -> None:
+        self.app.push_screen(CoinsScreen(self.session))
 
     def action_notebook(self) -> None:
-        from p2p_universalis.tui.reading.notebook import NotebookScreen
-
         self.app.push_screen(NotebookScreen(self.session))

@@ -13,11 +13,10 @@ from p2p_universalis.export import captions
 from p2p_universalis.export.book import scene_at
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading import pages
-from p2p_universalis.tui.reading.panes import Block, Page
 from p2p_universalis.tui.reading.screen import ReadingScreen
-from p2p_universalis.tui.table.ink import HEADING, MUTED, joined
+from p2p_universalis.tui.widgets.panes import Block, Page
+from p2p_universalis.tui.widgets.text import HEADING, MUTED, joined, plain
 from p2p_universalis.words import status
 from p2p_universalis.words import table as table_words
 from p2p_universalis.words.house import fact_text

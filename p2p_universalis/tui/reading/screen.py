@@ -11,7 +11,8 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.common import Footer, plain
+from p2p_universalis.tui.widgets.text import plain
+from p2p_universalis.tui.widgets.textual_private import Footer
 from p2p_universalis.words.i18n import N_, _
 
 T = TypeVar("T")
@@ -28,7 +29,7 @@ class ReadingScreen(Screen[T | None]):
         #awaited { width: auto; padding: 0 1; text-style: bold reverse; color: $text-primary; }
         .pane { border: round $border-blurred; padding: 0 1; }
         .pane { border-title-color: $text-muted; border-subtitle-color: $text-muted; }
-        Index.pane { padding: 0; }
+        RowList.pane { padding: 0; }
         .pane:focus, .pane:focus-within { border: round $primary; }
         .hint { height: auto; padding: 0 1; color: $text-muted; }
     }

@@ -8,11 +8,10 @@ from p2p_universalis import rules
 from p2p_universalis.export import book, captions
 from p2p_universalis.rules import FactKind, State, fold
 from p2p_universalis.table.table import Table
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading import pages
 from p2p_universalis.tui.reading.chronicle import chronicle
-from p2p_universalis.tui.reading.panes import Block, beside
-from p2p_universalis.tui.table.ink import MUTED
+from p2p_universalis.tui.widgets.panes import Block
+from p2p_universalis.tui.widgets.text import MUTED, beside, plain
 from p2p_universalis.words import terms
 from p2p_universalis.words.house import fact_text, in_force
 from p2p_universalis.words.i18n import _, pgettext

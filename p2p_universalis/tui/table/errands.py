@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from p2p_universalis.rules import OfferKind as K
@@ -12,15 +12,15 @@ from p2p_universalis.rules import Phase
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import BranchOffer, ReturnedMove
-from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.navigation import Navigator, app_of
 from p2p_universalis.tui.table.actions.actor import Actor
-from p2p_universalis.tui.table.actions.questions import Option
-from p2p_universalis.tui.table.sheet import Row
+from p2p_universalis.tui.widgets.chooser import Option
+from p2p_universalis.tui.widgets.sheet import Row
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
 if TYPE_CHECKING:
     from p2p_universalis.commands import Local
-    from p2p_universalis.tui.app import UniversalisApp
 
 Deed = Callable[[], object]
 
@@ -40,15 +40,15 @@ class Errands:
         self.declined: set[bytes] = set()
         self.resumed: int | None = None
         """How long the story was on coming back to it."""
-        self.invite = partial(self._errand, "open_invite")
-        self.branch = partial(self._errand, "open_branch")
-        self.export = partial(self._errand, "open_export")
+        self.invite = partial(self._errand, "InviteDialog")
+        self.branch = partial(self._errand, "BranchForm")
+        self.export = partial(self._errand, "ExportForm")
         self.book = partial(self._read, "book", "BookScreen")
         self.recap = partial(self._read, "recap", "RecapScreen")
 
     @property
-    def app(self) -> "UniversalisApp":
-        return cast("UniversalisApp", self._screen.app)
+    def app(self) -> Navigator:
+        return app_of(self._screen)
 
     def options(self) -> Iterator[Option[Deed]]:
         session, table = self.session, self.session.table
@@ -61,7 +61,7 @@ class Errands:
             (begun, _("Components and their cards"), self.components, ""),
             (True, _("Read the tenets"), self.tenets, ""),
             (table.remarks, _("Read the table talk"), self.talk, ""),
-            (begun, _("Where my coins went"), read("ledger", "LedgerScreen"), ""),
+            (begun, _("Where my coins went"), read("coins", "CoinsScreen"), ""),
             (True, _("The shared notebook"), read("notebook", "NotebookScreen"), ""),
             (begun, _("A recap of the story so far"), self.recap, ""),
             (
@@ -73,9 +73,9 @@ class Errands:
             (begun, _("The projector view"), read("projector", "ProjectorScreen"), ""),
             (session.code, _("Invite a player or a spectator"), self.invite, ""),
             (begun, _("Export the story"), self.export, ""),
-            (shared, _("Write a file for a player without a network"), errand("open_bundle"), ""),
-            (shared, _("Import another player's file"), errand("open_import"), ""),
-            (shared, _("Check the network"), errand("open_doctor"), ""),
+            (shared, _("Write a file for a player without a network"), errand("send_file"), ""),
+            (shared, _("Import another player's file"), errand("receive_file"), ""),
+            (shared, _("Check the network"), errand("NetworkCheck"), ""),
             (begun and shared and table.seats, _("Branch the game"), self.branch, ""),
             *(
                 (True, _("Follow the branch"), partial(self.follow, b), b.name)
@@ -96,8 +96,8 @@ class Errands:
             LocalName.HELP: partial(self.commands, command.argument),
             LocalName.QUIT: self.app.exit,
             LocalName.BRANCH: partial(self.branch, command.argument),
-            LocalName.BUNDLE: partial(self._errand, "open_bundle", command.argument),
-            LocalName.IMPORT: partial(self._errand, "open_import", command.argument),
+            LocalName.BUNDLE: partial(self._errand, "send_file", command.argument),
+            LocalName.IMPORT: partial(self._errand, "receive_file", command.argument),
             LocalName.EXPORT: partial(self.export, command.argument),
             LocalName.CODE: self.invite,
             LocalName.STATUS: self.help,
@@ -136,14 +136,16 @@ class Errands:
 
     def tenets(self) -> None:
         from p2p_universalis.tui.table.actions.bar import offer_button
-        from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
         from p2p_universalis.tui.table.people.tenets import tenet_texts
+        from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
         from p2p_universalis.words.terms import phase_name
 
         actor = self._actor
         rows = [Row(plain(f"§ {text}"), 2) for text in tenet_texts(actor.state)]
         deeds = [offer_button(actor, k) for k in (K.TENET, K.RULE, K.REPEAL) if k in actor.offers]
-        actor.show(Leaflet(phase_name(Phase.TENETS), rows or [Row(plain(_("None yet.")))], deeds))
+        actor.show(
+            SheetDialog(phase_name(Phase.TENETS), rows or [Row(plain(_("None yet.")))], deeds)
+        )
 
     def talk(self) -> None:
         from p2p_universalis.tui.table.people.talk import talk_rows
@@ -186,13 +188,16 @@ class Errands:
             self.resumed = session.table.length
 
     def _leaflet(self, title: str, rows: list[Row], *, tail: bool = False) -> None:
-        from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
+        from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
 
-        self._actor.show(Leaflet(title, rows, tail=tail))
+        self._actor.show(SheetDialog(title, rows, tail=tail))
 
     def _errand(self, name: str, *typed: str) -> None:
-        errand = getattr(import_module("p2p_universalis.tui.errands"), name)
-        errand(self._screen, self.session, *typed)
+        errand = getattr(import_module("p2p_universalis.tui.side_screens"), name)
+        if isinstance(errand, type):
+            self.app.push_screen(errand(self.session, *typed))
+        else:
+            errand(self._screen, self.session, *typed)
 
     def _read(self, module: str, name: str) -> None:
         screen = getattr(import_module(f"p2p_universalis.tui.reading.{module}"), name)

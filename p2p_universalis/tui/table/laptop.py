@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from p2p_universalis.rules import Phase
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
-from p2p_universalis.tui.table.actions.questions import Option
+from p2p_universalis.tui.widgets.chooser import Option
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
 

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 from p2p_universalis import rules
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import MUTED, coins, joined
-from p2p_universalis.tui.table.sheet import Buttons, Row
+from p2p_universalis.tui.widgets.sheet import Buttons, Row
+from p2p_universalis.tui.widgets.text import MUTED, coins, joined, plain
 from p2p_universalis.words import status as words
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.terms import listed, phase_name, titled

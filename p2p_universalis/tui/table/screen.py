@@ -14,7 +14,7 @@ from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.common import plain
+from p2p_universalis.tui.story import StoryView
 from p2p_universalis.tui.table import masthead
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.bar import ActionBar, face
@@ -27,10 +27,10 @@ from p2p_universalis.tui.table.laptop import Laptop
 from p2p_universalis.tui.table.people.players import Players
 from p2p_universalis.tui.table.people.talk import Talk
 from p2p_universalis.tui.table.people.tenets import TenetList
-from p2p_universalis.tui.table.sheet import Button, Sheet
 from p2p_universalis.tui.table.signals import Signals
 from p2p_universalis.tui.table.stage.pane import Stage
-from p2p_universalis.tui.table.story import StoryView
+from p2p_universalis.tui.widgets.sheet import Button, Sheet
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
 _TALL = 32

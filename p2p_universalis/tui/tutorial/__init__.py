@@ -4,7 +4,7 @@ from functools import cache
 
 from p2p_universalis import rules
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.app import UniversalisApp
+from p2p_universalis.tui.navigation import Navigator
 from p2p_universalis.tui.tutorial.coach import Coach
 from p2p_universalis.tui.tutorial.course import Course
 from p2p_universalis.words.i18n import _, language
@@ -18,7 +18,7 @@ async def practice(name: str = "") -> Session:
     return await Session.practice([name, *companions], setup)
 
 
-def start(app: UniversalisApp) -> None:
+def start(app: Navigator) -> None:
     # One course for the whole game, though a change of language makes a new coach.
     course = cache(Course)
     app.open_table(

@@ -7,11 +7,12 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Static
 
-from p2p_universalis.tui.app import app_of
-from p2p_universalis.tui.common import Confirm, Dialog, plain
+from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.tutorial import companions
 from p2p_universalis.tui.tutorial.advice import Step, advice
 from p2p_universalis.tui.tutorial.course import Course
+from p2p_universalis.tui.widgets.dialog import Confirm, Dialog
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
 

@@ -11,15 +11,16 @@ from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Refused
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.actions.questions import Option, Questions
+from p2p_universalis.tui.table.actions.questions import Questions
 from p2p_universalis.tui.table.actions.steps import STEPS, Step, core
 from p2p_universalis.tui.table.stage.components import name_of, summary
+from p2p_universalis.tui.widgets.chooser import Option
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.offers import offer_help, offer_name, price, price_in_full
 
 if TYPE_CHECKING:
-    from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
+    from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
 
 T = TypeVar("T")
 Filter = Callable[[Any], bool]
@@ -126,7 +127,7 @@ class Actor:
         about: str = "",
         made_of: Callable[[str], Iterable[Option[T]]] | None = None,
     ) -> None:
-        from p2p_universalis.tui.table.dialogs.chooser import Chooser
+        from p2p_universalis.tui.widgets.chooser import Chooser
 
         def chosen(option: Option[T] | None) -> None:
             if option is not None:
@@ -135,7 +136,7 @@ class Actor:
         self.screen.app.push_screen(Chooser(title, options, about, made_of), chosen)
 
     def ask(self, questions: Questions, sink: Sink | None = None, *, priced: bool = True) -> None:
-        from p2p_universalis.tui.table.dialogs.form import Form
+        from p2p_universalis.tui.table.dialogs.move_form import MoveForm
 
         def quote(action: rules.Action) -> str:
             cost = self.table.quote(action) if priced else None
@@ -145,9 +146,9 @@ class Actor:
             return self.ways_past(action, self.table.quote(action))
 
         unsent = self._unsent[self.table.me, questions.title]
-        self.screen.app.push_screen(Form(questions, quote, sink or self.send, unsent, ways))
+        self.screen.app.push_screen(MoveForm(questions, quote, sink or self.send, unsent, ways))
 
-    def show(self, leaflet: "Leaflet") -> None:
+    def show(self, leaflet: "SheetDialog") -> None:
         def picked(run: Callable[[], object] | None) -> None:
             if run:
                 run()

@@ -8,11 +8,10 @@ from textual.content import Content
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import Phase
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor, price_tag
 from p2p_universalis.tui.table.actions.steps import backing, vote_label
-from p2p_universalis.tui.table.ink import MUTED, PRICE, joined
-from p2p_universalis.tui.table.sheet import Button, Buttons, Sheet
+from p2p_universalis.tui.widgets.sheet import Button, Buttons, Sheet
+from p2p_universalis.tui.widgets.text import MUTED, PRICE, joined, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer_help, offer_name, price
 

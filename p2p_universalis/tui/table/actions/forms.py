@@ -7,20 +7,19 @@ from msgspec.structs import replace
 
 from p2p_universalis import rules
 from p2p_universalis.rules import Kind, State
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.questions import (
     Field,
     Incomplete,
     Number,
-    Option,
     Picking,
     Questions,
     Writing,
     faces,
 )
 from p2p_universalis.tui.table.actions.steps import backing, core, fact_label, statement_label
-from p2p_universalis.tui.table.ink import capital
 from p2p_universalis.tui.table.stage.components import heading, name_of
+from p2p_universalis.tui.widgets.chooser import Option
+from p2p_universalis.tui.widgets.text import capital, plain
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.offers import offer_help, offer_name
 from p2p_universalis.words.terms import dice, when_name

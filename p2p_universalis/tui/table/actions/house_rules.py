@@ -3,9 +3,9 @@
 from p2p_universalis import rules
 from p2p_universalis.rules import Option as Word
 from p2p_universalis.rules import RuleKey, SetRule
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.actions.questions import Number, Option, Questions
-from p2p_universalis.tui.table.ink import capital
+from p2p_universalis.tui.table.actions.questions import Number, Questions
+from p2p_universalis.tui.widgets.chooser import Option
+from p2p_universalis.tui.widgets.text import capital, plain
 from p2p_universalis.words.house import as_it_stands, house_rule, rule_help, rule_name
 from p2p_universalis.words.i18n import _
 

@@ -6,9 +6,10 @@ from functools import partial
 
 from p2p_universalis import commands, rules
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor, price_tag
-from p2p_universalis.tui.table.actions.questions import Option, Questions, Writing
+from p2p_universalis.tui.table.actions.questions import Questions, Writing
+from p2p_universalis.tui.widgets.chooser import Option
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.offers import offer_help, offer_name
 

@@ -8,14 +8,13 @@ from msgspec.structs import replace
 
 from p2p_universalis.rules import Create, Price, missing_frame
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.bar import answers, likely
-from p2p_universalis.tui.table.actions.questions import Option
 from p2p_universalis.tui.table.boards.framing import SHORT_CUTS, WAYS
 from p2p_universalis.tui.table.boards.sealing import way_on
 from p2p_universalis.tui.table.errands import Deed
-from p2p_universalis.tui.table.ink import capital
+from p2p_universalis.tui.widgets.chooser import Option
+from p2p_universalis.tui.widgets.text import capital, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer, offer_help, offer_name, price
 from p2p_universalis.words.terms import frame_part

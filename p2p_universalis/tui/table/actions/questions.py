@@ -1,22 +1,11 @@
-"""What an action has to ask its player. The dialogs that ask it are loaded only when needed."""
+"""What an action has to ask its player."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
-
-from textual.content import Content
+from typing import Any
 
 from p2p_universalis import rules
-
-T = TypeVar("T", covariant=True)
-
-
-@dataclass(frozen=True)
-class Option(Generic[T]):
-    label: Content
-    value: T
-    note: str = ""
-    help: str = ""
+from p2p_universalis.tui.widgets.chooser import Option
 
 
 @dataclass(frozen=True)

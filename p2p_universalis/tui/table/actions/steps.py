@@ -9,9 +9,8 @@ from textual.content import Content
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import State
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import MUTED, capital, joined
 from p2p_universalis.tui.table.stage.components import name_of, summary
+from p2p_universalis.tui.widgets.text import MUTED, capital, joined, plain
 from p2p_universalis.words.house import fact_text, worded
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import one_line

@@ -8,9 +8,8 @@ from textual.content import Content
 
 from p2p_universalis.table.session import Standing
 from p2p_universalis.table.values import ReturnedMove
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import MUTED
-from p2p_universalis.tui.table.sheet import Button, Buttons, Row
+from p2p_universalis.tui.widgets.sheet import Button, Buttons, Row
+from p2p_universalis.tui.widgets.text import MUTED, plain
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import one_line
 

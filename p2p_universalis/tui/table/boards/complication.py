@@ -7,11 +7,10 @@ from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import Side, State, events
 from p2p_universalis.table.table import Table
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
-from p2p_universalis.tui.table.ink import BAD, MUTED, capital, joined, styled
-from p2p_universalis.tui.table.sheet import Button, Buttons, Row
 from p2p_universalis.tui.table.stage.components import name_of
+from p2p_universalis.tui.widgets.sheet import Button, Buttons, Row
+from p2p_universalis.tui.widgets.text import BAD, MUTED, capital, joined, plain, styled
 from p2p_universalis.words.dice import dice_source, faces, payout
 from p2p_universalis.words.i18n import _, language
 from p2p_universalis.words.terms import dice, side_name

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from p2p_universalis import rules
 from p2p_universalis.rules import Party, State
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.steps import statement_label
-from p2p_universalis.tui.table.ink import MUTED, capital, joined
-from p2p_universalis.tui.table.sheet import Buttons, Row
+from p2p_universalis.tui.widgets.sheet import Buttons, Row
+from p2p_universalis.tui.widgets.text import MUTED, capital, joined, plain
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.motions import motion

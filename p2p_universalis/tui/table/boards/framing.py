@@ -2,12 +2,11 @@
 
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.bar import offer_button
-from p2p_universalis.tui.table.ink import GOOD, MUTED, capital
-from p2p_universalis.tui.table.sheet import Buttons, Row
 from p2p_universalis.tui.table.stage.components import name_of
+from p2p_universalis.tui.widgets.sheet import Buttons, Row
+from p2p_universalis.tui.widgets.text import GOOD, MUTED, capital, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.terms import frame_part, when_name
 

@@ -2,11 +2,10 @@
 
 from p2p_universalis import rules
 from p2p_universalis.rules import Phase
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.boards import complication, disputes, framing, sealing
-from p2p_universalis.tui.table.ink import MUTED
-from p2p_universalis.tui.table.sheet import Buttons, Row, Sheet
+from p2p_universalis.tui.widgets.sheet import Buttons, Row, Sheet
+from p2p_universalis.tui.widgets.text import MUTED, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.terms import phase_name
 

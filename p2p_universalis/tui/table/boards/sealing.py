@@ -5,10 +5,9 @@ from functools import partial
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.table.values import Sealing
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
-from p2p_universalis.tui.table.ink import BAD, GOOD, MUTED, joined
-from p2p_universalis.tui.table.sheet import Button, Buttons, Row
+from p2p_universalis.tui.widgets.sheet import Button, Buttons, Row
+from p2p_universalis.tui.widgets.text import BAD, GOOD, MUTED, joined, plain
 from p2p_universalis.words.i18n import _, pgettext
 
 

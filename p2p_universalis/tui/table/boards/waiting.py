@@ -3,9 +3,8 @@
 from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import HEADING, MUTED
-from p2p_universalis.tui.table.sheet import Row
+from p2p_universalis.tui.widgets.sheet import Row
+from p2p_universalis.tui.widgets.text import HEADING, MUTED, plain
 from p2p_universalis.words.house import in_force
 from p2p_universalis.words.i18n import _, language
 from p2p_universalis.words.network import discovery_status

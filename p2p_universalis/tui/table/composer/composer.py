@@ -13,14 +13,13 @@ from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.table.table import Refused
 from p2p_universalis.table.values import ReturnedMove
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.bar import face, offer_button
 from p2p_universalis.tui.table.composer import purposes
 from p2p_universalis.tui.table.composer.editor import Editor
 from p2p_universalis.tui.table.composer.purposes import Purpose
-from p2p_universalis.tui.table.ink import BAD, MUTED, PRICE, joined
-from p2p_universalis.tui.table.sheet import Button, Buttons, Row, Sheet
+from p2p_universalis.tui.widgets.sheet import Button, Buttons, Row, Sheet
+from p2p_universalis.tui.widgets.text import BAD, MUTED, PRICE, joined, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import price_in_full
 

@@ -34,7 +34,7 @@ class Editor(TextArea):
     def type_in(self, text: str) -> None:
         self.replace(clean(text), *self.selection, maintain_selection_offset=False)
 
-    async def _on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         """Textual runs bindings later than letters, which garbles keys that come in a burst."""
         focused = self.screen.focused
         if not self.screen.is_active:
@@ -55,7 +55,7 @@ class Editor(TextArea):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in _KEYS_OF_THE_TABLE
 
-    async def _on_paste(self, event: events.Paste) -> None:
+    async def on_paste(self, event: events.Paste) -> None:
         event.stop()
         event.prevent_default()
         self.type_in(event.text)

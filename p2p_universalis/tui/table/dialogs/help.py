@@ -1,10 +1,9 @@
 """F1: the present phase, what can be done in it and at what price, and the keys."""
 
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
-from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
-from p2p_universalis.tui.table.ink import HEADING, MUTED, PAID, PRICE, joined
-from p2p_universalis.tui.table.sheet import Row
+from p2p_universalis.tui.widgets.sheet import Row
+from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
+from p2p_universalis.tui.widgets.text import HEADING, MUTED, PAID, PRICE, joined, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer, offer_help
 from p2p_universalis.words.status import phase_help
@@ -48,4 +47,4 @@ def open_help(actor: Actor) -> None:
             Row(joined(plain(offer(each), "bold"), plain(offer_help(kind), MUTED), by=". "), 2)
             for kind, each in actor.offers.items()
         ]
-    actor.show(Leaflet(f"{phase_name(state.phase)} · " + _("↓ scrolls, Esc closes"), rows))
+    actor.show(SheetDialog(f"{phase_name(state.phase)} · " + _("↓ scrolls, Esc closes"), rows))

@@ -5,14 +5,13 @@ from functools import partial
 from typing import Any
 
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.steps import core
-from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
-from p2p_universalis.tui.table.ink import MUTED, joined
 from p2p_universalis.tui.table.people.players import presence
-from p2p_universalis.tui.table.sheet import Button, Row
 from p2p_universalis.tui.table.stage.components import name_of
+from p2p_universalis.tui.widgets.sheet import Button, Row
+from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
+from p2p_universalis.tui.widgets.text import MUTED, joined, plain
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.network import unreachable_peer
 from p2p_universalis.words.offers import offer_help, offer_name
@@ -39,4 +38,4 @@ def open_card(actor: Actor, seat: int, sit: Callable[[int], None] | None) -> Non
     ]
     if sit and seat != actor.table.me:
         deeds.insert(0, Button(plain(_("Take the keyboard")), partial(sit, seat), primary=True))
-    actor.show(Leaflet(player.name, rows, deeds))
+    actor.show(SheetDialog(player.name, rows, deeds))

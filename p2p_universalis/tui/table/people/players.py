@@ -7,9 +7,8 @@ from textual.content import Content
 
 from p2p_universalis import rules
 from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import BAD, MUTED, coins, joined
-from p2p_universalis.tui.table.sheet import Row, Sheet
+from p2p_universalis.tui.widgets.sheet import Row, Sheet
+from p2p_universalis.tui.widgets.text import BAD, MUTED, coins, joined, plain
 from p2p_universalis.words.i18n import _, pgettext
 
 

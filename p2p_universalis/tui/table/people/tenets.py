@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from p2p_universalis import rules
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import MUTED
-from p2p_universalis.tui.table.sheet import Row, Sheet
+from p2p_universalis.tui.widgets.sheet import Row, Sheet
+from p2p_universalis.tui.widgets.text import MUTED, plain
 from p2p_universalis.words.house import fact_text, in_force
 from p2p_universalis.words.i18n import _, pgettext
 

@@ -5,13 +5,12 @@ from functools import partial
 from p2p_universalis import rules
 from p2p_universalis.rules import BLANK
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.table.actions.actor import Actor, price_tag
 from p2p_universalis.tui.table.actions.bar import face
-from p2p_universalis.tui.table.dialogs.leaflet import Leaflet
-from p2p_universalis.tui.table.ink import MUTED, capital, joined
-from p2p_universalis.tui.table.sheet import Button, Row
 from p2p_universalis.tui.table.stage.components import heading, name_of, standing, traits
+from p2p_universalis.tui.widgets.sheet import Button, Row
+from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
+from p2p_universalis.tui.widgets.text import MUTED, capital, joined, plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer_help, offer_name
 
@@ -38,7 +37,7 @@ def open_card(actor: Actor, id: int) -> None:
             name=state.players[component.controller or 0].name, component=name_of(state, id)
         )
         rows[1:1] = [Row(plain(text, MUTED))]
-    actor.show(Leaflet(heading(state, component).plain, rows, _deeds(actor, component)))
+    actor.show(SheetDialog(heading(state, component).plain, rows, _deeds(actor, component)))
 
 
 def _deeds(actor: Actor, component: rules.Component) -> list[Button]:

@@ -5,8 +5,7 @@ from collections import Counter
 from textual.content import Content
 
 from p2p_universalis import rules
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import BAD, MUTED, joined
+from p2p_universalis.tui.widgets.text import BAD, MUTED, joined, plain
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.terms import kind_name
 

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from p2p_universalis import rules
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.ink import MUTED, joined
-from p2p_universalis.tui.table.sheet import Row, Sheet
 from p2p_universalis.tui.table.stage.components import heading, standing, traits
+from p2p_universalis.tui.widgets.sheet import Row, Sheet
+from p2p_universalis.tui.widgets.text import MUTED, joined, plain
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.terms import when_name

@@ -1,26 +1,24 @@
 """Writing the story out as a book."""
 
 import asyncio
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.widgets import Button
 
 from p2p_universalis import export
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.table import reading
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.common import button
-from p2p_universalis.tui.errands.files import SaveFile, file_name, unquoted
-from p2p_universalis.tui.forms import Choice, FieldForm, Tick, row
+from p2p_universalis.tui.dialogs.file_picker import SaveFile, file_name, unquoted
+from p2p_universalis.tui.widgets.fields import Choice, Tick
+from p2p_universalis.tui.widgets.form import Form, row
 from p2p_universalis.words.i18n import _
 
 
-class ExportForm(FieldForm[None]):
+class ExportForm(Form[None]):
     def __init__(self, session: Session, typed: str = "") -> None:
-        super().__init__(_("Save the story as a book"))
+        super().__init__(_("Save the story as a book"), _("Choose where…"))
         self._session, self._typed = session, unquoted(typed)
         self._typed_format = export.format_named(Path(self._typed).suffix)
         formats = [
@@ -36,9 +34,6 @@ class ExportForm(FieldForm[None]):
     def body(self) -> ComposeResult:
         yield row(_("Save as"), self._format)
         yield row(_("Include"), self._mechanics)
-
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("Choose where…"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
         suffix, typed = f".{self._format.value}", self._typed

@@ -9,7 +9,8 @@ from textual.widgets import Button, Static
 
 from p2p_universalis.network.doctor import Level, examine
 from p2p_universalis.table.session import Session, interfaces
-from p2p_universalis.tui.common import Dialog, button, plain
+from p2p_universalis.tui.widgets.dialog import Dialog, button
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words import network
 from p2p_universalis.words.i18n import _
 
@@ -20,11 +21,11 @@ _MARKS = {
 }
 
 
-class Doctor(Dialog[None]):
-    DEFAULT_CSS = "Doctor { .mark { width: 2; } .finding { width: 1fr; } }"
+class NetworkCheck(Dialog[None]):
+    DEFAULT_CSS = "NetworkCheck { .mark { width: 2; } .finding { width: 1fr; } }"
     READING = True
 
-    def __init__(self, session: Session | None) -> None:
+    def __init__(self, session: Session | None = None) -> None:
         super().__init__(_("Check the network"))
         self._session = session
 

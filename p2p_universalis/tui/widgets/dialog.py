@@ -1,65 +1,26 @@
-"""What every screen shares: inert text, the footer, and the basic dialogs."""
+"""The box that every dialog is drawn in, and the two simplest dialogs."""
 
-import re
 from collections.abc import Iterable
 from typing import ClassVar, TypeVar
 
-from textual import on, widgets
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalScroll
-from textual.content import Content
-from textual.screen import ModalScreen, Screen
+from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Button, Input, Static
-from textual.widgets._footer import FooterKey
 from textual.widgets.button import ButtonVariant
 
-from p2p_universalis.rules.text import fold
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
 T = TypeVar("T")
-
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def inert(text: str) -> str:
-    """The text with nothing left in it that a terminal would obey. Line feeds stay."""
-    return _CONTROLS.sub(" ", text)
-
-
-def plain(text: str, style: str = "") -> Content:
-    """Text for any widget, title or tooltip, never parsed as markup."""
-    return Content.styled(inert(text), style) if style else Content(inert(text))
 
 
 def button(label: str, id: str, variant: ButtonVariant = "default") -> Button:
     """A button one line high."""
     return Button(plain(label), variant, id=id, compact=True)
-
-
-def matches(wanted: str, text: str) -> bool:
-    """Whether each word of a search occurs in the text."""
-    folded = fold(text)
-    return all(word in folded for word in fold(wanted).split())
-
-
-class Footer(widgets.Footer):
-    """Translates the descriptions of bindings as it shows them: mark those with `N_`."""
-
-    def compose(self) -> ComposeResult:
-        for key in super().compose():
-            if isinstance(key, FooterKey) and key.description:
-                key.description, key.tooltip = _(key.description), None
-            yield key
-
-
-class Curtain(Screen[None]):
-    """What shows while a table opens or closes."""
-
-    DEFAULT_CSS = "Curtain { content-align: center middle; color: $text-muted; }"
-
-    def render(self) -> str:
-        return _("One moment…")
 
 
 class Dialog(ModalScreen[T | None]):
@@ -125,7 +86,7 @@ class Dialog(ModalScreen[T | None]):
     def body(self) -> ComposeResult:
         return ()
 
-    def buttons(self) -> Iterable[Button]:
+    def buttons(self) -> Iterable[Widget]:
         return [button(_("Close"), "cancel")]
 
     def accept(self) -> None:

@@ -1,6 +1,7 @@
 """A searchable list, a line for each choice, with prices in a column."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import ClassVar, Generic, TypeVar
@@ -8,17 +9,25 @@ from typing import ClassVar, Generic, TypeVar
 from textual import widgets
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.widgets import Input
 
 from p2p_universalis.rules import fold
-from p2p_universalis.tui.common import Dialog, button, plain
-from p2p_universalis.tui.table.actions.questions import Option
-from p2p_universalis.tui.table.ink import MUTED, PRICE
-from p2p_universalis.tui.table.sheet import Row, Sheet
+from p2p_universalis.tui.widgets.dialog import Dialog, button
+from p2p_universalis.tui.widgets.sheet import Row, Sheet
+from p2p_universalis.tui.widgets.text import MUTED, PRICE, plain
 from p2p_universalis.words.i18n import _, ngettext
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
 _LISTED = 150
+
+
+@dataclass(frozen=True)
+class Option(Generic[T]):
+    label: Content
+    value: T
+    note: str = ""
+    help: str = ""
 
 
 class Chooser(Dialog[Option[T]], Generic[T]):

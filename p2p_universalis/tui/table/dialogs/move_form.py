@@ -7,29 +7,29 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.content import Content
-from textual.widgets import Button, Input, Static
+from textual.widget import Widget
+from textual.widgets import Button, Static
 
 from p2p_universalis import rules
 from p2p_universalis.commands.parser import tidy
-from p2p_universalis.tui.common import Dialog, button, plain
 from p2p_universalis.tui.table.actions.questions import (
     Incomplete,
     Number,
-    Option,
     Picking,
     Questions,
     Writing,
     whole_number,
 )
-from p2p_universalis.tui.table.dialogs.chooser import Chooser
-from p2p_universalis.tui.table.dialogs.line import Line
-from p2p_universalis.tui.table.ink import PRICE, joined
+from p2p_universalis.tui.widgets.chooser import Chooser, Option
+from p2p_universalis.tui.widgets.fields import Field
+from p2p_universalis.tui.widgets.form import Form
+from p2p_universalis.tui.widgets.text import PRICE, joined, plain
 from p2p_universalis.words.i18n import _
 
 _Ways = dict[rules.OfferKind, Option[Callable[[], None]]]
 
 
-class Form(Dialog[bool]):
+class MoveForm(Form[bool]):
     """`quote` words an action's price. `send` plays it, or returns why it cannot.
 
     What is written is kept in `unsent` until then, for the next time this form is opened.
@@ -37,7 +37,7 @@ class Form(Dialog[bool]):
     """
 
     DEFAULT_CSS = """
-    Form {
+    MoveForm {
         .label { margin-top: 1; text-style: bold; }
         .label:first-child { margin-top: 0; }
         #body Button { width: 100%; text-align: left; content-align: left middle; }
@@ -56,10 +56,10 @@ class Form(Dialog[bool]):
         unsent: dict[str, str],
         ways: Callable[[rules.Action], _Ways],
     ) -> None:
-        super().__init__(questions.title)
+        super().__init__(questions.title, questions.verb or _("Play it"))
         self._questions, self._quote, self._send, self._unsent = questions, quote, send, unsent
         self._picked = {f.name: f.initial for f in questions.fields if isinstance(f, Picking)}
-        self._inputs: dict[str, Input] = {}
+        self._inputs: dict[str, Field] = {}
         self._price = Static(id="price")
         self._ways_past, self._way_buttons = ways, HorizontalGroup(id="ways")
         self._ways: _Ways = {}
@@ -69,21 +69,21 @@ class Form(Dialog[bool]):
             yield Static(plain(self._questions.about), classes="hint")
         for field in self._questions.fields:
             yield Static(plain(field.label), classes="label")
+            id = f"field-{len(self._inputs)}"
             match field:
                 case Writing():
-                    line = Line(self._unsent.get(field.name, ""), field.example)
+                    unsent = self._unsent.get(field.name, "")
+                    line = Field(id, unsent, field.example, required=not field.optional)
                 case Number():
-                    line = Line(field.initial, secret=field.secret)
+                    line = Field(id, field.initial, required=True, secret=field.secret)
                 case Picking():
                     yield Button(self._face(field), name=field.name, compact=True, classes="pick")
                     continue
             self._inputs[field.name] = line
             yield line
 
-    def buttons(self) -> Iterable[Any]:
-        yield self._price
-        yield button(self._questions.verb or _("Play it"), "ok", "primary")
-        yield button(_("Cancel"), "cancel")
+    def buttons(self) -> Iterable[Widget]:
+        return [self._price, *super().buttons()]
 
     def on_mount(self) -> None:
         self.query_one("#foot").mount(self._way_buttons, after="#complaint")
@@ -91,6 +91,8 @@ class Form(Dialog[bool]):
         self._show_price()
 
     def on_input_changed(self) -> None:
+        if self.busy:
+            return  # The keys came in a burst, and their Enter has already sent the move.
         for field in self._questions.fields:
             if isinstance(field, Writing):
                 self._unsent[field.name] = self._inputs[field.name].value
@@ -121,16 +123,7 @@ class Form(Dialog[bool]):
             options.insert(0, Option(plain(field.nothing), None))
         self.app.push_screen(Chooser(field.label, options), picked)
 
-    def accept(self) -> None:
-        if self.app.screen is not self:
-            return
-        for field in self._questions.fields:
-            line = self._inputs.get(field.name)
-            needed = not (isinstance(field, Writing) and field.optional)
-            if line is not None and needed and not line.value.strip():
-                self.complain(_("Fill this in first.") if line.has_focus else "")
-                line.focus()
-                return
+    def submit(self) -> None:
         try:
             action = self._action()
             refused = self._send(action)
@@ -141,6 +134,7 @@ class Form(Dialog[bool]):
             self.complain(refused)
             self._offer(self._ways_past(action))
         else:
+            self.busy = True
             self._unsent.clear()
             self.close(True)
 

@@ -1,11 +1,11 @@
 """The forms that end at a table: host one, join one, or share this laptop."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.widgets import Button, Static
+from textual.widgets import Static
 
 from p2p_universalis import rules
 from p2p_universalis.network import failures
@@ -16,16 +16,17 @@ from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.app import Opening, app_of
-from p2p_universalis.tui.common import button, plain
-from p2p_universalis.tui.forms import Choice, Field, FieldForm, Incomplete, row
 from p2p_universalis.tui.lobby.rows import table_card
+from p2p_universalis.tui.navigation import Opening, app_of
+from p2p_universalis.tui.widgets.fields import Choice, Field
+from p2p_universalis.tui.widgets.form import BadField, Form, row
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.house import preset_name
 from p2p_universalis.words.i18n import _, language
 from p2p_universalis.words.table import explain
 
 
-class SeatForm(FieldForm[None]):
+class SeatForm(Form[None]):
     def name_field(self, typed: str = "") -> Field:
         name = typed or app_of(self).settings.name
         return Field("name", name, _("as the others will see it"), required=True)
@@ -53,7 +54,7 @@ class SeatForm(FieldForm[None]):
 def check(id: str, setup: rules.Setup, name: str = "-") -> None:
     """Let the rules judge one field, so that a refusal can point at it."""
     if isinstance(refusal := rules.new_game(setup, name), rules.Refusal):
-        raise Incomplete(id, explain(refusal))
+        raise BadField(id, explain(refusal))
 
 
 class _NewGame(SeatForm):
@@ -74,7 +75,7 @@ class _NewGame(SeatForm):
         check("title", rules.Setup(title))
         check("pitch", rules.Setup(title, pitch))
         if not re.fullmatch(r"\d{1,20}", typed):
-            raise Incomplete("coins", _("Coins are a whole number, such as 25."))
+            raise BadField("coins", _("Coins are a whole number, such as 25."))
         setup = rules.Setup(title, pitch, language(), int(typed), rules.PRESETS[self._preset.value])
         check("coins", setup)
         return setup
@@ -82,14 +83,11 @@ class _NewGame(SeatForm):
 
 class HostForm(_NewGame):
     def __init__(self) -> None:
-        super().__init__(_("Host a table"))
+        super().__init__(_("Host a table"), _("Open the table"))
 
     def body(self) -> ComposeResult:
         yield row(_("Your name"), self.name_field())
         yield from self.story_fields(pitch=True)
-
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("Open the table"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
         name, setup = self.player(), self.setup(tidy_name(self.text("pitch")))
@@ -98,22 +96,19 @@ class HostForm(_NewGame):
 
 class LaptopForm(_NewGame):
     def __init__(self) -> None:
-        super().__init__(_("Play on one laptop"))
+        super().__init__(_("Play on one laptop"), _("Begin"))
 
     def body(self) -> ComposeResult:
         hint = _("names in turn order, with commas between")
         yield row(_("Who is playing"), Field("names", hint=hint, required=True))
         yield from self.story_fields(pitch=False)
 
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("Begin"), "ok", "primary"), button(_("Cancel"), "cancel")]
-
     def submit(self) -> None:
         names = [tidy_name(name) for name in re.split("[,;]", self.text("names")) if name.strip()]
         least, most = rules.limits.MIN_PLAYERS, rules.limits.MAX_PLAYERS
         if not least <= len(names) <= most:
             message = _("Name {least} to {most} players, with commas between: Ann, Ben, Cleo.")
-            raise Incomplete("names", message.format(least=least, most=most))
+            raise BadField("names", message.format(least=least, most=most))
         for name in names:
             check("names", rules.Setup("-"), name)
         self.sit_down(_("One moment…"), partial(Session.one_laptop, names, self.setup()))
@@ -133,7 +128,7 @@ class JoinForm(SeatForm):
         typed: Mapping[str, str] | None = None,
         failure: Failure | failures.NetworkFailure | None = None,
     ) -> None:
-        super().__init__(_("Join a table"))
+        super().__init__(_("Join a table"), _("Join"))
         self._browser, self._table, self._failure = browser, table, failure
         self._typed = typed or {}
 
@@ -148,9 +143,6 @@ class JoinForm(SeatForm):
         yield row(_("Your name"), self.name_field(typed.get("name", "")))
         hint = _("if the table is not listed: 192.168.1.5:4100")
         yield row(_("Address"), Field("address", typed.get("address", ""), hint))
-
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("Join"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def on_mount(self) -> None:
         if self._failure:

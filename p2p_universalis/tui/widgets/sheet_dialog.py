@@ -6,15 +6,15 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from p2p_universalis.tui.common import Dialog
-from p2p_universalis.tui.table.sheet import Button, Buttons, Row, Sheet
+from p2p_universalis.tui.widgets.dialog import Dialog
+from p2p_universalis.tui.widgets.sheet import Button, Buttons, Row, Sheet
 
 
-class Leaflet(Dialog[Callable[[], object]]):
+class SheetDialog(Dialog[Callable[[], object]]):
     """Closes with the `run` of the button that was picked."""
 
     DEFAULT_CSS = """
-    Leaflet {
+    SheetDialog {
         #body { padding-top: 0; }
         #text { height: auto; max-height: 75vh; }
         #text.-with-deeds { max-height: 50vh; margin-bottom: 1; }

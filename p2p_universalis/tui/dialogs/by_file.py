@@ -1,65 +1,66 @@
 """Playing by file, at a table: writing a bundle, merging one, answering a request for a seat."""
 
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from textual.app import ComposeResult
 from textual.screen import Screen
-from textual.widgets import Button, Static
+from textual.widgets import Static
 
 from p2p_universalis import bundles
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.common import Confirm, Notice, button, plain
-from p2p_universalis.tui.errands.files import OpenFile, SaveFile
-from p2p_universalis.tui.errands.job import Job, Progress, Result
-from p2p_universalis.tui.forms import Choice, FieldForm, row
+from p2p_universalis.tui.dialogs.file_picker import OpenFile, SaveFile
+from p2p_universalis.tui.widgets.dialog import Confirm, Notice
+from p2p_universalis.tui.widgets.fields import Choice
+from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.progress import Progress, ProgressDialog, WorkDone
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words import bundle as say
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
-def send(screen: Screen[Any], session: Session, typed: str = "") -> None:
+def send_file(screen: Screen[Any], session: Session, typed: str = "") -> None:
     title = _("Send the game by file")
 
-    async def write(path: Path, _progress: Progress) -> Result:
-        return Result(
+    async def write(path: Path, _progress: Progress) -> WorkDone:
+        return WorkDone(
             say.written(await bundles.write(session, path), bundles.handover(session.table))
         )
 
     def chosen(path: Path | None) -> None:
         if path:
-            screen.app.push_screen(Job(title, partial(write, path)))
+            screen.app.push_screen(ProgressDialog(title, partial(write, path)))
 
     if _is_real(screen, session, title):
         screen.app.push_screen(SaveFile(title, bundles.suggested_name(session), typed), chosen)
 
 
-def receive(screen: Screen[Any], session: Session, typed: str = "") -> None:
+def receive_file(screen: Screen[Any], session: Session, typed: str = "") -> None:
     title = _("Open a file that I was sent")
 
-    async def merge(path: Path, progress: Progress) -> Result:
+    async def merge(path: Path, progress: Progress) -> WorkDone:
         imported = await bundles.import_into(session, path, progress)
         if imported.answered and not imported.handover.mine:
-            reply = partial(send, screen, session)
-            return Result(say.imported(imported), _("Write the file"), reply)
-        return Result(say.imported(imported))
+            reply = partial(send_file, screen, session)
+            return WorkDone(say.imported(imported), _("Write the file"), reply)
+        return WorkDone(say.imported(imported))
 
     def chosen(path: Path | None) -> None:
         try:
             if path and bundles.is_bundle(path):
-                screen.app.push_screen(Job(title, partial(merge, path)))
+                screen.app.push_screen(ProgressDialog(title, partial(merge, path)))
             elif path:
-                screen.app.push_screen(_Request(session, bundles.read_request(path)), admitted)
+                screen.app.push_screen(_AdmitForm(session, bundles.read_request(path)), admitted)
         except Failure as failure:
             screen.app.push_screen(Notice(title, f"✗ {explain(failure)}"))
 
     def admitted(news: str | None) -> None:
         if news:
             asking = Confirm(title, news, _("Write the file"), _("Later"))
-            screen.app.push_screen(asking, lambda now: send(screen, session) if now else None)
+            screen.app.push_screen(asking, lambda now: send_file(screen, session) if now else None)
 
     if _is_real(screen, session, title):
         screen.app.push_screen(OpenFile(title, bundles.SUFFIX, typed), chosen)
@@ -72,9 +73,9 @@ def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:
     return session.seat is not None
 
 
-class _Request(FieldForm[str]):
+class _AdmitForm(Form[str]):
     def __init__(self, session: Session, request: bundles.SeatRequest) -> None:
-        super().__init__(_("A request for a seat"))
+        super().__init__(_("A request for a seat"), _("The words match"))
         self._session, self._request = session, request
         self._spectator = Choice("role", [(_("as a player"), False), (_("only to watch"), True)])
 
@@ -83,9 +84,6 @@ class _Request(FieldForm[str]):
         text = say.requested(self._request, self._session.info.title, reclaims=reclaims)
         yield Static(plain(text))
         yield row(_("Let them in"), self._spectator)
-
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("The words match"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
         admission = bundles.admit(self._session, self._request, spectator=self._spectator.value)

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.storage.failures import Failure, NoSavedGame, TooNew
 from p2p_universalis.table.failures import Denied, NotAllowed
-from p2p_universalis.tui.app import Opening, UniversalisApp
-from p2p_universalis.tui.common import Confirm, Notice
-from p2p_universalis.tui.lobby.seating import JoinForm
+from p2p_universalis.tui.lobby.forms import JoinForm
+from p2p_universalis.tui.navigation import Navigator, Opening
+from p2p_universalis.tui.widgets.dialog import Confirm, Notice
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
 def offer_retry(
-    app: UniversalisApp,
+    app: Navigator,
     failure: Failure | NetworkFailure,
     opening: Opening,
     typed: Mapping[str, str] | None,

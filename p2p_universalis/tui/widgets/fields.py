@@ -1,20 +1,15 @@
-"""Dialogs with labelled fields, whose work may take a while and may fail."""
+"""The fields of a form: a line of text, a choice of a few, and a tick."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.events import Key, Paste
-from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from p2p_universalis.network.failures import NetworkFailure
-from p2p_universalis.storage.failures import Failure
-from p2p_universalis.tui.common import Dialog, inert, plain
-from p2p_universalis.words.i18n import _
-from p2p_universalis.words.table import explain
+from p2p_universalis.tui.widgets.dialog import Dialog
+from p2p_universalis.tui.widgets.text import inert, plain
 
 T = TypeVar("T")
 
@@ -22,9 +17,18 @@ T = TypeVar("T")
 class Field(Input):
     """One line of text. A paste of several lines is joined, so that none is lost."""
 
-    def __init__(self, id: str, value: str = "", hint: str = "", *, required: bool = False) -> None:
-        super().__init__(inert(value), hint, id=id, compact=True)
+    def __init__(
+        self,
+        id: str,
+        value: str = "",
+        hint: str = "",
+        *,
+        required: bool = False,
+        secret: bool = False,
+    ) -> None:
+        super().__init__(inert(value), hint, password=secret, id=id, compact=True)
         self.required = required
+        self.cursor_blink = False
 
     def on_key(self, event: Key) -> None:
         """Keys that arrive in a burst are all queued here, even those after an Enter or a Tab."""
@@ -33,7 +37,7 @@ class Field(Input):
             focused.post_message(event.copy())
         elif event.key == "tab":
             form.focus_next()
-        elif event.key == "enter" and isinstance(form, FieldForm):
+        elif event.key == "enter" and isinstance(form, Dialog):
             form.accept()
         else:
             return
@@ -106,73 +110,3 @@ class Tick(Static, can_focus=True):
 
     def on_click(self) -> None:
         self.action_flip()
-
-
-def row(label: str, field: Widget) -> Widget:
-    return HorizontalGroup(Static(plain(label), classes="label"), field, classes="row")
-
-
-class Incomplete(Exception):
-    """What is wrong with one field. `FieldForm.submit` may raise it."""
-
-    def __init__(self, id: str, message: str) -> None:
-        self.id, self.message = id, message
-
-
-class FieldForm(Dialog[T]):
-    """Override `submit`, which runs once every required field is filled in."""
-
-    DEFAULT_CSS = """
-    FieldForm {
-        .row { margin-top: 1; }
-        .row:first-child { margin-top: 0; }
-        .row > * { width: 1fr; }
-        .row > .label { width: 19; max-width: 40%; color: $text-muted; }
-        .row:focus-within > .label { color: $text-primary; text-style: bold; }
-    }
-    """
-
-    busy = False
-
-    def submit(self) -> None:
-        raise NotImplementedError
-
-    def text(self, id: str) -> str:
-        return self.query_one(f"#{id}", Field).value.strip()
-
-    def action_accept(self) -> None:
-        self.accept()
-
-    def accept(self) -> None:
-        if self.busy or self.app.screen is not self:
-            return
-        self.complain("")
-        if empty := [f for f in self.query(Field) if f.required and not f.value.strip()]:
-            if self.focused is empty[0] or not isinstance(self.focused, Field):
-                self.complain(_("Please fill in this field."))
-            self.set_focus(empty[0])
-            return
-        try:
-            self.submit()
-        except Incomplete as fault:
-            self.complain(fault.message)
-            self.query_one(f"#{fault.id}").focus()
-        except (Failure, NetworkFailure) as failure:
-            self.failed(failure)
-
-    def failed(self, failure: Failure | NetworkFailure) -> None:
-        self.complain(explain(failure))
-
-    def attempt(self, doing: str, work: Callable[[], Awaitable[None]]) -> None:
-        """Say what is going on while `work` runs. Closing the form cancels it."""
-
-        async def run() -> None:
-            try:
-                await work()
-            except (Failure, NetworkFailure) as failure:
-                self.busy = False
-                self.failed(failure)
-
-        self.busy = True
-        self.complain(doing, busy=True)
-        self.run_worker(run(), description="attempt")

@@ -11,15 +11,17 @@ from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.common import Confirm, button, plain
-from p2p_universalis.tui.forms import Field, FieldForm, row
+from p2p_universalis.tui.widgets.dialog import Confirm, button
+from p2p_universalis.tui.widgets.fields import Field
+from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import LANGUAGES, _
 from p2p_universalis.words.network import discovery_status
 
 _MOST_ADDRESSES = 4
 
 
-class Invite(FieldForm[None]):
+class InviteDialog(Form[None]):
     READING = True
 
     def __init__(self, session: Session) -> None:
@@ -97,18 +99,15 @@ def _spelled(code: str) -> Content:
     return Content("\n").join([plain(code, "bold $text-primary"), plain(also, "dim")])
 
 
-class _Dial(FieldForm[None]):
+class _Dial(Form[None]):
     def __init__(self, session: Session) -> None:
-        super().__init__(_("Call an address"))
+        super().__init__(_("Call an address"), _("Connect"))
         self._session = session
 
     def body(self) -> ComposeResult:
         why = _("If a player of this game stays offline, type the address from their invitation.")
         yield Static(plain(why), classes="hint")
         yield row(_("Address"), Field("address", hint="192.168.1.5:4100", required=True))
-
-    def buttons(self) -> Iterable[Button]:
-        return [button(_("Connect"), "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def submit(self) -> None:
         address = parse_address(self.text("address"))

@@ -3,21 +3,24 @@
 from collections.abc import Iterable
 
 from textual.app import ComposeResult
-from textual.widgets import Button, Static
+from textual.widget import Widget
+from textual.widgets import Static
 
 from p2p_universalis import commands
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import TableRefusal
-from p2p_universalis.tui.app import app_of
-from p2p_universalis.tui.common import button, plain
-from p2p_universalis.tui.forms import FieldForm, Tick
+from p2p_universalis.tui.navigation import app_of
+from p2p_universalis.tui.widgets.dialog import button
+from p2p_universalis.tui.widgets.fields import Tick
+from p2p_universalis.tui.widgets.form import Form
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
-class BranchForm(FieldForm[None]):
+class BranchForm(Form[None]):
     def __init__(self, session: Session, typed: str = "") -> None:
-        super().__init__(_("Branch the game"))
+        super().__init__(_("Branch the game"), _("Make the branch"))
         self._session = session
         self._ticks: dict[int, Tick] = {}
         self._named = commands.players(typed, session.table.state) if typed else None
@@ -45,10 +48,10 @@ class BranchForm(FieldForm[None]):
                 self._ticks[seat] = Tick(label, seat in ticked)
                 yield self._ticks[seat]
 
-    def buttons(self) -> Iterable[Button]:
+    def buttons(self) -> Iterable[Widget]:
         if self._obstacle():
-            return super().buttons()
-        return [button(_("Make the branch"), "ok", "primary"), button(_("Cancel"), "cancel")]
+            return [button(_("Close"), "cancel")]
+        return super().buttons()
 
     def _obstacle(self) -> str:
         if self._session.seat is None:

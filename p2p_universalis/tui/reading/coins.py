@@ -1,4 +1,4 @@
-"""The ledger: where each of a player's coins came from and went, the latest first."""
+"""Where each of a player's coins came from and went, the latest first."""
 
 import asyncio
 from collections import Counter, deque
@@ -19,12 +19,11 @@ from p2p_universalis.rules import Purse
 from p2p_universalis.rules.events import CoinsMoved, Why
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
-from p2p_universalis.tui.common import plain
 from p2p_universalis.tui.reading import pages
 from p2p_universalis.tui.reading.chronicle import SLICE
-from p2p_universalis.tui.reading.panes import Block, Index, Page, beside
 from p2p_universalis.tui.reading.screen import ReadingScreen
-from p2p_universalis.tui.table.ink import BAD, GOOD, HEADING, MUTED, styled
+from p2p_universalis.tui.widgets.panes import Block, Page, RowList
+from p2p_universalis.tui.widgets.text import BAD, GOOD, HEADING, MUTED, beside, plain, styled
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Layer, Role, one_line
 from p2p_universalis.words.purses import purse_name, why
@@ -67,9 +66,9 @@ class Account:
         return rows
 
 
-class LedgerScreen(ReadingScreen[None]):
+class CoinsScreen(ReadingScreen[None]):
     DEFAULT_CSS = """
-    LedgerScreen {
+    CoinsScreen {
         #book { width: 1fr; }
         #columns { height: 1; padding-left: 3; color: $text-muted; text-wrap: nowrap; }
         #cause { height: 4; }
@@ -78,7 +77,7 @@ class LedgerScreen(ReadingScreen[None]):
         &.-narrow.-summing #totals { display: block; width: 1fr; margin: 0; }
     }
     """
-    AUTO_FOCUS = "Index"
+    AUTO_FOCUS = "RowList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "sum", N_("Totals or moves"), priority=True),
         Binding("right", "turn(1)", N_("Next player"), priority=True),
@@ -93,7 +92,7 @@ class LedgerScreen(ReadingScreen[None]):
         self._tabs = Tabs(*self._players.values(), active=f"seat-{self._account.seat}")
         self._tabs.can_focus = False
         self._columns = Static(id="columns")
-        self._index = Index(self._row)
+        self._index = RowList(self._row)
         self._cause, self._totals = Page(focus=False), Page()
         self._cause.id, self._totals.id = "cause", "totals"
         self._cause.border_title = plain(pgettext("ledger", "The move"))
@@ -162,7 +161,7 @@ class LedgerScreen(ReadingScreen[None]):
         scene = plain(f"{scene_at(self.table.state, move) or '–':<6}", MUTED)
         return beside(scene + plain(cause), _signed(event.amount) + " " + left, width)
 
-    @on(Index.Moved)
+    @on(RowList.Moved)
     def _explain(self) -> None:
         blocks = []
         if self._account.rows:

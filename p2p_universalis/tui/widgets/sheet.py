@@ -10,9 +10,8 @@ from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
 
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.canvas import Canvas
-from p2p_universalis.tui.table.ink import wrapped
+from p2p_universalis.tui.widgets.canvas import Canvas
+from p2p_universalis.tui.widgets.text import plain, wrapped
 
 _BUTTON = "on $foreground 12%"
 _PRIMARY = "bold $text-primary on $primary 30%"
@@ -68,8 +67,6 @@ class Sheet(Canvas):
         Binding("down", "climb(1)", show=False),
         Binding("home", "step(-100000)", show=False),
         Binding("end", "step(100000)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("pagedown", "page(1)", show=False),
         Binding("enter,space", "pick", show=False),
     ]
 
@@ -77,23 +74,21 @@ class Sheet(Canvas):
         """A row or a button has been run."""
 
     def __init__(self, id: str | None = None, *, focus: bool = True, tail: bool = False) -> None:
-        super().__init__(id=id)
+        super().__init__(id, tail=tail)
         self.can_focus = focus
-        self._tail = tail
         self._heading = ""
         self.steered = False
         """Shows its cursor without the focus, since another widget moves it."""
         self._rows: Sequence[Row | Buttons] = ()
         self._width = -1
-        self._lines: list[Content] = []
+        self._drawn: list[Content] = []
         self._spots: list[_Spot] = []
-        self._top: int | None = None
         self.cursor = 0
         self._hover: int | None = None
 
     def show(self, rows: Sequence[Row | Buttons]) -> None:
         """Replace the rows, and paint only if they look different."""
-        self._rows, before = rows, self._lines
+        self._rows, before = rows, self._drawn
         key = self.current.key if self.current else None
         if self._width < 0:
             self.refresh(layout=True)
@@ -101,9 +96,9 @@ class Sheet(Canvas):
         self._lay_out(self._width)
         keys = [spot.item.key for spot in self._spots]
         self.cursor = keys.index(key) if key is not None and key in keys else 0
-        if len(before) != len(self._lines):
+        if len(before) != len(self._drawn):
             self.refresh(layout=self.styles.is_auto_height)
-        elif self._lit or not all(map(Content.is_same, before, self._lines)):
+        elif self._lit or not all(map(Content.is_same, before, self._drawn)):
             self.refresh()
 
     def entitle(self, title: str) -> None:
@@ -122,18 +117,17 @@ class Sheet(Canvas):
         for spot in self._spots:
             if spot.item.key == key:
                 self._reveal(spot.region)
-                self.refresh()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         self._fit(width)
-        return len(self._lines)
+        return len(self._drawn)
 
     def line(self, y: int) -> Content | None:
         self._fit(self.size.width)
-        y += self._first
-        if y >= len(self._lines):
+        y += self.first_line
+        if y >= len(self._drawn):
             return None
-        line = self._lines[y]
+        line = self._drawn[y]
         marks = ((self._hover, _HOVER), (self.cursor if self._lit else None, _CURSOR))
         for index, style in marks:
             if index is not None and index < len(self._spots):
@@ -143,18 +137,8 @@ class Sheet(Canvas):
                     line = line.stylize(style, start, end)
         return line
 
-    def thumb(self) -> tuple[float, float] | None:
-        total, height = len(self._lines), self.size.height
-        return (self._first / total, (self._first + height) / total) if total > height else None
-
-    def move_view(self, lines: int) -> None:
-        self._top = max(self._first + lines, 0)
-        if self._tail and self._top >= len(self._lines) - self.size.height:
-            self._top = None
-        self.refresh()
-
-    def jump_view(self, fraction: float) -> None:
-        self.move_view(round(fraction * (len(self._lines) - self.size.height)) - self._first)
+    def line_count(self) -> int:
+        return len(self._drawn)
 
     def clicked(self, x: int, y: int) -> None:
         # The title stands for the first row, so that a folded pane still opens.
@@ -170,7 +154,7 @@ class Sheet(Canvas):
         self._point_at(None)
 
     def on_focus(self) -> None:
-        self.cursor = max(len(self._spots) - 1, 0) if self._tail else 0
+        self.cursor = max(len(self._spots) - 1, 0) if self.tail else 0
         self.refresh()
 
     def on_blur(self) -> None:
@@ -180,7 +164,6 @@ class Sheet(Canvas):
         if self._spots:
             self.cursor = min(max(self.cursor + by, 0), len(self._spots) - 1)
             self._reveal(self._spots[self.cursor].region)
-            self.refresh()
 
     def action_climb(self, by: int) -> None:
         """Go to the nearest thing on the next line; past the last one, scroll."""
@@ -195,9 +178,6 @@ class Sheet(Canvas):
         else:
             self.move_view(by)
 
-    def action_page(self, by: int) -> None:
-        self.move_view(by * max(self.size.height - 1, 1))
-
     def action_pick(self) -> None:
         if self.current and self.current.run:
             self.post_message(self.Picked())
@@ -207,16 +187,11 @@ class Sheet(Canvas):
     def _lit(self) -> bool:
         return self.has_focus or self.steered
 
-    @property
-    def _first(self) -> int:
-        last = max(len(self._lines) - self.size.height, 0)
-        return (last if self._tail else 0) if self._top is None else min(self._top, last)
-
     def _reveal(self, region: Region) -> None:
-        self._top = min(max(self._first, region.bottom - self.size.height), region.y)
+        self.bring_into_view(region.y, region.bottom)
 
     def _spot_at(self, x: int, y: int) -> int | None:
-        inside = (i for i, s in enumerate(self._spots) if s.region.contains(x, y + self._first))
+        inside = (i for i, s in enumerate(self._spots) if s.region.contains(x, y + self.first_line))
         return next(inside, None) if y >= 0 else None
 
     def _point_at(self, index: int | None) -> None:
@@ -231,7 +206,7 @@ class Sheet(Canvas):
             self._lay_out(width)
 
     def _lay_out(self, width: int) -> None:
-        self._width, self._lines, self._spots = width, [], []
+        self._width, self._drawn, self._spots = width, [], []
         room = max(width - 1, 2)
         for row in self._rows:
             if isinstance(row, Row):
@@ -253,8 +228,8 @@ class Sheet(Canvas):
         if row.centred:
             lines = [line.pad_left(max(room - line.cell_length, 0) // 2) for line in lines]
         if row.run:
-            self._spots.append(_Spot(Region(0, len(self._lines), room, len(lines)), row))
-        self._lines += lines
+            self._spots.append(_Spot(Region(0, len(self._drawn), room, len(lines)), row))
+        self._drawn += lines
 
     def _add_buttons(self, row: Buttons, room: int) -> None:
         lead = row.lead.truncate(room - 1, ellipsis=True) + " " if row.lead else row.lead
@@ -282,11 +257,11 @@ class Sheet(Canvas):
         for number, buttons in enumerate(lines):
             line = indent if number else lead
             for button in buttons:
-                region = Region(line.cell_length, len(self._lines), width(button), 1)
+                region = Region(line.cell_length, len(self._drawn), width(button), 1)
                 self._spots.append(_Spot(region, button))
                 line += self._face(button, width(button)) + " "
             if line:
-                self._lines.append(line[:-1])
+                self._drawn.append(line[:-1])
 
     def _face(self, button: Button, width: int) -> Content:
         text = button.text.truncate(max(width - 2, 1), ellipsis=True)

@@ -4,15 +4,13 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import ClassVar
 
-from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.content import Content
 from textual.message import Message
 
 from p2p_universalis.table.table import Table
-from p2p_universalis.tui.common import plain
-from p2p_universalis.tui.table.canvas import Canvas
-from p2p_universalis.tui.table.ink import MUTED, styled, wrapped
+from p2p_universalis.tui.widgets.canvas import Canvas
+from p2p_universalis.tui.widgets.text import MUTED, plain, styled, wrapped
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import Layer, Role
 from p2p_universalis.words.story import tell
@@ -30,14 +28,6 @@ class StoryView(Canvas, can_focus=True):
     DEFAULT_CSS = """
     StoryView { height: 1fr; border-subtitle-color: $text-muted; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "lines(-1)", show=False),
-        Binding("down", "lines(1)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("pagedown", "page(1)", show=False),
-        Binding("home", "jump(0)", show=False),
-        Binding("end", "jump(1)", show=False),
-    ]
 
     class Picked(Message):
         """A passage was clicked."""
@@ -116,14 +106,8 @@ class StoryView(Canvas, can_focus=True):
         elif y >= self.size.height:
             self.jump_view(1)
 
-    def action_lines(self, by: int) -> None:
-        self.move_view(by)
-
     def action_page(self, by: int) -> None:
         self.move_view(by * max(self.size.height - 2, 1))
-
-    def action_jump(self, fraction: float) -> None:
-        self.jump_view(fraction)
 
     def _go(self, top: Place) -> None:
         height = self.size.height

@@ -8,10 +8,10 @@ from p2p_universalis import bundles, rules
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui import errands
-from p2p_universalis.tui.errands import post
-from p2p_universalis.tui.errands.files import file_name
-from p2p_universalis.tui.errands.job import Job, Result
+from p2p_universalis.tui import side_screens
+from p2p_universalis.tui.dialogs import by_file
+from p2p_universalis.tui.dialogs.file_picker import file_name
+from p2p_universalis.tui.widgets.progress import ProgressDialog, WorkDone
 from tests.tui_lobby.steps import answer, players, saved_game, seated
 from tests.tui_support import press, running, sees, shows, until
 
@@ -23,7 +23,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 async def test_the_invitation_has_both_codes_and_an_address_and_can_be_renewed(host):
     async with running() as pilot:
-        errands.open_invite(pilot.app.screen, host)
+        pilot.app.push_screen(side_screens.InviteDialog(host))
         old = host.code
         await sees(pilot, old, codes.spell(old, "ru"), host.watch_code(), str(host.addresses[0]))
         await press(pilot, "right", "enter")
@@ -38,7 +38,7 @@ async def test_the_invitation_has_both_codes_and_an_address_and_can_be_renewed(h
 async def test_a_branch_keeps_those_who_are_ticked():
     async with running(partial(Session.resume, await saved_game())) as pilot:
         stem = await seated(pilot)
-        errands.open_branch(pilot.app.screen, stem)
+        pilot.app.push_screen(side_screens.BranchForm(stem))
         others = [name for seat, name in enumerate(players(stem)) if seat != stem.table.me]
         await sees(pilot, f"[x] {others[0]}")
         await press(pilot, "space")
@@ -53,7 +53,7 @@ async def test_a_book_never_replaces_a_file_unasked(tmp_path, friend):
     session = await friend(Session.resume(await saved_game("../Winter: court")))
     (book := tmp_path / "Winter-court.md").write_text("precious")
     async with running() as pilot:
-        errands.open_export(pilot.app.screen, session)
+        pilot.app.push_screen(side_screens.ExportForm(session))
         await sees(pilot, "Markdown")
         await press(pilot, "down", "enter")
         await sees(pilot, "File name")
@@ -88,7 +88,7 @@ async def test_join_by_file(tmp_path, friend):
         await press(pilot, "escape")
 
         # The host's side, at the host's own table.
-        errands.open_import(lobby, host)
+        side_screens.receive_file(lobby, host)
         await sees(pilot, request.name)
         await press(pilot, "enter")
         await sees(pilot, "Ben asks for a seat", bundles.read_request(request).check_words("en"))
@@ -126,7 +126,7 @@ async def test_a_bundle_is_merged_at_the_table(tmp_path, friend):
         assert host.table.submit(action) is None
     await bundles.write(host, tmp_path / "second.universalis")
     async with running(partial(Session.resume, imported.seat, online=False)) as pilot:
-        errands.open_import(pilot.app.screen, await seated(pilot))
+        side_screens.receive_file(pilot.app.screen, await seated(pilot))
         await sees(pilot, "second.universalis")
         await press(pilot, "enter")
         await sees(pilot, "The table waits for you")
@@ -136,12 +136,12 @@ async def test_a_bundle_is_merged_at_the_table(tmp_path, friend):
 
 async def test_the_step_after_a_job_outlives_its_dialog(tmp_path, host):
     async with running() as pilot:
-        reply = partial(post.send, pilot.app.screen, host, "reply")
+        reply = partial(by_file.send_file, pilot.app.screen, host, "reply")
 
         async def work(_progress):
-            return Result("Merged.", "Write the file", reply)
+            return WorkDone("Merged.", "Write the file", reply)
 
-        await pilot.app.push_screen(Job("Import", work))
+        await pilot.app.push_screen(ProgressDialog("Import", work))
         await sees(pilot, "Write the file")
         await press(pilot, "enter")
         await sees(pilot, "File name")

@@ -5,18 +5,19 @@ import re
 import string
 import sys
 import unicodedata
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from textual import on
 from textual.app import ComposeResult
-from textual.widgets import Button, OptionList, Static
+from textual.widgets import OptionList, Static
 
-from p2p_universalis.tui.app import app_of
-from p2p_universalis.tui.common import Confirm, button, plain
-from p2p_universalis.tui.forms import Field, FieldForm, Listing, row
+from p2p_universalis.tui.navigation import app_of
+from p2p_universalis.tui.widgets.dialog import Confirm
+from p2p_universalis.tui.widgets.fields import Field, Listing
+from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
 _MOST_ENTRIES = 5000
@@ -29,17 +30,17 @@ def file_name(title: str, suffix: str) -> str:
     return (stem if stem and not _WINDOWS_DEVICES.fullmatch(stem) else "story") + suffix
 
 
-class _Chooser(FieldForm[Path]):
+class _FilePicker(Form[Path]):
     DEFAULT_CSS = """
-    _Chooser Listing { height: 40vh; margin-top: 1; }
-    _Chooser Listing:blur > .option-list--option-highlighted {
+    _FilePicker Listing { height: 40vh; margin-top: 1; }
+    _FilePicker Listing:blur > .option-list--option-highlighted {
         background: transparent; color: $foreground; text-style: none;
     }
     """
 
     def __init__(self, title: str, verb: str, suffix: str, name: str = "") -> None:
-        super().__init__(title)
-        self._verb, self._suffix = verb, suffix
+        super().__init__(title, verb)
+        self._suffix = suffix
         self._folder = _first_folder(app_of(self).last_folder)
         self._entries: list[Path] = []
         self._list = Listing()
@@ -49,9 +50,6 @@ class _Chooser(FieldForm[Path]):
         yield row(_("In the folder"), Static(id="folder"))
         yield self._list
         yield row(_("File name"), self._field)
-
-    def buttons(self) -> Iterable[Button]:
-        return [button(self._verb, "ok", "primary"), button(_("Cancel"), "cancel")]
 
     def on_mount(self) -> None:
         self._enter(self._folder)
@@ -99,7 +97,7 @@ class _Chooser(FieldForm[Path]):
         super().close(result)
 
 
-class OpenFile(_Chooser):
+class OpenFile(_FilePicker):
     def __init__(self, title: str, suffix: str, typed: str = "") -> None:
         super().__init__(title, _("Open the file"), suffix, typed)
 
@@ -110,7 +108,7 @@ class OpenFile(_Chooser):
             self.complain(_("There is no file {path}. Check the name.").format(path=path))
 
 
-class SaveFile(_Chooser):
+class SaveFile(_FilePicker):
     """Dismisses with a path that is free, or that the player has agreed to replace."""
 
     def __init__(self, title: str, name: str, typed: str = "") -> None:

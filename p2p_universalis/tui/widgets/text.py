@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from p2p_universalis.tui.common import plain
 from p2p_universalis.words.lines import Role, Span
 
 MUTED = "$foreground 68%"
@@ -26,6 +25,17 @@ _ROLES = {
     Role.SUCCESS: f"bold {GOOD}",
     Role.FAILURE: MUTED,
 }
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def inert(text: str) -> str:
+    """The text with nothing left in it that a terminal would obey. Line feeds stay."""
+    return _CONTROLS.sub(" ", text)
+
+
+def plain(text: str, style: str = "") -> Content:
+    """Text for any widget, title or tooltip, never parsed as markup."""
+    return Content.styled(inert(text), style) if style else Content(inert(text))
 
 
 def styled(spans: Iterable[Span]) -> Content:
@@ -61,3 +71,9 @@ def wrapped(text: Content, width: int, indent: int = 0) -> list[Content]:
         return text.wrap(width)
     lines = text[indent:].wrap(width - indent)
     return [text[:indent] + lines[0], *(line.pad_left(indent) for line in lines[1:])]
+
+
+def beside(left: Content, right: Content, width: int) -> Content:
+    """Two texts at the two ends of a row. The left one is cut short if need be."""
+    room = width - right.cell_length - 1
+    return left.truncate(room, ellipsis=True, pad=True) + " " + right if room > 4 else left

@@ -7,30 +7,31 @@ from textual.app import ComposeResult
 from textual.widgets import Button, ProgressBar, Static
 
 from p2p_universalis.storage.failures import Failure
-from p2p_universalis.tui.common import Dialog, button, plain
+from p2p_universalis.tui.widgets.dialog import Dialog, button
+from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 Progress = Callable[[int, int], None]
 
 
-class Result(NamedTuple):
+class WorkDone(NamedTuple):
     text: str
     next_label: str = ""
     next_step: Callable[[], object] | None = None
 
 
-class Job(Dialog[None]):
+class ProgressDialog(Dialog[None]):
     """Closing it early cancels the work."""
 
-    DEFAULT_CSS = "Job ProgressBar, Job #ok { display: none; }"
+    DEFAULT_CSS = "ProgressDialog ProgressBar, ProgressDialog #ok { display: none; }"
     AUTO_FOCUS = "#cancel"
     READING = True
 
-    def __init__(self, title: str, work: Callable[[Progress], Awaitable[Result]]) -> None:
+    def __init__(self, title: str, work: Callable[[Progress], Awaitable[WorkDone]]) -> None:
         super().__init__(title)
         self._work = work
-        self._result = Result("")
+        self._result = WorkDone("")
 
     def body(self) -> ComposeResult:
         yield Static(plain(_("One moment…")), id="result")
@@ -52,7 +53,7 @@ class Job(Dialog[None]):
         try:
             self._result = await self._work(progress)
         except Failure as failure:
-            self._result = Result(f"✗ {explain(failure)}")
+            self._result = WorkDone(f"✗ {explain(failure)}")
         bar.display = False
         self.query_one("#result", Static).update(plain(self._result.text))
         self.query_one("#cancel", Button).label = plain(_("Close"))

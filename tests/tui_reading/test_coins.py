@@ -3,7 +3,7 @@
 from p2p_universalis import rules
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.chronicle import SLICE
-from p2p_universalis.tui.reading.ledger import Account, LedgerScreen
+from p2p_universalis.tui.reading.coins import Account, CoinsScreen
 from tests.export.games import NAMES, SETUP, mill, play, wander
 from tests.tui_reading.support import showing
 from tests.tui_support import sees
@@ -11,7 +11,7 @@ from tests.tui_support import sees
 
 async def test_my_coins_then_anothers_as_the_game_goes_on(party):
     session = await party.keep(mill())
-    async with showing(LedgerScreen(session)) as pilot:
+    async with showing(CoinsScreen(session)) as pilot:
         await sees(
             pilot, "▸ 2 the end of a scene +10 38", "the roll of a complication +7 winnings 7"
         )
@@ -47,5 +47,5 @@ async def test_a_long_account_is_read_from_the_end_and_adds_up(party):
             assert purses[event.purse] == event.balance
         assert purses[rules.Purse.COINS] == table.state.players[account.seat].coins
         assert account.totals.total() == sum(purses.values())
-    async with showing(LedgerScreen(session), (140, 40)) as pilot:
+    async with showing(CoinsScreen(session), (140, 40)) as pilot:
         await sees(pilot, f"{accounts[0].totals.total()} left", "starting coins +25")

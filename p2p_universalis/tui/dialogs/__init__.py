@@ -1,0 +1,1 @@
+"""The dialogs for what is no move: inviting, files, branching and checking the network."""

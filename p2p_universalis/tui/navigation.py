@@ -1,0 +1,246 @@
+"""Which screen is up, who owns the session, and the player's preferences."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import SystemCommand
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widget import Widget
+
+from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.storage.failures import Failure
+from p2p_universalis.storage.seats import SavedSeat
+from p2p_universalis.storage.settings import Settings
+from p2p_universalis.table.session import Session
+from p2p_universalis.tui import russian_keyboard, themes
+from p2p_universalis.tui.widgets.text import inert
+from p2p_universalis.tui.widgets.textual_private import DiscreetApp, Palette
+from p2p_universalis.words import i18n
+from p2p_universalis.words.i18n import LANGUAGES, N_, _
+
+Opening = Callable[[], Awaitable[Session]]
+MakeCoach = Callable[[Session], Widget]
+
+
+class WaitingScreen(Screen[None]):
+    """What shows while a table opens or closes."""
+
+    DEFAULT_CSS = "WaitingScreen { content-align: center middle; color: $text-muted; }"
+
+    def render(self) -> str:
+        return _("One moment…")
+
+
+class Navigator(DiscreetApp):
+    """Shows the lobby, or goes straight to the table that `opening` opens.
+
+    `typed` holds the "code", "name" and "address" of an `opening` that joins, for a second try.
+    """
+
+    TITLE = "Universalis"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+q", "quit", N_("Quit"), show=False, priority=True),
+        Binding("ctrl+p", "command_palette", N_("Menu"), show=False, priority=True),
+    ]
+
+    def __init__(
+        self, opening: Opening | None = None, typed: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__()
+        self.settings = Settings.load(LANGUAGES)
+        self.session: Session | None = None
+        self.failed = False
+        """The latest table that was asked for could not be opened."""
+        self.last_folder: Path | None = None
+        self._opening, self._typed = opening, typed
+        self._make_screen: Callable[[], Screen[Any]] | None = None
+        self._moving = asyncio.Lock()
+        self._arriving: list[Session] = []
+        self._closing_session: asyncio.Future[None] | None = None
+        if self.settings.language and not os.environ.get("UNIVERSALIS_LANGUAGE"):
+            i18n.set_language(self.settings.language)
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        self.theme = self.settings.theme
+
+    # The screens import this module, so a subclass says which they are.
+
+    def lobby_screen(self) -> Screen[Any]:
+        raise NotImplementedError
+
+    def table_screen(self, session: Session, coach: MakeCoach | None) -> Screen[Any]:
+        raise NotImplementedError
+
+    def offer_retry(
+        self, failure: Failure | NetworkFailure, opening: Opening, typed: Mapping[str, str] | None
+    ) -> None:
+        raise NotImplementedError
+
+    def get_default_screen(self) -> Screen[None]:
+        return WaitingScreen(id="_default")
+
+    def on_mount(self) -> None:
+        self._move(self._opening, typed=self._typed)
+
+    async def on_unmount(self) -> None:
+        await self._close_session()
+        for session in self._arriving:
+            await session.close()
+
+    # Going from screen to screen. These return at once, so any handler may call them.
+
+    def open_table(self, opening: Opening, coach: MakeCoach | None = None) -> None:
+        """Close the present table, if any, and sit down at another."""
+        self._move(opening, coach)
+
+    def sit_down(self, session: Session) -> None:
+        """Take over a session that is already open."""
+
+        async def opening() -> Session:
+            self._arriving.remove(session)
+            return session
+
+        self._arriving.append(session)
+        self._move(opening)
+
+    def open_seat(self, seat: SavedSeat) -> None:
+        self._move(partial(Session.resume, seat))
+
+    def leave_table(self) -> None:
+        self._move(None)
+
+    def _move(
+        self,
+        opening: Opening | None,
+        coach: MakeCoach | None = None,
+        typed: Mapping[str, str] | None = None,
+    ) -> None:
+        async def move() -> None:
+            async with self._moving:
+                await self._clear()
+                await self._close_session()
+                if opening is None:
+                    await self._show(self.lobby_screen)
+                    return
+                try:
+                    self.session = await opening()
+                except (Failure, NetworkFailure) as failure:
+                    self.failed = True
+                    await self._show(self.lobby_screen)
+                    self.offer_retry(failure, opening, typed)
+                else:
+                    self.failed = False
+                    await self._show(partial(self.table_screen, self.session, coach))
+
+        self.run_worker(move(), group="moving", description="moving")
+
+    async def _clear(self) -> None:
+        self._make_screen = None
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+
+    async def _show(self, make_screen: Callable[[], Screen[Any]]) -> None:
+        self._make_screen = make_screen
+        await self.push_screen(make_screen())
+
+    async def _close_session(self) -> None:
+        # Shielded: quitting in the middle of leaving must still let the session finish closing.
+        if self.session:
+            self._closing_session = asyncio.ensure_future(self.session.close())
+            self.session = None
+        if self._closing_session:
+            await asyncio.shield(self._closing_session)
+
+    # Preferences
+
+    def remember_name(self, name: str) -> None:
+        self.settings.name = name
+        self.settings.save()
+
+    def set_language(self, code: str) -> None:
+        """Switch at once: the screen is built anew, around the same session."""
+
+        async def rebuild() -> None:
+            async with self._moving:
+                if make_screen := self._make_screen:
+                    await self._clear()
+                    await self._show(make_screen)
+
+        i18n.set_language(code)
+        self.settings.language = i18n.language()
+        self.settings.save()
+        self.run_worker(rebuild(), group="moving", description="moving")
+
+    def action_next_language(self) -> None:
+        codes = list(LANGUAGES)
+        self.set_language(codes[(codes.index(i18n.language()) + 1) % len(codes)])
+
+    def action_toggle_dark(self) -> None:
+        self.theme = self.settings.theme = "light" if self.current_theme.dark else "dark"
+        self.settings.save()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for code, name in LANGUAGES.items():
+            if code != i18n.language():
+                yield SystemCommand(
+                    name, _("Change the language"), partial(self.set_language, code)
+                )
+        other = _("Light theme") if self.current_theme.dark else _("Dark theme")
+        yield SystemCommand(other, _("Change the colours"), self.action_toggle_dark)
+        yield SystemCommand(_("Quit"), _("Close the program"), self.action_quit)
+
+    # Textual's own behaviour, in the player's language and layout
+
+    def action_command_palette(self) -> None:
+        if menu := getattr(self.screen, "action_menu", None):
+            menu()
+        elif not self.screen.is_modal:
+            self.push_screen(Palette())
+
+    def action_help_quit(self) -> None:
+        self.notify(_("To quit, press Ctrl+Q."))
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """A toast may quote a player, so `markup` is ignored."""
+        super().notify(
+            inert(message), title=inert(title), severity=severity, timeout=timeout, markup=False
+        )
+
+    def post_message(self, message: Message) -> bool:
+        # Here rather than in a handler, which would first wait its turn behind a catch-up.
+        if isinstance(message, events.Key | events.MouseDown) and self.session:
+            self.session.table.make_way()
+        return super().post_message(message)
+
+    async def on_event(self, event: events.Event) -> None:
+        if (
+            isinstance(event, events.Key)
+            and not event.is_forwarded
+            and russian_keyboard.may_differ(event.key)
+        ):
+            field, key = self.focused, event.key
+            chord = "+" in key.removeprefix("shift+")
+            if chord or not (field and field.check_consume_key(key, event.character)):
+                event.key = russian_keyboard.latin_key(key, self.active_bindings)
+        await super().on_event(event)
+
+
+def app_of(widget: Widget) -> Navigator:
+    assert isinstance(widget.app, Navigator)
+    return widget.app
