@@ -3,7 +3,8 @@
 import re
 
 from p2p_universalis.commands import keywords
-from p2p_universalis.commands.reader import number, required, word
+from p2p_universalis.commands.namer import Namer
+from p2p_universalis.commands.reader import Reader, number, required, word
 from p2p_universalis.commands.results import Misread, Slip
 from p2p_universalis.rules import Option, RuleKey, SetRule, fold
 from p2p_universalis.words.i18n import language
@@ -33,7 +34,7 @@ _SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names
 _AMOUNT = re.compile(r"([0-9]{1,12}) ?([^\W\d]+) ?")
 
 
-def read_rule(text: str) -> SetRule:
+def read_rule(reader: Reader, text: str) -> SetRule:
     head, value = word(text)
     key = RuleKey(keywords.keyword(head, RuleKey))
     if key in _WITHOUT_NUMBER:
@@ -55,7 +56,9 @@ def _seconds(text: str) -> int:
     return sum(int(count) * _SECONDS[unit] for count, unit in amounts)
 
 
-def write_rule(rule: SetRule) -> str:
+def write_rule(namer: Namer, rule: object) -> str | None:
+    if not isinstance(rule, SetRule):
+        return None
     words = [keywords.shown(rule.key)]
     if rule.number is not None and rule.key is RuleKey.REPLY_WITHIN:
         unit = next(seconds for seconds in _UNITS if rule.number % seconds == 0)

@@ -1,28 +1,14 @@
 """From a typed line to what it means."""
 
-import re
-import unicodedata
-
 from msgspec.structs import replace
 
-from p2p_universalis.commands import grammar, prose, references, vocabulary
+from p2p_universalis.commands import prose, references, vocabulary
 from p2p_universalis.commands.reader import Reader, required
+from p2p_universalis.commands.reader import tidy as tidy
 from p2p_universalis.commands.results import MAX_LINE, Local, LocalName, Misread, Mistake, Say, Slip
-from p2p_universalis.rules import Action, State
+from p2p_universalis.rules import Action, Colour, State
 
 Parsed = Action | Say | Local | Mistake
-
-# Spaces of no width and marks of direction, which come along with pasted text.
-_UNSEEN = re.compile("[\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069]")
-_LOCAL = frozenset(LocalName)
-
-
-def tidy(text: str) -> str:
-    """Text in one form however it was typed. Several lines keep their breaks and indents."""
-    lines = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).strip().splitlines()
-    if len(lines) == 1:
-        return " ".join(lines[0].split())
-    return "\n".join(line.expandtabs(4).rstrip() for line in lines)
 
 
 def split_command(text: str) -> tuple[str, str] | None:
@@ -59,16 +45,15 @@ def _parse(line: str, reader: Reader) -> Parsed:
     command = vocabulary.find(word)
     if command is None:
         return vocabulary.unknown(word)
-    if command.name in _LOCAL:
+    if command.makes is None:
         # A file's name must stay exactly as it was typed.
         typed = line.partition(word)[2].removeprefix(":").strip()
         return Local(LocalName(command.name), typed or argument)
     try:
-        if command.name == "say":
-            return Say(required(argument))
-        if command.name == "colour":
+        if command.makes is Colour:
             return prose.read(reader, required(argument))
-        return grammar.read(command.name, reader, argument)
+        meant: Action | Say = command.read(reader, argument)
+        return meant
     except Misread as misread:
         return misread.about(command.usage)
 

@@ -3,36 +3,10 @@
 import re
 
 from p2p_universalis import rules
-from p2p_universalis.commands import grammar, vocabulary
+from p2p_universalis.commands import vocabulary
 from p2p_universalis.commands.reader import Reader
 from p2p_universalis.commands.results import Misread, Mistake, Slip
 from p2p_universalis.rules import Purchase, fold, limits
-
-PURCHASES = frozenset(
-    (
-        "character",
-        "prop",
-        "place",
-        "new",
-        "offstage",
-        "template",
-        "instance",
-        "enter",
-        "exit",
-        "take",
-        "name",
-        "trait",
-        "flaw",
-        "untrait",
-        "event",
-        "about",
-        "fact",
-        "eliminate",
-        "restore",
-        "time",
-        "tenet",
-    )
-)
 
 _OPENING = re.compile(r"\(/(/|[^\s()/]*)")
 _MARKS = re.compile(r"\\[\\()=]|[()=]")
@@ -57,14 +31,14 @@ def read(reader: Reader, text: str) -> rules.Colour | rules.Sentence | Mistake:
                 return Mistake(Slip.UNKNOWN_COMMAND, f"/{word}", near)
             told += "(/" if word == "/" else opening[0]
             continue
-        if command.name not in PURCHASES:
+        if not command.is_purchase:
             return Mistake(Slip.NOT_A_PURCHASE, f"/{word}")
         inside = _inside(text, position)
         if inside is None:
             return Mistake(Slip.UNCLOSED, f"/{word}")
         argument, shown, position = inside
         try:
-            purchase = grammar.read(command.name, reader, argument)
+            purchase = command.read(reader, argument)
         except Misread as misread:
             return misread.about(command.usage)
         assert isinstance(purchase, Purchase)
@@ -102,10 +76,10 @@ def own_words(reader: Reader, purchase: Purchase, argument: str) -> str:
             return reader.state.facts[purchase.trait].text
         case rules.Eliminate():
             return "; ".join(purchase.facts) or argument
-        case rules.Enter() | rules.Exit() | rules.Take() | rules.Restore():
-            known = reader.state.components.get(purchase.component)
-            return (known.name or known.role) if known else argument
-    return purchase.text or argument
+    if text := getattr(purchase, "text", ""):
+        return text
+    known = reader.state.components.get(getattr(purchase, "component", 0))
+    return (known.name or known.role) if known else argument
 
 
 def remember(reader: Reader, purchase: Purchase, part: int) -> None:
@@ -115,7 +89,7 @@ def remember(reader: Reader, purchase: Purchase, part: int) -> None:
         reader.called[f"#{made}"] = made
         if purchase.role:
             reader.called[fold(purchase.role)] = made
-    elif not isinstance(purchase, rules.AddEvent | rules.AddFact | rules.SetTime | rules.Tenet):
-        reader.subject = purchase.component
+    elif (component := getattr(purchase, "component", None)) is not None:
+        reader.subject = component
         if isinstance(purchase, rules.Name):
-            reader.called[fold(purchase.text)] = purchase.component
+            reader.called[fold(purchase.text)] = component

@@ -1,6 +1,7 @@
 """Taking an argument apart: numbers, lists, and separators that names may hold too."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
@@ -17,6 +18,17 @@ U = TypeVar("U")
 _MAX_CUTS = 4  # places tried for one separator
 _MAX_PIECES = 100  # of a list
 
+# Spaces of no width and marks of direction, which come along with pasted text.
+_UNSEEN = re.compile("[\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069]")
+
+
+def tidy(text: str) -> str:
+    """Text in one form however it was typed. Several lines keep their breaks and indents."""
+    lines = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).strip().splitlines()
+    if len(lines) == 1:
+        return " ".join(lines[0].split())
+    return "\n".join(line.expandtabs(4).rstrip() for line in lines)
+
 
 class Reader:
     """Who reads a line, in which state, and what its sentence has mentioned so far."""
@@ -26,6 +38,7 @@ class Reader:
         self.seat = seat
         self.called: dict[str, int] = {}  # roles and names given in this sentence, folded
         self.subject: int | None = None  # the component that the sentence last spoke of
+        self.holder: Component | None = None  # the component whose trait is being read
 
     def component(self, text: str) -> int:
         if (made := self.called.get(fold(text))) is not None:
@@ -39,20 +52,11 @@ class Reader:
             raise Misread(Slip.UNKNOWN_COMPONENT, text)
         return found
 
-    def components(self, text: str) -> tuple[int, ...]:
-        return listed(text, self.component)
-
     def player(self, text: str) -> int:
         return references.player(self.state, text)
 
     def players(self, text: str) -> tuple[int, ...]:
         return listed(text, self.player)
-
-    def about(self, text: str) -> tuple[int, str]:
-        """`X: TEXT`. Inside a sentence, a bare `TEXT` is about its subject."""
-        if self.subject is not None and ":" not in text:
-            return self.subject, required(text)
-        return cut(text, ":", self.component, required)
 
 
 def first(attempts: Iterable[Callable[[], T]]) -> T:
@@ -86,12 +90,6 @@ def maybe_cut(
         if not separator(mark).search(text):
             raise
     return cut(text, mark, left, right)
-
-
-def with_why(text: str, read: Callable[[str], T]) -> tuple[T, str]:
-    """`…[: WHY]`."""
-    value, why = maybe_cut(text, ":", read, str)
-    return value, why or ""
 
 
 def listed(text: str, read: Callable[[str], T]) -> tuple[T, ...]:

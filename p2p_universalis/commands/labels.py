@@ -1,0 +1,102 @@
+"""The labels, questions and fields that the forms of several areas share."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from p2p_universalis import rules
+from p2p_universalis.commands.questions import Asked, Label, Option, Question, Writing
+from p2p_universalis.rules import Component, FactKind, State
+from p2p_universalis.words.house import fact_text
+from p2p_universalis.words.i18n import N_, _, pgettext
+from p2p_universalis.words.terms import fact_kind_name, kind_name
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def name_of(state: State, component: int) -> str:
+    return rules.label(state, state.components[component])
+
+
+def _heading(state: State, component: Component) -> str:
+    return ", ".join(filter(None, (component.name, rules.role_label(state, component))))
+
+
+def _summary(state: State, component: Component) -> Label:
+    """`Anna, ranger`, then what is special about it now, then its traits."""
+    notes = [kind_name(component.kind)]
+    if component.is_template:
+        notes.append(pgettext("stage", "template"))
+    if component.eliminated:
+        notes.append(pgettext("stage", "eliminated"))
+    if state.complication and component.id in state.complication.committed:
+        notes.append(pgettext("stage", "committed"))
+    if (owner := rules.owner(state, component.id)) is not None:
+        notes.append(_("claimed by {name}").format(name=state.players[owner].name))
+    counted = Counter(
+        "−" * (trait.kind is FactKind.FLAW) + trait.text
+        for trait in rules.drawable_traits(state, component)
+        if trait.kind in (FactKind.TRAIT, FactKind.FLAW)
+    )
+    traits = [text if times == 1 else f"{text} ×{times}" for text, times in counted.items()]
+    return Label(_heading(state, component), " · ".join([", ".join(notes), *traits]), component.id)
+
+
+def components(state: State, wanted: Callable[[Component], bool]) -> list[Option[int]]:
+    """The stage first, then the newest first."""
+    ids = dict.fromkeys((*state.stage, *sorted(state.components, reverse=True)))
+    found = filter(wanted, (state.components[id] for id in ids))
+    return [Option(_heading(state, each), each.id, component=each.id) for each in found]
+
+
+def fact_label(state: State, fact: rules.Fact) -> Label:
+    about = (name_of(state, each) for each in fact.about if each in state.components)
+    return Label(fact_text(fact), ", ".join((fact_kind_name(fact.kind), *about)))
+
+
+def which_component(text: str, id_of: Callable[[Any], int]) -> Question:
+    def label(asked: Asked, action: Any) -> Label:
+        return _summary(asked.state, asked.state.components[id_of(action)])
+
+    return Question(text, id_of, label)
+
+
+def which_player(text: str, seat_of: Callable[[Any], int | None]) -> Question:
+    def label(asked: Asked, action: Any) -> str:
+        seat = seat_of(action)
+        return asked.state.players[asked.seat if seat is None else seat].name
+
+    return Question(text, seat_of, label)
+
+
+def _fact(asked: Asked, action: Any) -> Label:
+    return fact_label(asked.state, asked.state.facts[action.fact])
+
+
+def _trait(asked: Asked, action: Any) -> str:
+    return f"{name_of(asked.state, action.component)}: {asked.state.facts[action.trait].text}"
+
+
+COMPONENT = which_component(N_("Which component?"), lambda action: action.component)
+PLAYER = which_player(N_("Which player?"), lambda action: action.seat)
+FACT = Question(N_("Which fact?"), lambda action: action.fact, _fact)
+TRAIT = Question(N_("Which trait?"), lambda action: (action.component, action.trait), _trait)
+EFFECT = N_("What does it do?")
+
+
+def why(asked: Asked, action: Any) -> list[Writing]:
+    return [Writing("why", _("Why? (optional)"), optional=True)]
+
+
+def role(asked: Asked, action: rules.Create) -> list[Writing]:
+    if action.kind is rules.Kind.PLACE:
+        return [Writing("role", _("What place is it?"), _("such as: a lighthouse"))]
+    if action.kind is rules.Kind.PROP:
+        return [Writing("role", _("What thing is it?"), _("such as: a rusty key"))]
+    return [Writing("role", _("Who is it? A role, not a name yet"), _("such as: a smuggler"))]
+
+
+def up_to(asked: Asked) -> str:
+    return _("How many? Up to {most}").format(most=asked.offer.most or 0)
