@@ -49,6 +49,10 @@ _SPELLINGS = {
     "each": "каждому",
     "sealed": "программа",
     "table": "стол",
+    "spectator": "зритель",
+    "new": "новый",
+    "en": "en",
+    "ru": "ru",
 }
 
 _LATIN_KEYS = "`qwertyuiop[]asdfghjkl;'zxcvbnm,."

@@ -35,6 +35,7 @@ class LocalName(StrEnum):
     BOARD = auto()
     STORY = auto()
     SIT = auto()
+    FRIEND = auto()
 
 
 class Local(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """What a table, its ledger and its files have to tell a player: the cause, then the next step."""
 
 from collections.abc import Iterable
+from typing import Protocol, runtime_checkable
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.flaws import Flaw
@@ -156,7 +157,8 @@ def explain(what: object) -> str:
                 "{name} has branched the game at move {number} and kept a seat for you. You can "
                 "follow them; this game stays saved as it is."
             ).format(name=what.name, number=what.number)
-    return _mistake(what)
+    assert isinstance(what, _Worded), what
+    return what.message
 
 
 def sealing(round: Sealing, state: rules.State) -> str:
@@ -227,11 +229,12 @@ def _rewind(rewind: Rewind) -> str:
     return " ".join([lost, *reveals, choice])
 
 
-def _mistake(what: object) -> str:
-    from p2p_universalis.commands import Mistake
+@runtime_checkable
+class _Worded(Protocol):
+    """Something that has its own words, as a line that means nothing does."""
 
-    assert isinstance(what, Mistake), what
-    return what.message
+    @property
+    def message(self) -> str: ...
 
 
 def _failure(failure: Failure) -> str:

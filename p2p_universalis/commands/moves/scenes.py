@@ -108,7 +108,8 @@ _FORMS: dict[str, FormPlan] = {
     OfferKind.TIME: FormPlan(
         (Question(N_("When?"), lambda action: action.when, _when),), _exact_time,
         title=lambda asked, action: when_name(action.when)),
-    OfferKind.RESUME: FormPlan((Question(N_("Which scene?"), lambda action: action.scene, _scene),)),
+    OfferKind.RESUME: FormPlan(
+        (Question(N_("Which scene?"), lambda action: action.scene, _scene),)),
     OfferKind.END: FormPlan(confirm=True),
     OfferKind.FADE: FormPlan(confirm=True),
     OfferKind.FINISH: FormPlan(confirm=True),
