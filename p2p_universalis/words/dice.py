@@ -1,13 +1,14 @@
 """Dice, pools and payouts in words (X4 to X11)."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 from p2p_universalis import rules
 from p2p_universalis.rules import DiceSource, Origin, State
 from p2p_universalis.rules.events import Payout
 from p2p_universalis.words import terms
 from p2p_universalis.words.house import worded
-from p2p_universalis.words.i18n import _, ngettext, pgettext
+from p2p_universalis.words.i18n import _, language, ngettext, pgettext
 from p2p_universalis.words.lines import Role, Span, one_line
 
 _HIGHEST_SUCCESS = 5
@@ -21,6 +22,13 @@ def faces(thrown: Iterable[int]) -> tuple[Span, ...]:
         spans.append(Span(f"[{face}]", Role.SUCCESS) if success else Span(str(face), Role.FAILURE))
         spans.append(Span(" ", Role.MECHANICS))
     return tuple(spans[:-1])
+
+
+def percent(chance: Fraction) -> str:
+    """To a tenth. A roll is never certain, so neither is this."""
+    text = f"{float(chance) * 100:.1f}"
+    text = {"0.0": "<0.1", "100.0": ">99.9"}.get(text, text)
+    return (text.replace(".", ",") if language() == "ru" else text) + "%"
 
 
 def successes(count: int) -> str:

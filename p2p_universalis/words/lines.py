@@ -20,6 +20,16 @@ class Role(StrEnum):
     PRICE = auto()  # " (1 coin)" at the end of a line
     SUCCESS = auto()  # a die, also marked by brackets
     FAILURE = auto()
+    # Around the story: on boards, cards and menus.
+    PLAIN = auto()
+    STRONG = auto()
+    MUTED = auto()
+    PLAYER = auto()  # a player's name
+    AWAITED = auto()  # what the table waits for
+    GOOD = auto()
+    BAD = auto()
+    WARNING = auto()
+    CODE = auto()  # the table's code, to be read across a room
 
 
 class Layer(StrEnum):

@@ -24,6 +24,14 @@ _ROLES = {
     Role.PRICE: MUTED,
     Role.SUCCESS: f"bold {GOOD}",
     Role.FAILURE: MUTED,
+    Role.STRONG: "bold",
+    Role.MUTED: MUTED,
+    Role.PLAYER: "$text-secondary",
+    Role.AWAITED: "$text-primary",
+    Role.GOOD: GOOD,
+    Role.BAD: BAD,
+    Role.WARNING: "$text-warning",
+    Role.CODE: "bold $text-primary",
 }
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
