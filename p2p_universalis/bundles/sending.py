@@ -51,12 +51,11 @@ class Pace:
 def handover(table: Table) -> Handover:
     game_loop, state, own = table.game_loop, table.state, table.seats
     awaited = table.awaited
-    tree = game_loop.stored.ledger.tree
+    lacking = game_loop.stored.ledger.unconfirmed(game_loop.tip)
     behind = [
         seat
         for seat in state.order
-        if seat not in (*own, *awaited)
-        and tree.lacks_ack(tree.nodes[game_loop.tip.id], key_of(state.players[seat].key))
+        if seat not in (*own, *awaited) and key_of(state.players[seat].key) in lacking
     ]
     if state.phase is rules.Phase.LOBBY:  # Nobody acknowledges a lobby.
         behind = [seat for seat in state.order if seat not in (*own, *awaited)]

@@ -1,6 +1,7 @@
 """The signed entries of a game, and their bytes: canonical JSON, then an Ed25519 signature."""
 
 import hashlib
+import re
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
@@ -103,6 +104,7 @@ class Watch(_Placed, tag="watch", frozen=True):
 Placed = Move | Ack | Commit | Reveal | Ballot | Close | Talk | Watch
 Entry = Founding | Placed
 
+_UNKNOWN_TAG = re.compile(r"Invalid value '.*' - at `\$(\.kind|.*\.do)`", re.DOTALL)
 _public_key = lru_cache(maxsize=64)(Ed25519PublicKey.from_public_bytes)
 _encode = msgspec.json.Encoder().encode
 _pack = msgspec.msgpack.Encoder().encode
@@ -145,7 +147,7 @@ def read(raw: bytes) -> Signed:
         canonical = _encode(entry) == body
         _pack(entry)  # JSON has integers of any size, but the cache holds only 64 bits.
     except (ValueError, RecursionError, OverflowError) as error:
-        raise BadEntry(_why_unreadable(body)) from error
+        raise _unreadable(raw, error) from error
     if entry.universalis != VERSION:
         raise BadEntry(Flaw.OTHER_VERSION)
     if not canonical:
@@ -166,13 +168,20 @@ def check_signature(signed: Signed) -> None:
         raise BadEntry(Flaw.FORGED)
 
 
-class _Versioned(msgspec.Struct):
+class _AnyVersion(msgspec.Struct):
+    """What the entries of every format begin with."""
+
     universalis: int
+    author: bytes = b""
 
 
-def _why_unreadable(body: bytes) -> Flaw:
+def _unreadable(raw: bytes, error: Exception) -> BadEntry:
     try:
-        version = msgspec.json.decode(body, type=_Versioned).universalis
+        entry = msgspec.json.decode(raw[:-SIGNATURE_BYTES], type=_AnyVersion)
     except (ValueError, RecursionError):
-        return Flaw.MALFORMED
-    return Flaw.MALFORMED if version == VERSION else Flaw.OTHER_VERSION
+        return BadEntry(Flaw.MALFORMED)
+    if entry.universalis != VERSION:
+        return BadEntry(Flaw.OTHER_VERSION)
+    # A kind or an action that we have never heard of, truly signed, is a later program's.
+    unknown = bool(_UNKNOWN_TAG.fullmatch(str(error))) and is_signed_by(entry.author, raw)
+    return BadEntry(Flaw.MALFORMED, newer=unknown)

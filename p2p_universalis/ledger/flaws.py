@@ -21,12 +21,16 @@ class Flaw(StrEnum):
 
 
 class BadEntry(Exception):
-    """No honest client signs or passes on such an entry."""
+    """No honest client of this version signs or passes on such an entry."""
 
-    def __init__(self, flaw: Flaw, refusal: rules.Refusal | None = None) -> None:
+    def __init__(
+        self, flaw: Flaw, refusal: rules.Refusal | None = None, *, newer: bool = False
+    ) -> None:
         super().__init__(flaw, refusal)
         self.flaw = flaw
         self.refusal = refusal
+        self.newer = newer or flaw is Flaw.OTHER_VERSION
+        """It may be an honest entry of a later version, so its sender is not to be blamed."""
 
 
 class Missing(Exception):

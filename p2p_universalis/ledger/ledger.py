@@ -3,17 +3,22 @@
 from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries, rounds, sealing
+from p2p_universalis.ledger.archive import Archive, CachedMap, Row, numbered
+from p2p_universalis.ledger.chained_reveals import ChainedReveals
 from p2p_universalis.ledger.entries import Ack, Close, Founding, Move, Placed, Signed, Talk, Watch
 from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
+from p2p_universalis.ledger.format import Format
+from p2p_universalis.ledger.format1 import Format1
 from p2p_universalis.ledger.identity import CARD_BYTES, key_of
+from p2p_universalis.ledger.open_ballots import OpenBallots
 from p2p_universalis.ledger.orphans import Orphans
-from p2p_universalis.ledger.rounds import Box
-from p2p_universalis.ledger.shelf import Archive, Row, Shelf, numbered
+from p2p_universalis.ledger.rounds import BallotBox, OpenRound, SealedRound
 from p2p_universalis.ledger.states import States
 from p2p_universalis.ledger.tree import Node, Sitting, Tree
 
@@ -43,8 +48,8 @@ class Spectator(msgspec.Struct, array_like=True, frozen=True):
     sponsor: bytes
 
 
-class Index(msgspec.Struct):
-    """The little that must be loaded whole; everything else lies on shelves."""
+class LedgerIndex(msgspec.Struct):
+    """The little that must be loaded whole; everything else is read from the archive on demand."""
 
     founding: Founding | None = None
     start: bytes | None = None
@@ -56,14 +61,17 @@ class Index(msgspec.Struct):
 
 
 class Ledger:
-    def __init__(self, lineage: Lineage, archive: Archive, index: Index | None = None) -> None:
+    def __init__(
+        self, lineage: Lineage, archive: Archive, index: LedgerIndex | None = None
+    ) -> None:
         self.lineage = lineage
-        self.index = index or Index()
+        self.index = index or LedgerIndex()
         self.tree = Tree(archive)
         self.states = States(archive, self.tree, self.index.snapshots)
-        self.remarks: Shelf[Remark] = Shelf(archive, "talk", Remark)
+        self.remarks: CachedMap[Remark] = CachedMap(archive, "talk", Remark)
         self.orphans = Orphans()
-        self.boxes: Shelf[Box] = Shelf(archive, "round", Box)
+        self.boxes: CachedMap[BallotBox] = CachedMap(archive, "round", BallotBox)
+        self._formats: dict[int, Format] = {1: Format1(self.tree)}
         self._archive = archive
         self._unsaved: set[bytes] = set()
         if self.index.founding:
@@ -75,9 +83,18 @@ class Ledger:
 
     def tip(self) -> Node | None:
         """The end of the story that these entries propose (G1); None before the founding."""
-        if self.anchor and self.tree.nodes.get(self.anchor):
-            return self.tree.choose(self.anchor)
-        return self.tree.choose(self.lineage.games[0]) if self.index.founding else None
+        nodes = self.tree.nodes
+        anchor = nodes.get(self.anchor or b"") or nodes.get(self.lineage.games[0])
+        return self.format_at(anchor).tip(anchor) if anchor else None
+
+    def settled(self, tip: Node) -> int:
+        return self.format_at(tip).settled(tip)
+
+    def unconfirmed(self, tip: Node) -> list[bytes]:
+        return self.format_at(tip).unconfirmed(tip)
+
+    def format_at(self, node: Node) -> Format:
+        return self._formats[self.tree.sitting_after(node).format]
 
     def holds(self, id: bytes) -> bool:
         return id in self._unsaved or self._archive.has(id)
@@ -117,20 +134,35 @@ class Ledger:
         self._unsaved.add(signed.id)
         return node
 
-    def box(self, node: Node, round: rules.Round) -> Box:
+    def box(self, node: Node, round: rules.Round) -> BallotBox:
         """The ballots of a round that is open after `node`."""
-        sitting = self.tree.sitting_after(node)
-        game = sitting.game
+        game = self.tree.sitting_after(node).game
         if round.kind is rules.RoundKind.BID:
-            key = sealing.auction_key(sitting.start, round.scene)
+            key = self.format_at(node).auction_key(node, round.scene)
         else:
             opening = next(n for n in self.tree.ancestors(node) if n.depth <= round.opened)
             key = sealing.round_key(game, opening.id)
-        return self.boxes.get(key) or Box(game, key)
+        return self.boxes.get(key) or BallotBox(game, key)
 
-    def auction(self, node: Node, scene: int) -> Box | None:
+    def open_rounds(self, node: Node) -> list[OpenRound]:
+        """The rounds that take ballots after `node`: a sealed one, then a vote that is on top."""
+        state, found = self.states.after(node), list[OpenRound]()
+        stack = rules.open_rounds(state)
+        for round in stack:
+            if round.kind is rules.RoundKind.BID:
+                found.append(self.format_at(node).auctions(state, round, self.box(node, round)))
+            elif round.kind is rules.RoundKind.DICE:
+                found.append(ChainedReveals(state, round, self.box(node, round)))
+            elif round is stack[-1]:
+                found.append(OpenBallots(state, round, self.box(node, round)))
+        return found
+
+    def sealed_round(self, node: Node) -> SealedRound | None:
+        return next((r for r in self.open_rounds(node) if isinstance(r, SealedRound)), None)
+
+    def auction(self, node: Node, scene: int) -> BallotBox | None:
         """The sealed bids for a scene on the line of `node`, even if its auction is not open."""
-        return self.boxes.get(sealing.auction_key(self.tree.sitting_after(node).start, scene))
+        return self.boxes.get(self.format_at(node).auction_key(node, scene))
 
     def close_of(self, entry: Close) -> Node:
         """The node that an accepted close stands for."""
@@ -138,13 +170,15 @@ class Ledger:
 
     def rows(self) -> list[Row]:
         """All that changed since `saved`, to be written in one transaction with `index`."""
-        shelves = self.tree.nodes, self.tree.sittings, self.boxes, self.remarks
-        return [row for shelf in shelves for row in shelf.rows()]
+        return [row for cached in self._maps() for row in cached.rows()]
 
     def saved(self) -> None:
-        for shelf in self.tree.nodes, self.tree.sittings, self.boxes, self.remarks:
-            shelf.saved()
+        for cached in self._maps():
+            cached.saved()
         self._unsaved.clear()
+
+    def _maps(self) -> list[CachedMap[Any]]:
+        return [self.tree.nodes, self.tree.sittings, self.boxes, self.remarks]
 
     def _enter_or_wait(
         self, signed: Signed, source: bytes, queue: deque[tuple[Signed, bytes]]
@@ -167,7 +201,7 @@ class Ledger:
         state = self.states.first = _first_state(entry)
         self.index.founding = entry
         root = Node(id, b"", 0, opens=True)
-        self._open_sitting(root, id, b"", state)
+        self._open_sitting(root, id, entry.universalis, b"", state)
         self.tree.grow(root)
         return root
 
@@ -195,12 +229,12 @@ class Ledger:
         elif isinstance(entry, Close):
             node = self._close(entry, node)
         else:
-            state, round, box = self._round(entry.round, node)
+            round = self._round(entry.round, node)
             if isinstance(entry, entries.Reveal):
-                self._await(box, entry.commits + entry.after)
-            rounds.file(box, id, entry, seat, state, round)
-            self.boxes.put(box.key, box)
-        self.tree.ack(node, entry.author)
+                self._await(round.box, entry.commits + entry.after)
+            round.file(id, entry, seat)
+            self.boxes.put(entry.round, round.box)
+        self.format_at(node).named(node, entry.author)
         return node
 
     def _note(self, entry: Talk | Watch, sitting: Sitting) -> None:
@@ -241,39 +275,31 @@ class Ledger:
         return node
 
     def _close(self, entry: Close, parent: Node) -> Node:
-        id, before, round, closing = self._decided(entry, parent)
+        id, decided, closing = self._decided(entry, parent)
         if known := self.tree.nodes.get(id):
             return known
-        if isinstance(result := rules.close(before, closing), rules.Refusal):
+        if isinstance(result := rules.close(decided.state, closing), rules.Refusal):
             raise BadEntry(Flaw.AGAINST_RULES, result)
         node = Node(id, parent.id, parent.depth + 1, result.events, closing=closing)
-        node.reveals = round.kind is not rules.RoundKind.VOTE
-        self._grow(node, parent, before, result.state)
+        node.reveals = decided.round.kind is not rules.RoundKind.VOTE
+        self._grow(node, parent, decided.state, result.state)
         return node
 
-    def _decided(
-        self, entry: Close, parent: Node
-    ) -> tuple[bytes, rules.State, rules.Round, rules.Closing]:
-        before, round, box = self._round(entry.round, parent)
-        self._await(box, entry.evidence)
-        closing = rounds.closing(box, entry.evidence, before, round)
-        if closing is None or not rules.can_close(before, round):
+    def _decided(self, entry: Close, parent: Node) -> tuple[bytes, OpenRound, rules.Closing]:
+        round = self._round(entry.round, parent)
+        self._await(round.box, entry.evidence)
+        closing = round.closing(entry.evidence)
+        if closing is None or not rules.can_close(round.state, round.round):
             raise BadEntry(Flaw.FALSE_CLOSE)
-        id = sealing.digest("close", parent.id, msgspec.json.encode(closing))
-        return id, before, round, closing
+        return sealing.digest("close", parent.id, msgspec.json.encode(closing)), round, closing
 
-    def _round(self, key: bytes, node: Node) -> tuple[rules.State, rules.Round, Box]:
-        state = self.states.after(node)
-        open_rounds = rules.open_rounds(state)
-        for round in open_rounds:
-            # A sealed round takes ballots even under a vote; an open one only when it is on top.
-            if rounds.is_sealed(round) or round is open_rounds[-1]:
-                box = self.box(node, round)
-                if box.key == key:
-                    return state, round, box
+    def _round(self, key: bytes, node: Node) -> OpenRound:
+        for round in self.open_rounds(node):
+            if round.box.key == key:
+                return round
         raise BadEntry(Flaw.NO_SUCH_ROUND)
 
-    def _await(self, box: Box, ids: tuple[bytes, ...]) -> None:
+    def _await(self, box: BallotBox, ids: tuple[bytes, ...]) -> None:
         for id in ids:
             if not box.holds(id) and not self.holds(id):
                 raise Missing(id)
@@ -283,12 +309,13 @@ class Ledger:
         starts = before.phase is rules.Phase.LOBBY and after.phase is not rules.Phase.LOBBY
         if isinstance(node.action, rules.Branch):
             # A branch is no rival of its parent's children: it is the root of another game.
-            self._open_sitting(node, node.id, node.id, after)
+            self._open_sitting(node, node.id, sitting.format, node.id, after)
             index.branches = [*index.branches[-_LISTED:], node.id]
         else:
             node.sitting = sitting.root
             if starts or _seats(after) != sitting.seats:
-                self._open_sitting(node, sitting.game, node.id if starts else sitting.start, after)
+                start = node.id if starts else sitting.start
+                self._open_sitting(node, sitting.game, sitting.format, start, after)
             if len(parent.children) == 1:
                 index.forks = [*index.forks[-_LISTED:], parent.id]
         if starts:
@@ -296,14 +323,17 @@ class Ledger:
             index.start = index.start or node.id
         self.tree.grow(node)
         self.states.remember(node.id, after)
+        self.format_at(node).grown(node, before, after)
 
-    def _open_sitting(self, root: Node, game: bytes, start: bytes, state: rules.State) -> None:
+    def _open_sitting(
+        self, root: Node, game: bytes, format: int, start: bytes, state: rules.State
+    ) -> None:
         root.opens = True
         seats = _seats(state)
         lobby = state.phase is rules.Phase.LOBBY
         voters = tuple(key for key, seat in seats.items() if not lobby or seat == state.host)
         names = {seat: state.players[seat].name for seat in state.order}
-        sitting = Sitting(root.id, game, start, seats, names, voters, root.id, root.depth)
+        sitting = Sitting(root.id, game, format, start, seats, names, voters, root.id, root.depth)
         self.tree.sittings.put(root.id, sitting)
 
 

@@ -3,11 +3,11 @@
 from collections import OrderedDict
 
 from p2p_universalis import rules
-from p2p_universalis.ledger.shelf import Archive, Row
+from p2p_universalis.ledger.archive import Archive, Row
 from p2p_universalis.ledger.tree import Node, Tree
 
 _KEPT = 192
-_SHELF = "state"
+_PART = "state"
 
 
 class States:
@@ -45,14 +45,14 @@ class States:
         """Rows that save this state, and thin out older ones so that their number stays small."""
         if node.id in self._snapshots:
             return []
-        rows: list[Row] = [(_SHELF, node.id, rules.snapshot(self.after(node)))]
+        rows: list[Row] = [(_PART, node.id, rules.snapshot(self.after(node)))]
         ages: set[int] = set()
         for id, depth in sorted(self._snapshots.items(), key=lambda item: item[1]):
             # Of those about equally far back, keep the oldest.
             age = max(node.depth - depth, 0).bit_length() // 2
             if age in ages:
                 del self._snapshots[id]
-                rows.append((_SHELF, id, None))
+                rows.append((_PART, id, None))
             ages.add(age)
         self._snapshots[node.id] = node.depth
         return rows
@@ -60,7 +60,7 @@ class States:
     def _at_hand(self, node: Node) -> rules.State | None:
         if (state := self._recent.get(node.id)) is not None:
             return state
-        if node.id in self._snapshots and (stored := self._archive.cached(_SHELF, node.id)):
+        if node.id in self._snapshots and (stored := self._archive.cached(_PART, node.id)):
             return rules.restore(stored)
         return None if node.parent else self.first
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from p2p_universalis.ledger.shelf import Archive, Shelf, numbered
+from p2p_universalis.ledger.archive import Archive, CachedMap, numbered
 from p2p_universalis.ledger.tree import Node, Tree
 
 FEW = 3
@@ -26,7 +26,7 @@ class Rewind:
 class Story:
     def __init__(self, archive: Archive, tree: Tree, tip: bytes | None) -> None:
         self._tree = tree
-        self.line: Shelf[bytes] = Shelf(archive, "line", bytes)
+        self.line: CachedMap[bytes] = CachedMap(archive, "line", bytes)
         self.tip = tip
         self.length = tree.nodes[tip].depth + 1 if tip else 0
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.archive import Row
 from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
 from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Ledger, Lineage
-from p2p_universalis.ledger.shelf import Row
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.store import Store, StoreFailure

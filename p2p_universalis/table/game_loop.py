@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from p2p_universalis import rules
 from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.ledger import entries
-from p2p_universalis.ledger.duties import Hand, heading
 from p2p_universalis.ledger.entries import Signed
 from p2p_universalis.ledger.identity import Identity, key_of
 from p2p_universalis.ledger.ledger import Lineage, Spectator
+from p2p_universalis.ledger.local_seat import LocalSeat, heading
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.ledger.tree import Node, Sitting
 from p2p_universalis.replica.host import PeerFlaw, Verdict
@@ -97,11 +97,11 @@ class GameLoop:
     def joining(self) -> bool:
         return bool(self._introduced)
 
-    def hands(self) -> list[Hand]:
+    def hands(self) -> list[LocalSeat]:
         """The seats that are played from here."""
         ledger, seats = self.stored.ledger, self.sitting.seats
         return [
-            Hand(ledger, self.tip, self.state, identity, seats[identity.key])
+            LocalSeat(ledger, self.tip, self.state, identity, seats[identity.key])
             for identity in self.identities
             if identity.key in seats
         ]
@@ -232,7 +232,7 @@ class GameLoop:
             if dropped := stored.story.follow(proposed):
                 self.rewinds += 1
                 self.lost_moves.note(dropped)
-            self.settled = stored.ledger.tree.settled_depth(proposed)
+            self.settled = stored.ledger.settled(proposed)
         self.tip = stored.tip
         self.state = stored.ledger.states.after(self.tip)
         self.sitting = stored.ledger.tree.sitting_after(self.tip)
@@ -279,9 +279,8 @@ class GameLoop:
         return False
 
     def _unacked(self) -> list[Identity]:
-        tree = self.stored.ledger.tree
-        tip = tree.nodes[self.tip.id]
-        return [identity for identity in self.identities if tree.lacks_ack(tip, identity.key)]
+        lacking = self.stored.ledger.unconfirmed(self.tip)
+        return [identity for identity in self.identities if identity.key in lacking]
 
     def _ack_now(self) -> None:
         if "duties" not in self._timers:

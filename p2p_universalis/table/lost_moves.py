@@ -7,8 +7,8 @@ import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
-from p2p_universalis.ledger.duties import Hand
 from p2p_universalis.ledger.identity import Identity, key_of
+from p2p_universalis.ledger.local_seat import LocalSeat
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.storage.store import StoreFull
 from p2p_universalis.table.stored_ledger import StoredLedger
@@ -36,7 +36,7 @@ class LostMoves:
             self._keep([*self._lost, *lost])
 
     def retell(
-        self, hands: Callable[[], list[Hand]], write: Callable[[entries.Move, Identity], None]
+        self, hands: Callable[[], list[LocalSeat]], write: Callable[[entries.Move, Identity], None]
     ) -> News | None:
         """Tell lost narration again, in its order and as far as it is still legal."""
         news = None
@@ -73,7 +73,7 @@ class LostMoves:
             self._stored.store.set_setting(_SETTING, msgspec.json.encode(self._lost))
 
 
-def _repeatable(hand: Hand, action: rules.Action) -> bool:
+def _repeatable(hand: LocalSeat, action: rules.Action) -> bool:
     # Seatings are proposed by the program, so there is nobody to hand them back to.
     plain = isinstance(action, rules.Colour) or (
         isinstance(action, rules.Propose)

@@ -8,7 +8,7 @@ import msgspec
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.entries import Signed
 from p2p_universalis.ledger.flaws import BadEntry, Missing
-from p2p_universalis.ledger.ledger import Index, Ledger, Lineage
+from p2p_universalis.ledger.ledger import Ledger, LedgerIndex, Lineage
 from p2p_universalis.ledger.story import Story
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica.host import Verdict
@@ -16,7 +16,7 @@ from p2p_universalis.storage.store import Store, StoreDamaged, StoredEntry, Stor
 from p2p_universalis.table.signatures import Signatures
 
 # Raise this whenever anything cached changes its shape; the cache is then rebuilt from entries.
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _CHECKPOINT = "checkpoint", b""
 CHECKPOINT_ENTRIES = 600
 SNAPSHOT_MOVES = 500
@@ -26,7 +26,7 @@ class _Checkpoint(msgspec.Struct):
     version: int
     seq: int
     tip: bytes | None
-    index: Index
+    index: LedgerIndex
 
 
 class _Uncached:
@@ -176,7 +176,7 @@ class StoredLedger:
                     return mark
             if not self.store.read_only:
                 self.store.clear_cache()
-        return _Checkpoint(_CACHE_VERSION, 0, None, Index())
+        return _Checkpoint(_CACHE_VERSION, 0, None, LedgerIndex())
 
 
 def records(accepted: Iterable[Signed]) -> list[StoredEntry]:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries, rounds
-from p2p_universalis.ledger.duties import Hand
+from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.archive import numbered
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Remark
-from p2p_universalis.ledger.shelf import numbered
+from p2p_universalis.ledger.local_seat import LocalSeat
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica.notebook import Notebook
@@ -290,16 +290,16 @@ class Table:
     def _seats_of(self, keys: set[bytes]) -> set[int]:
         return {seat for key, seat in self.game_loop.sitting.seats.items() if key in keys}
 
-    def _hand(self, seat: int | None) -> Hand | None:
+    def _hand(self, seat: int | None) -> LocalSeat | None:
         wanted = self.me if seat is None else seat
         return next((hand for hand in self.game_loop.hands() if hand.seat == wanted), None)
 
-    def _too_late_to_challenge(self, hand: Hand) -> bool:
+    def _too_late_to_challenge(self, hand: LocalSeat) -> bool:
         with self.game_loop.guard():
             return ballots.too_late_to_challenge(hand)
         return False
 
-    def _as(self, seat: int | None, act: Callable[[Hand], Refused | None]) -> Refused | None:
+    def _as(self, seat: int | None, act: Callable[[LocalSeat], Refused | None]) -> Refused | None:
         if self.game_loop.broken:
             return TableRefusal.DAMAGED
         if (hand := self._hand(seat)) is None:
@@ -320,10 +320,10 @@ class Table:
             self.game_loop.do_duties()
         return refused
 
-    def _write(self, hand: Hand, entry: entries.Placed) -> None:
+    def _write(self, hand: LocalSeat, entry: entries.Placed) -> None:
         self.game_loop.write(entry, hand.identity)
 
-    def _present(self, hand: Hand, action: rules.Action) -> rules.State:
+    def _present(self, hand: LocalSeat, action: rules.Action) -> rules.State:
         """The state to judge by: a ballot brings an excused player back first (T6)."""
         if rules.is_ballot(action) and self.state.players[hand.seat].excused:
             back = rules.apply(self.state, hand.seat, rules.Return())
@@ -331,7 +331,7 @@ class Table:
                 return back.state
         return self.state
 
-    def _play(self, hand: Hand, action: rules.Action) -> Refused | None:
+    def _play(self, hand: LocalSeat, action: rules.Action) -> Refused | None:
         if self.rewind and not isinstance(action, rules.Branch):
             return TableRefusal.REWIND
         before = self._present(hand, action)
@@ -345,13 +345,7 @@ class Table:
             self._write(hand, entries.Move(**hand.heading, action=rules.Return()))
             return self._as(hand.seat, lambda back: self._play(back, action))
         else:
-            open_rounds = rules.open_rounds(hand.state)
-            if isinstance(action, rules.Bid):
-                box = hand.ledger.box(hand.node, next(filter(rounds.is_sealed, open_rounds)))
-                self._write(hand, hand.commit(box, action.amount))
-            else:
-                key = hand.ledger.box(hand.node, open_rounds[-1]).key
-                self._write(hand, entries.Ballot(**hand.heading, round=key, action=action))
+            self._write(hand, hand.entry_for(action))
         return None
 
 

@@ -1,10 +1,10 @@
 """One set of books and every seat's key, to sign anything at any node."""
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries, rounds
-from p2p_universalis.ledger.duties import Hand
+from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.ledger.local_seat import LocalSeat
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.stored_ledger import StoredLedger
 from tests.simulator.players import toward_dice
@@ -21,19 +21,8 @@ def identities(count, first=1):
     return [Identity(bytes([number]) * 32) for number in range(first, first + count)]
 
 
-def entry_for(hand, action):
-    """What a client signs for an action, whether or not the rules allow it."""
-    if not rules.is_ballot(action):
-        return entries.Move(**hand.heading, action=action)
-    if isinstance(action, rules.Bid):
-        return hand.commit(sealed_box(hand), action.amount)
-    box = hand.ledger.box(hand.node, rules.open_rounds(hand.state)[-1])
-    return entries.Ballot(**hand.heading, round=box.key, action=action)
-
-
 def sealed_box(hand):
-    round = next(filter(rounds.is_sealed, rules.open_rounds(hand.state)))
-    return hand.ledger.box(hand.node, round)
+    return hand.ledger.sealed_round(hand.node).box
 
 
 class Desk:
@@ -63,7 +52,7 @@ class Desk:
 
     def hand(self, seat, at=None):
         node = at or self.tip
-        return Hand(self.ledger, node, self.ledger.states.after(node), self.keys[seat], seat)
+        return LocalSeat(self.ledger, node, self.ledger.states.after(node), self.keys[seat], seat)
 
     def write(self, seat, entry):
         signed = entries.sign(entry, self.keys[seat])
@@ -72,7 +61,7 @@ class Desk:
 
     def play(self, seat, action, at=None):
         """Returns the node, if the action is a move."""
-        signed = self.write(seat, entry_for(self.hand(seat, at), action))
+        signed = self.write(seat, self.hand(seat, at).entry_for(action))
         return self.ledger.tree.nodes.get(signed.id)
 
     def ack(self, node, *seats):

@@ -49,7 +49,7 @@ def view(books):
     books.story.follow(tip := books.proposed)
     lines = [list(books.story), *books.story.cut_scenes(books.ledger.index.forks)]
     told = [[(node.id, node.action, node.events) for node in line] for line in lines]
-    return told, books.ledger.tree.settled_depth(tip), books.ledger.states.after(tip)
+    return told, books.ledger.settled(tip), books.ledger.states.after(tip)
 
 
 @pytest.fixture

@@ -82,6 +82,16 @@ def test_other_spellings_are_refused(old, new, flaw):
     assert caught.value.flaw is flaw
 
 
+@pytest.mark.parametrize("tag", [b'"do":"create"', b'"kind":"move"'])
+def test_an_unknown_kind_or_action_is_a_later_version_if_it_is_truly_signed(tag):
+    raw = next(signed.raw for signed in DESK.log if b'"mill"' in signed.raw)
+    body = raw[:-64].replace(tag, tag[:-1] + b'-2"')
+    for signature, newer in (ANN.signer.sign(body), True), (raw[-64:], False):
+        with pytest.raises(BadEntry) as caught:
+            entries.read(body + signature)
+        assert caught.value.newer is newer
+
+
 def test_an_integer_too_large_for_the_cache_is_refused():
     action = rules.Sentence("Rain.", (rules.Part(rules.AddFact("wet"), 2**64, 2**64),))
     signed = entries.sign(entries.Move(**DESK.hand(0).heading, action=action), ANN)

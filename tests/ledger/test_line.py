@@ -77,7 +77,7 @@ def test_half_of_the_seats_is_no_majority():
     fork = desk.tip
     desk.ack(near := desk.tell(0, fork, 1), 1)
     desk.ack(desk.tell(2, fork, 5), 3)
-    assert (chosen(desk), desk.ledger.tree.settled_depth(desk.tip)) == (near.id, fork.depth)
+    assert (chosen(desk), desk.ledger.settled(desk.tip)) == (near.id, fork.depth)
 
 
 def test_an_ack_covers_ancestors_but_a_remark_is_no_ack(desk):
@@ -85,9 +85,9 @@ def test_an_ack_covers_ancestors_but_a_remark_is_no_ack(desk):
     last = desk.tell(0, first, 3)
     desk.ack(first, 1)
     desk.write(2, entries.Talk(**desk.hand(2, last).heading, heard=0, text="Nice."))
-    assert desk.ledger.tree.settled_depth(last) == desk.fork.depth
+    assert desk.ledger.settled(last) == desk.fork.depth
     desk.ack(last, 2)
-    assert desk.ledger.tree.settled_depth(last) == first.depth
+    assert desk.ledger.settled(last) == first.depth
 
 
 def test_each_sitting_has_its_own_majority(desk):
@@ -99,7 +99,7 @@ def test_each_sitting_has_its_own_majority(desk):
         desk.ack(desk.tip, 1, 2)
     desk.ack(last := desk.tell(0, desk.tip, 1), 1)
     desk.ack(desk.tell(3, desk.fork, 12), 4)  # Two of five, where they still had seats.
-    assert (chosen(desk), desk.ledger.tree.settled_depth(last)) == (last.id, last.depth)
+    assert (chosen(desk), desk.ledger.settled(last)) == (last.id, last.depth)
 
 
 @pytest.mark.parametrize("acknowledged", [FEW, FEW + 1])

@@ -14,7 +14,7 @@ from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.ledger import Ledger
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.stored_ledger import StoredLedger
-from tests.ledger.desk import Desk, entry_for, identities
+from tests.ledger.desk import Desk, identities
 from tests.simulator.players import random_action, toward_dice
 
 KINDS = inspect.type_info(entries.Placed).types
@@ -92,7 +92,7 @@ def honest_turn(desk, rng):
             excuse = rules.Propose(rules.Excuse((rng.choice(CHEATS),)))
             action = excuse if rng.random() < 0.2 else None
     if action and isinstance(rules.quote(state, seat, action), rules.Price):
-        desk.write(seat, entry_for(desk.hand(seat), action))
+        desk.write(seat, desk.hand(seat).entry_for(action))
 
 
 def play(seed, steps):

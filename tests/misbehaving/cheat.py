@@ -1,10 +1,10 @@
 """A seat's real program, with its scruples taken out."""
 
 from p2p_universalis.ledger import entries
-from p2p_universalis.ledger.duties import heading
 from p2p_universalis.ledger.flaws import BadEntry
+from p2p_universalis.ledger.local_seat import heading
 from p2p_universalis.table.values import News
-from tests.ledger.desk import entry_for, sealed_box
+from tests.ledger.desk import sealed_box
 from tests.replica import forgeries
 
 
@@ -29,7 +29,7 @@ class Cheat:
         return entries.sign(entry, self.identity)
 
     def forge(self, action):
-        return self.sign(entry_for(self.hand, action))
+        return self.sign(self.hand.entry_for(action))
 
     def line(self, node, actions):
         """Moves one after another from any node, which nobody has seen yet."""

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries, rounds
+from p2p_universalis.ledger import chained_reveals, entries
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.storage.store import Store
 from tests.ledger.desk import Desk, identities, sealed_box
@@ -64,7 +64,7 @@ def test_a_reveal_on_a_lost_line_casts_doubt_on_a_player_who_has_come_back():
     lost = desk.hand(0, desk.play(0, rules.EndScene(), fork))
     desk.write(0, replace(reveal, **lost.heading, commits=reveal.commits[::2]))
     desk.do_duties([1, 2])
-    assert rounds.in_dispute(sealed_box(desk.hand(1)).reveals.values()) == {1}
+    assert chained_reveals.in_dispute(sealed_box(desk.hand(1)).reveals.values()) == {1}
     assert desk.state.phase == "bidding"
     carry(desk, rules.Excuse((0,)), 1, 2)
     assert (desk.state.phase, desk.state.budget) == ("framing", 2)

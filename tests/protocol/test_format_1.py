@@ -8,9 +8,9 @@ import msgspec
 import pytest
 
 from p2p_universalis import bundles, rules
-from p2p_universalis.ledger.duties import Hand
 from p2p_universalis.ledger.entries import sign
 from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.local_seat import LocalSeat
 from p2p_universalis.storage.seats import find_seat, home
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.audit import audit, audit_seat
@@ -101,7 +101,7 @@ async def test_play_goes_on_and_the_stored_bid_wins(seat):
 
         def hand(seat):
             secret = bytes([seat + 1]) * 32
-            return Hand(
+            return LocalSeat(
                 game_loop.stored.ledger, game_loop.tip, game_loop.state, Identity(secret), seat
             )
 

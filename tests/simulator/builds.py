@@ -4,8 +4,10 @@ from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from unittest.mock import patch
 
-from p2p_universalis.ledger import entries, rounds, story, tree
-from p2p_universalis.ledger.duties import Hand
+from p2p_universalis.ledger import entries, story
+from p2p_universalis.ledger.chained_reveals import ChainedReveals
+from p2p_universalis.ledger.format1 import Format1
+from p2p_universalis.ledger.rounds import SealedRound
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.stored_ledger import records
 
@@ -22,28 +24,29 @@ def quick():
 @contextmanager
 def revealing_early():
     """Reveals as soon as it has sealed, and sees no harm in others doing so."""
-    opened = rounds._opened
+    opened = ChainedReveals._opened
 
-    def lenient(box, entry, seat, state, round):
-        with patch.object(rounds, "taking_part", lambda *_: [seat]):
-            return opened(box, entry, seat, state, round)
+    def lenient(self, entry, seat):
+        with patch.object(SealedRound, "taking_part", [seat]):
+            return opened(self, entry, seat)
 
     with (
-        patch.object(Hand, "_safe_to_reveal", lambda *_: True),
-        patch.object(rounds, "_opened", lenient),
+        patch.object(ChainedReveals, "_all_committed", lambda *_: True),
+        patch.object(Format1, "may_reveal", lambda *_: True),
+        patch.object(ChainedReveals, "_opened", lenient),
     ):
         yield
 
 
 def preferring_the_longer_line():
     def choose(self, anchor):
-        leaves, stack = [], [anchor]
+        leaves, stack = [], [anchor.id]
         while stack:
-            leaves.append(self.nodes[stack.pop()])
+            leaves.append(self._tree.nodes[stack.pop()])
             stack += leaves[-1].children
         return min(leaves, key=lambda node: (-node.depth, node.id))
 
-    return patch.object(tree.Tree, "choose", choose)
+    return patch.object(Format1, "tip", choose)
 
 
 def sending_before_storing():
@@ -62,7 +65,7 @@ def rewinding_unasked():
 
 
 def never_closing_without_the_absent():
-    return patch.object(rounds, "taking_part", lambda state, round: list(state.order))
+    return patch.object(SealedRound, "taking_part", property(lambda self: list(self.state.order)))
 
 
 BUILDS = {

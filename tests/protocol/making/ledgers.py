@@ -8,7 +8,7 @@ from p2p_universalis.ledger import sealing
 from p2p_universalis.ledger.flaws import BadEntry
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.storage.store import Store
-from tests.ledger.desk import Desk, entry_for, identities, sealed_box
+from tests.ledger.desk import Desk, identities, sealed_box
 from tests.protocol.making import difference, written
 from tests.protocol.states import described, plain
 
@@ -32,7 +32,7 @@ class Script(Desk):
         return self.ledger.close_of(entry)
 
     def cast(self, seat, action, at=None):
-        return self.write(seat, entry_for(self.hand(seat, at), action)).id
+        return self.write(seat, self.hand(seat, at).entry_for(action)).id
 
     def reveal(self, seat, value, commits, after=()):
         key = sealed_box(self.hand(seat)).key
@@ -63,11 +63,11 @@ def an_auction():
 
 def entries_out_of_place():
     d = Script().scene()
-    move = entry_for(d.hand(ANN), r.Colour("Rain."))
+    move = d.hand(ANN).entry_for(r.Colour("Rain."))
     d.bad("the wrong depth", ANN, replace(move, depth=move.depth + 1))
     d.bad("another game", ANN, replace(move, game=bytes(32)))
     d.bad("a stranger", STRANGER, replace(move, author=STRANGER.key))
-    d.bad("out of turn", BEN, entry_for(d.hand(BEN), r.Colour("Sun.")))
+    d.bad("out of turn", BEN, d.hand(BEN).entry_for(r.Colour("Sun.")))
     d.bad("a ballot as a move", ANN, replace(move, action=r.Vote(True)))
     d.bad("a short card", ANN, replace(move, action=r.Propose(r.Reseat(CY, STRANGER.key))))
     taken = d.keys[BEN].key + bytes(32)
@@ -128,7 +128,7 @@ def rival_majorities():
 def closes_make_one_node_which_beats_a_move():
     d = Script()
     vote = d.play(ANN, r.Propose(r.Finish()))
-    d.bad("against one's own motion", ANN, entry_for(d.hand(ANN), r.Vote(False)))
+    d.bad("against one's own motion", ANN, d.hand(ANN).entry_for(r.Vote(False)))
     ballots = [d.cast(seat, r.Vote(True)) for seat in (BEN, CY)]
     d.play(ANN, r.Withdraw())
     d.expect(d.close(BEN, ballots[:1], vote))
@@ -149,7 +149,7 @@ def a_removal():
     d = Script()
     vote = d.play(ANN, r.Propose(r.Remove(CY)))
     d.ack(root := d.close(ANN, [d.cast(BEN, r.Vote(True))], vote), CY)
-    d.bad("a move by the removed", CY, entry_for(d.hand(CY), r.Propose(r.Finish())))
+    d.bad("a move by the removed", CY, d.hand(CY).entry_for(r.Propose(r.Finish())))
     d.play(ANN, r.Tenet("Two of us"))
     d.bad("a later ack by the removed", CY, e.Ack(**d.hand(CY).heading))
     d.ack(rival := d.play(BEN, r.Propose(r.Finish()), root), ANN)
@@ -167,13 +167,13 @@ def a_branch_seen_from_the_old_game():
     d = Script().bidding()
     stem = d.tip
     branch = d.play(BEN, r.Branch((BEN, CY)))
-    d.bad("of a game not held", BEN, entry_for(d.hand(BEN, branch), r.Bid(1)))
+    d.bad("of a game not held", BEN, d.hand(BEN, branch).entry_for(r.Bid(1)))
     return d.expect(stem)
 
 
 def a_branch_followed():
     d = Script().bidding()
-    old = entry_for(d.hand(BEN), r.Bid(1))
+    old = d.hand(BEN).entry_for(r.Bid(1))
     branch = d.play(BEN, r.Branch((BEN, CY)))
     d.ledger.lineage = Lineage((*d.lineage.games, branch.id), branch.id)
     d.bad("the old game's auction", BEN, replace(old, **d.hand(BEN).heading))
@@ -205,7 +205,7 @@ def a_withheld_bid():
     for seat, amount in (ANN, 4), (BEN, 2), (CY, 9):
         d.cast(seat, r.Bid(amount))
     d.excuse(CY, (ANN, BEN))
-    d.bad("a seat that is out", CY, entry_for(d.hand(CY), r.Bid(1)))
+    d.bad("a seat that is out", CY, d.hand(CY).entry_for(r.Bid(1)))
     d.do_duties([ANN, BEN])
     honest = d.hand(CY).duty()
     d.bad("a cheaper bid", CY, replace(honest, action=replace(honest.action, amount=1)))

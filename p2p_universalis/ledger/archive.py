@@ -15,11 +15,11 @@ class Archive(Protocol):
     def has(self, id: bytes, /) -> bool:
         """Whether the entry is stored."""
 
-    def cached(self, shelf: str, key: bytes, /) -> bytes | None:
+    def cached(self, part: str, key: bytes, /) -> bytes | None:
         """A value from the rows of earlier checkpoints."""
 
 
-class Shelf(Generic[T]):
+class CachedMap(Generic[T]):
     """A map over one part of the archive. `put` a value again after changing it in place."""
 
     def __init__(self, archive: Archive, name: str, kind: Any) -> None:
@@ -63,5 +63,5 @@ class Shelf(Generic[T]):
 
 
 def numbered(number: int) -> bytes:
-    """The shelf key for a position in a list."""
+    """The key for a position in a list."""
     return number.to_bytes(4)
