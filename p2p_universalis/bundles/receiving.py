@@ -1,6 +1,7 @@
 """Merging a bundle: the whole file is checked first, so that a bad one changes nothing."""
 
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,22 +14,19 @@ from p2p_universalis.bundles.contents import Contents
 from p2p_universalis.bundles.envelope import Envelope
 from p2p_universalis.bundles.failures import BadFile, FileFlaw
 from p2p_universalis.bundles.sending import Handover, Pace, handover, notebook_settled
-from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity, key_of
-from p2p_universalis.ledger.ledger import is_sound_founding
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.network.pairing.codes import new_code
 from p2p_universalis.replica.host import Verdict
 from p2p_universalis.storage.failures import CannotWrite, Failure
 from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo, saved_seats, seat_folder
-from p2p_universalis.storage.store import StoreDamaged, StoreFull
-from p2p_universalis.table.failures import Denial, Denied
-from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.stored_ledger import readable
-from p2p_universalis.table.values import BranchOffer, Notice
+from p2p_universalis.storage.store import StoreFull
+from p2p_universalis.table.exchange import BATCH
+from p2p_universalis.table.founding import read_founding
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import BranchOffer, News, Notice, Standing
 
 Progress = Callable[[int, int], object]
-_BATCH = 256
 
 
 @dataclass(frozen=True)
@@ -56,10 +54,10 @@ class Imported:
 async def import_into(
     session: Session, path: Path, progress: Progress = lambda *_: None
 ) -> Imported:
-    """Merge a bundle into an open game. Raises Trouble."""
+    """Merge a bundle into an open game. Raises Failure."""
     with files.reading(path) as file:
         envelope = Envelope(file, path)
-        if (key := _key(envelope, session.table.game_loop.identities)) is None:
+        if (key := _key(envelope, session.table.exchange.identities)) is None:
             raise BadFile(path, FileFlaw.FOREIGN)
         if Contents(envelope, key).manifest.lineage.games != session.info.lineage.games:
             raise BadFile(path, FileFlaw.OTHER_GAME)
@@ -72,8 +70,8 @@ async def import_file(
 ) -> list[Imported | Failure]:
     """Merge a bundle into each saved seat that it is for, or only into that of `name`.
 
-    A newcomer's seat, or a seat in a branch, is made now. A bad file raises Trouble; a seat that
-    cannot take it, being open elsewhere, say, has its Trouble in the list.
+    A newcomer's seat, or a seat in a branch, is made now. A bad file raises Failure; a seat that
+    cannot take it, being open elsewhere, say, has its Failure in the list.
     """
     with files.reading(path) as file:
         envelope = Envelope(file, path)
@@ -165,7 +163,7 @@ async def _import_for(
     session = await Session.resume(seat or _new_seat(holder, envelope, key), online=False)
     try:
         imported = await _merge(session, Contents(envelope, key), progress)
-        admitted = session.standing in (Standing.SEATED, Standing.WATCHING)
+        admitted = session.view.standing in (Standing.SEATED, Standing.WATCHING)
         if admitted:
             session.info.spectator = not session.table.seats
     finally:
@@ -181,17 +179,16 @@ async def _import_for(
 
 def _new_seat(holder: _Holder, envelope: Envelope, key: bytes) -> SavedSeat:
     contents = Contents(envelope, key)
-    manifest, signed = contents.manifest, readable(next(contents.entries()))
-    if not (signed and signed.id == manifest.lineage.games[0] and is_sound_founding(signed)):
+    manifest, raw = contents.manifest, next(contents.entries())
+    if (founding := read_founding(raw, manifest.lineage)) is None:
         raise BadFile(envelope.path, FileFlaw.DAMAGED)
-    assert isinstance(signed.entry, entries.Founding)
     info = SeatInfo(
         format=FORMAT,
-        title=signed.entry.setup.title,
+        title=founding.setup.title,
         name=holder.name,
-        founding=signed.raw,
+        founding=raw,
         lineage=manifest.lineage,
-        code=new_code(signed.entry.setup.language),
+        code=new_code(founding.setup.language),
         local=bool(holder.seat and holder.seat.info.local),
         introduced=[manifest.sender],
     )
@@ -203,51 +200,44 @@ def _new_seat(holder: _Holder, envelope: Envelope, key: bytes) -> SavedSeat:
 
 
 async def _merge(session: Session, contents: Contents, progress: Progress) -> Imported:
-    table, game_loop = session.table, session.table.game_loop
+    table, exchange = session.table, session.table.exchange
     raws, pace, noticed = contents.entries(), Pace(), len(table.notices)
-    done = new = rejected = 0
+    done, verdicts = 0, Counter[Verdict]()
     try:
-        while batch := list(islice(raws, _BATCH)):
-            if game_loop.broken:
-                raise Denied(Denial.BUSY)
-            held = game_loop.stored.store.has
-            # Not `Table.merge`, which would answer each batch as if the story ended there.
-            if offered := [readable(raw) for raw in batch if not held(entries.entry_id(raw))]:
-                accepted = game_loop.take(offered, b"").count(Verdict.ACCEPTED)
-                new, rejected = new + accepted, rejected + len(offered) - accepted
+        while batch := list(islice(raws, BATCH)):
+            with exchange.intact():
+                verdicts.update(exchange.take(batch))
             done += len(batch)
             if pace.due:
                 progress(done, contents.manifest.entries)
                 await pace.breathe()
-        before = game_loop.stored.seq
-        table.merge([])
-        session.admissions.propose()
-        game_loop.finish()
-        answered = game_loop.stored.seq - before
+        with exchange.intact():
+            before = exchange.count
+            exchange.finish()
+            session.admissions.propose()
+            exchange.finish()
     except StoreFull as error:
         raise CannotWrite(
             session.seat.store_path if session.seat else Path(), str(error)
         ) from error
-    except StoreDamaged as error:
-        game_loop.damaged()
-        raise Denied(Denial.BUSY) from error
-    sender = contents.manifest.sender
-    if sender in game_loop.sitting.seats and contents.notebook not in (
-        b"",
-        table.notebook.export(),
-    ):
+    answered, key = exchange.count - before, contents.manifest.sender
+    sender = next((p.name for p in table.state.players if key_of(p.key) == key), "")
+    rejected, notices = verdicts[Verdict.BAD] + verdicts[Verdict.WAITING], table.notices[noticed:]
+    if verdicts[Verdict.TOO_NEW]:  # What follows from such an entry cannot be judged either.
+        rejected, notices = 0, [*notices, Notice(News.NEWER_VERSION, sender or "?")]
+    if table.seats_of({key}) and contents.notebook not in (b"", table.notebook.export()):
         table.notebook.merge(contents.notebook)
         await notebook_settled(table)
     return Imported(
         seat=session.seat,
         title=session.info.title,
         name=session.info.name,
-        sender=next((p.name for p in table.state.players if key_of(p.key) == sender), ""),
-        new=new,
+        sender=sender,
+        new=verdicts[Verdict.ACCEPTED],
         rejected=rejected,
         answered=answered,
         handover=handover(table),
         rewind=table.rewind,
-        notices=tuple(table.notices[noticed:]),
+        notices=tuple(notices),
         branches=tuple(table.branches),
     )

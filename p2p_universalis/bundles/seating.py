@@ -28,14 +28,14 @@ def reclaims(session: Session, request: SeatRequest) -> bool:
 
 def admit(session: Session, request: SeatRequest, *, spectator: bool = False) -> Admission:
     """Call this once the player has compared the check words. Raises Denied."""
-    knock, game_loop = admission.JoinRequest(request.name, request.card), session.table.game_loop
-    answer = session.admissions.let_in(knock, admission.WATCH if spectator else admission.SEAT)
+    asked = admission.JoinRequest(request.name, request.card)
+    answer = session.admissions.let_in(asked, admission.WATCH if spectator else admission.SEAT)
     if isinstance(answer, admission.JoinDenied):
         raise Denied(answer.denial, answer.name)
     session.admissions.propose()
-    if key_of(request.card) in game_loop.sitting.seats:
+    if session.table.seats_of({key_of(request.card)}):
         return Admission.SEATED
-    if game_loop.admits(key_of(request.card)):
+    if key_of(request.card) in map(key_of, session.table.exchange.readers()):
         return Admission.WATCHING
     waiting = any(motion.key == request.card for motion in session.admissions.waiting)
     return Admission.WAITING if waiting else Admission.VOTING

@@ -6,8 +6,9 @@ from dataclasses import replace
 from p2p_universalis import commands, rules
 from p2p_universalis.cli.front import Answer, refusal, refused
 from p2p_universalis.network.discovery.adverts import Discovery
-from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
+from p2p_universalis.table.values import Standing
 from p2p_universalis.words import dice, house, network, offers, status, story, terms
 from p2p_universalis.words import table as words
 from p2p_universalis.words.i18n import _

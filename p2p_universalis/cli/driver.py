@@ -15,7 +15,8 @@ from p2p_universalis.cli.lines import Line, Lines, Unreadable
 from p2p_universalis.cli.news import Herald
 from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.storage.failures import Failure
-from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import Standing
 
 Opening = Callable[[], Awaitable[Session]]
 LINGER_SECONDS = 3.0
@@ -110,7 +111,7 @@ class _Driver:
         return len(self._table.online) <= len(self._table.seats)
 
     def _may_take(self, line: Line) -> bool:
-        behind = self._table.progress is not None or self._table.game_loop.broken
+        behind = self._table.progress is not None or self._table.broken
         if not (behind or (self._joining and self._front.patient)):
             return True
         parsed = None if isinstance(line, Unreadable) else self._parse(line)

@@ -32,7 +32,7 @@ class Errands:
     def __init__(self, session: Session, front: Front) -> None:
         self._session, self._table, self._front = session, session.table, front
         self._request: SeatRequest | None = None
-        self.online = self._table.game_loop.peers.links is not None
+        self.online = self._table.game_loop.peers.transport is not None
         self._progressed = 0.0
         self.leaving = False
         self.next_opening: Callable[[], Awaitable[Session]] | None = None

@@ -39,7 +39,7 @@ class Headless:
         sealing = table.sealing
         shared = self._game_json(state) | {
             "moves": table.length - 1,
-            "tip": table.game_loop.tip.id.hex(),
+            "tip": table.tip_id.hex(),
             "awaited": names(table.awaited),
             "sealed": names(sealing.sealed if sealing else ()),
         }

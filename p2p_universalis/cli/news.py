@@ -5,8 +5,8 @@ import time
 from p2p_universalis import commands
 from p2p_universalis.cli.front import Front
 from p2p_universalis.ledger.story import Rewind
-from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.values import News
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import News, Standing
 from p2p_universalis.words import table as words
 from p2p_universalis.words.i18n import _
 
@@ -16,7 +16,7 @@ PROGRESS_SECONDS = 1.0
 class Herald:
     def __init__(self, session: Session, front: Front) -> None:
         self._session, self._table, self._front = session, session.table, front
-        self._told, self._tip = self._table.length, self._table.game_loop.tip.id
+        self._told, self._tip = self._table.length, self._table.tip_id
         self._remarks, self._notices = self._table.remarks, 0
         self._standing = Standing.SEATED
         self._rewind: Rewind | None = None
@@ -24,7 +24,7 @@ class Herald:
         self._progressed: float | None = None
 
     def report(self) -> None:
-        if self._table.game_loop.broken or self._catching_up():
+        if self._table.broken or self._catching_up():
             return
         self._story()
         self._talk()
@@ -48,7 +48,7 @@ class Herald:
 
     def _story(self) -> None:
         game_loop, kept = self._table.game_loop, min(self._told, self._table.length)
-        if game_loop.tip.id == self._tip:
+        if game_loop.shown.tip.id == self._tip:
             return
         with game_loop.guard():
             tree, story = game_loop.stored.ledger.tree, game_loop.stored.story
@@ -57,7 +57,7 @@ class Herald:
         if kept < self._told:
             text = _("The story has changed after move {number}, and goes on from there.")
             self._front.news("rewound", text.format(number=kept - 1), {"to": kept - 1})
-        self._told, self._tip = self._table.length, game_loop.tip.id
+        self._told, self._tip = self._table.length, game_loop.shown.tip.id
         self._front.story(self._session, range(kept, self._told))
 
     def _talk(self) -> None:

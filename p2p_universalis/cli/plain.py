@@ -8,7 +8,8 @@ from p2p_universalis.cli.errands import invitation
 from p2p_universalis.cli.front import Answer
 from p2p_universalis.cli.output import Json, say
 from p2p_universalis.rules import Phase
-from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import Standing
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
 

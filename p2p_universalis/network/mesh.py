@@ -70,8 +70,8 @@ class Mesh:
         self._redial = Redial(self._tasks, self._dial)
         self._unproven = Unproven()
         self._code_checker = CodeChecker(key, table, handler)
-        self._book = AddressBook(known or {})
-        self._stored = {peer: set(self._book.addresses(peer)) for peer in known or {}}
+        self._address_book = AddressBook(known or {})
+        self._stored = {peer: set(self._address_book.addresses(peer)) for peer in known or {}}
         self._typed: list[Address] = []
         self._dropped: dict[bytes, float] = {}
         self._waiting_at: dict[bytes, Address] = {}  # Where each peer last turned us away.
@@ -131,6 +131,25 @@ class Mesh:
             self._unproven.clear()
             self._mdns.close()
             await self._links.close()
+
+    def address_of(self, peer: bytes) -> Address | None:
+        """Where a linked peer listens."""
+        return (
+            next(iter(self._address_book.addresses(peer)), None)
+            if peer in self._links.wires
+            else None
+        )
+
+    def change_key(self, key: Ed25519PrivateKey) -> None:
+        """End every link, and make them anew under another key."""
+        self._key, self._me = key, handshake.public(key)
+        self._code_checker.key = key
+        self._waiting_at.clear()
+        for peer in self.links:
+            self._links.end(peer, flush=True)
+        if self._advert:
+            self.advertise(self._advert)
+        self._note_change()
 
     def advertise(self, advert: Advert) -> None:
         self._advert = advert
@@ -196,16 +215,16 @@ class Mesh:
         """Something changed. Act on it once, and outside the caller's stack."""
         if self._running and not self._change_noted:
             self._change_noted = True
-            asyncio.get_running_loop().call_soon(self._settle)
+            asyncio.get_running_loop().call_soon(self._act_on_changes)
 
-    def _settle(self) -> None:
+    def _act_on_changes(self) -> None:
         self._change_noted = False
         if not self._running:
             return
         self._dial_missing()
         peers = set(self._handler.peers()) - {self._me}
-        self._book.trim(peers)
-        known = self._book.known(peers)
+        self._address_book.trim(peers)
+        known = self._address_book.known(peers)
         if (stored := {peer: set(found) for peer, found in known.items()}) != self._stored:
             self._stored = stored
             self._handler.learned(known)
@@ -224,12 +243,14 @@ class Mesh:
     def _send_gossip(self) -> None:
         self._gossiping = False
         own = Whereabouts(self._me, list(self.addresses[: MAX_ADDRESSES - 1]))
-        gossip = AddressGossip(self.port, [own, *self._book.whereabouts(self._links.wires)][:48])
+        gossip = AddressGossip(
+            self.port, [own, *self._address_book.whereabouts(self._links.wires)][:48]
+        )
         for wire in self._links.wires.values():
             tell(wire, gossip)
 
     def _gossiped(self, peer: bytes, wire: Wire, gossip: AddressGossip) -> None:
-        if self._book.take(gossip, peer, wire.remote):
+        if self._address_book.take(gossip, peer, wire.remote):
             self._gossip()
         self._note_change()
 
@@ -250,7 +271,7 @@ class Mesh:
                 targets.append(self._waiting_at[peer])
             else:
                 heard = [one for one in self._mdns.directory.advertisers() if one.peer == peer]
-                targets += [*addresses_of(heard), *self._book.addresses(peer)]
+                targets += [*addresses_of(heard), *self._address_book.addresses(peer)]
         routes = [route for target in targets for route in sockets.routes(target, self._locals)]
         self._versions = {at: version for at, version in self._versions.items() if at in routes}
         self._redial.want(routes)
@@ -287,7 +308,7 @@ class Mesh:
     def _answered(self, peer: bytes, address: Address) -> None:
         plain = address.without_zone()
         self._typed = [typed for typed in self._typed if typed.without_zone() != plain]
-        self._book.proved(peer, address)
+        self._address_book.proved(peer, address)
 
     def _dialled(self, address: Address, peer: bytes | None, refusal: LinkRefusal | None) -> None:
         self._waiting_at = {who: at for who, at in self._waiting_at.items() if at != address}

@@ -224,7 +224,7 @@ class CatchUp:
 
         def send(message: bytes | Failed) -> None:
             if isinstance(message, Failed):
-                raise Misconduct(message.fault)
+                raise Misconduct(message.flaw)
             link.pulls.popleft()
             if link.pulls:
                 self._answer(link)

@@ -30,9 +30,9 @@ _ENTRY_CHANGE = re.compile(
 )
 
 
-def require(condition: object, fault: PeerFlaw = PeerFlaw.MALFORMED) -> None:
+def require(condition: object, flaw: PeerFlaw = PeerFlaw.MALFORMED) -> None:
     if not condition:
-        raise Misconduct(fault)
+        raise Misconduct(flaw)
 
 
 def uleb(number: int) -> bytes:

@@ -130,7 +130,7 @@ class Documents:
         try:
             return self._run(job)
         except Misconduct as misconduct:
-            return Failed(misconduct.fault)
+            return Failed(misconduct.flaw)
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # a Rust panic is no Exception, and ruins its document

@@ -136,7 +136,7 @@ class History:
         self._characters: dict[bytes, set[int]] = {}
 
     def admit(self, note: Note) -> bool:
-        """Add `note` if it is new and fits on what is here. A misfit may be nobody's fault."""
+        """Add `note` if it is new and fits on what is here. A misfit may be nobody's flaw."""
         own = self._by_actor.get(note.actor, [])
         if not (
             note.seq == len(own) + 1

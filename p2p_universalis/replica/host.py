@@ -11,6 +11,7 @@ class Verdict(Enum):
     ACCEPTED = "accepted"  # stored now, or held before
     WAITING = "waiting"  # depends on an entry that is not here yet
     BAD = "bad"
+    TOO_NEW = "too-new"  # a newer version of the program made it
 
 
 class PeerFlaw(Enum):
@@ -28,11 +29,11 @@ class PeerFlaw(Enum):
 
 
 class Misconduct(Exception):
-    """Raised within this package by whatever finds a fault in a peer's bytes."""
+    """Raised within this package by whatever finds a flaw in a peer's bytes."""
 
-    def __init__(self, fault: PeerFlaw) -> None:
-        super().__init__(fault.value)
-        self.fault = fault
+    def __init__(self, flaw: PeerFlaw) -> None:
+        super().__init__(flaw.value)
+        self.flaw = flaw
 
 
 class Host(Protocol[Peer_contra]):
@@ -47,7 +48,7 @@ class Host(Protocol[Peer_contra]):
     def judge(self, peer: Peer_contra, chapter: int, raws: Sequence[bytes], /) -> Sequence[Verdict]:
         """Verify and store entries, calling `Replica.add` for the new ones. May raise StoreFull."""
 
-    def fault(self, peer: Peer_contra, fault: PeerFlaw, /) -> None:
+    def misbehaved(self, peer: Peer_contra, flaw: PeerFlaw, /) -> None:
         """The replica has stopped listening to `peer` until it is linked again."""
 
     def may_write(self, peer: Peer_contra, /) -> bool:

@@ -39,7 +39,7 @@ class Intake:
     def accept(self, link: Link, delivery: Delivery, message: bytes) -> None:
         def unpacked(answer: list[bytes] | Failed) -> None:
             if isinstance(answer, Failed):
-                raise Misconduct(answer.fault)
+                raise Misconduct(answer.flaw)
             delivery.raws = deque(answer)
             self._links.host.precheck(answer)
             self._line_up(link)
@@ -117,6 +117,9 @@ class Intake:
         origin = EntrySource(link, delivery.chapter, delivery.reached)
         self._origins = dict.fromkeys(fresh, origin)
         verdicts = self._links.host.judge(link.peer, delivery.chapter, list(fresh.values()))
+        if Verdict.TOO_NEW in verdicts:
+            # Nobody's fault, but all that follows from it would be orphans. The link stays, idle.
+            self._links.drop(link)
         if not link.live:
             return 0
         if Verdict.BAD in verdicts:

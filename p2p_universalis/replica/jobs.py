@@ -66,7 +66,7 @@ class Stale(NamedTuple):
 class Failed(NamedTuple):
     """The answer to any job that could not be done. If it held a peer's bytes, they are why."""
 
-    fault: PeerFlaw
+    flaw: PeerFlaw
 
 
 Job = Pack | Unpack | Describe | Supply | Revise

@@ -101,13 +101,13 @@ class SyncLinks:
         if link.live:
             self.host.send(link.peer, wire.encode(frame))
 
-    def drop(self, link: Link, fault: PeerFlaw | None = None) -> None:
+    def drop(self, link: Link, flaw: PeerFlaw | None = None) -> None:
         """Forget all that came by `link` unjudged. That is the whole repair."""
         if link.live:
             link.live = False
             del self.by_peer[link.peer]
-            if fault:
-                self.host.fault(link.peer, fault)
+            if flaw:
+                self.host.misbehaved(link.peer, flaw)
             self.guard(None, self.on_drop)
 
     def guard(self, link: Link | None, work: Callable[[], object]) -> None:
@@ -118,7 +118,7 @@ class SyncLinks:
             work()
         except Misconduct as misconduct:
             assert link
-            self.drop(link, misconduct.fault)
+            self.drop(link, misconduct.flaw)
         except StoreDamaged as error:
             if not self.closed:
                 self.close()

@@ -234,7 +234,7 @@ class Notebook:
                 errand.alone = True
                 self._errands.appendleft(errand)
             elif errand.link and isinstance(answer, Failed):
-                self._links.drop(errand.link, answer.fault)
+                self._links.drop(errand.link, answer.flaw)
             elif errand.done:
                 errand.done(False)
             elif sent:

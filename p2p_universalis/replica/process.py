@@ -133,7 +133,7 @@ class ProcessWorker:
             self._timer = asyncio.get_running_loop().call_later(_RESTART_SECONDS, self._restart)
         task, self._running, self._child, self._ready = self._running, None, None, False
         if task and not task.crashed:
-            # Once may be chance (a kill, a laptop asleep). Only twice is the job's fault.
+            # Once may be chance (a kill, a laptop asleep). Only twice is the job's flaw.
             task.crashed = True
             self._urgent.appendleft(task)
             task = None

@@ -90,8 +90,7 @@ class SavedSeat:
             seat.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise CannotWrite(seat.folder, error.strerror or "") from error
-        keys = _Keys(FORMAT, [identity.secret for identity in identities])
-        write_privately(seat.folder / "seat.key", msgspec.json.encode(keys))
+        seat.save_keys(identities)
         seat.save()
         return seat
 
@@ -113,6 +112,10 @@ class SavedSeat:
 
     def identities(self) -> list[Identity]:
         return [Identity(secret) for secret in _read(self.folder / "seat.key", _Keys).secrets]
+
+    def save_keys(self, identities: list[Identity]) -> None:
+        keys = _Keys(FORMAT, [identity.secret for identity in identities])
+        write_privately(self.folder / "seat.key", msgspec.json.encode(keys))
 
     def save(self) -> None:
         data = msgspec.json.encode(self.info)

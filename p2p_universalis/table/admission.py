@@ -7,9 +7,10 @@ import msgspec
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import key_of
-from p2p_universalis.ledger.ledger import Lineage, is_sound_founding
+from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.table.failures import Denial, Denied
-from p2p_universalis.table.stored_ledger import readable
+from p2p_universalis.table.founding import read_founding
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import News, Notice
 
@@ -36,101 +37,103 @@ class JoinDenied(msgspec.Struct, frozen=True, tag="regret", tag_field="answer"):
 
 
 class Admissions:
-    def __init__(self, table: Table, founding: bytes) -> None:
-        self._table = table
-        self._founding = founding
-        self.waiting: list[rules.Seat | rules.Reseat] = []
+    def __init__(self, table: Table) -> None:
+        self._table, self._loop = table, table.game_loop
+        self.waiting = self._loop.seatings
         """Seatings to propose as soon as the rules allow."""
-        with table.game_loop.guard():
-            if stored := table.game_loop.stored.store.setting(_WAITING):
-                self.waiting = msgspec.json.decode(stored, type=list[rules.Seat | rules.Reseat])
+        with self._loop.guard():
+            if saved := self._loop.stored.store.setting(_WAITING):
+                self.waiting += msgspec.json.decode(saved, type=list[rules.Seat | rules.Reseat])
         table.watch(self.propose)
 
     @property
     def answers(self) -> bool:
         """In the lobby only the host seats people; afterwards any player puts them to the vote."""
-        me, state = self._table.me, self._table.state
-        return me is not None and (state.phase is not rules.Phase.LOBBY or me == state.host)
+        seats, state = self._table.seats, self._table.state
+        return state.host in seats if state.phase is rules.Phase.LOBBY else bool(seats)
 
     def answer(self, peer: bytes, role: str, payload: bytes) -> bytes:
         try:
-            knock = msgspec.json.decode(payload, type=JoinRequest)
+            request = msgspec.json.decode(payload, type=JoinRequest)
         except (ValueError, RecursionError):
             return msgspec.json.encode(JoinDenied(Denial.GARBLED))
-        if key_of(knock.card) != peer:
+        if key_of(request.card) != peer:
             return msgspec.json.encode(JoinDenied(Denial.GARBLED))
-        return msgspec.json.encode(self.let_in(knock, role))
+        return msgspec.json.encode(self.let_in(request, role))
 
-    def let_in(self, knock: JoinRequest, role: str = SEAT) -> JoinAccepted | JoinDenied:
-        game_loop = self._table.game_loop
+    def let_in(self, request: JoinRequest, role: str = SEAT) -> JoinAccepted | JoinDenied:
         if not self.answers:
             return JoinDenied(Denial.BUSY)
-        if not game_loop.admits(key_of(knock.card)):
+        if key_of(request.card) not in self._loop.roster.admitted:
             state = self._table.state
-            if isinstance(rules.new_game(state.setup, knock.name, b""), rules.Refusal):
+            if isinstance(rules.new_game(state.setup, request.name, b""), rules.Refusal):
                 return JoinDenied(Denial.BAD_NAME)
-            if any(player.key == knock.card for player in state.players):
+            if any(player.key == request.card for player in state.players):
                 return JoinDenied(Denial.DISMISSED)
-            if denied := (self._watch if role == WATCH else self._seat)(knock):
+            if denied := (self._watch if role == WATCH else self._seat)(request):
                 return denied
-        ledger = game_loop.stored.ledger
-        lineage = Lineage(ledger.lineage.games, ledger.anchor)
-        return JoinAccepted(self._founding, lineage, list(game_loop.sitting.seats), role == WATCH)
+        lineage, peers = self._table.exchange.lineage, list(self._loop.shown.sitting.seats)
+        return JoinAccepted(self._loop.founding, lineage, peers, role == WATCH)
 
     def propose(self) -> None:
         state = self._table.state
         if self.waiting and state.phase is not rules.Phase.VOTE:
             seated = {player.key for player in state.players}
             for motion in list(self.waiting):
-                if motion.key in seated or self._table.submit(rules.Propose(motion)) is None:
+                if motion.key in seated or self._play(rules.Propose(motion)):
                     self.waiting.remove(motion)
                     self._keep_waiting()
                     return
 
-    def _keep_waiting(self) -> None:
-        game_loop = self._table.game_loop
-        with game_loop.guard():
-            game_loop.stored.store.set_setting(_WAITING, msgspec.json.encode(self.waiting))
-        game_loop.report_change()
+    def _sponsors(self) -> list[SeatView]:
+        return [SeatView(self._table, identity) for identity in self._loop.roster.own_seated]
 
-    def _watch(self, knock: JoinRequest) -> JoinDenied | None:
-        if self._table.admit_spectator(knock.card, knock.name):
+    def _play(self, action: rules.Action) -> bool:
+        """As the first seat here that may. Returns whether one did."""
+        return any(sponsor.submit(action) is None for sponsor in self._sponsors())
+
+    def _keep_waiting(self) -> None:
+        with self._loop.guard():
+            self._loop.stored.store.set_setting(_WAITING, msgspec.json.encode(self.waiting))
+        self._loop.report_change()
+
+    def _watch(self, request: JoinRequest) -> JoinDenied | None:
+        if self._sponsors()[0].admit_spectator(request.card, request.name):
             return JoinDenied(Denial.BUSY)
-        self._table.game_loop.notify(Notice(News.SPECTATOR, knock.name))
+        self._loop.notices.add(Notice(News.SPECTATOR, request.name))
         return None
 
-    def _seat(self, knock: JoinRequest) -> JoinDenied | None:
+    def _seat(self, request: JoinRequest) -> JoinDenied | None:
         table, state = self._table, self._table.state
         if state.phase is rules.Phase.ENDED:
             return JoinDenied(Denial.ENDED)
-        pending = [*self.waiting, *(round.motion for round in state.rounds)]
-        seatings = [motion for motion in pending if isinstance(motion, rules.Seat | rules.Reseat)]
-        if any(motion.key == knock.card for motion in seatings):
+        seatings = table.seatings
+        if any(motion.key == request.card for motion in seatings):
             return None
         lobby = state.phase is rules.Phase.LOBBY
         names = {state.players[seat].name: seat for seat in state.order}
-        motion: rules.Seat | rules.Reseat = rules.Seat(knock.name, knock.card)
+        motion: rules.Seat | rules.Reseat = rules.Seat(request.name, request.card)
         asked = [other.name for other in seatings if isinstance(other, rules.Seat)]
-        if taken := rules.look_alike(knock.name, [*names, *asked]):
-            same = rules.fold(taken) == rules.fold(knock.name) and taken in names
+        if taken := rules.look_alike(request.name, [*names, *asked]):
+            same = rules.fold(taken) == rules.fold(request.name) and taken in names
             if lobby or not same or names[taken] in table.online:
                 return JoinDenied(Denial.NAME_TAKEN, taken)
-            motion = rules.Reseat(names[taken], knock.card)
+            motion = rules.Reseat(names[taken], request.card)
         elif len(state.order) >= rules.limits.MAX_PLAYERS:
             return JoinDenied(Denial.FULL)
         if lobby:
-            refused = table.submit(rules.Admit(knock.name, knock.card))
-            return JoinDenied(Denial.BUSY) if refused else None
+            seated = self._play(rules.Admit(request.name, request.card))
+            return None if seated else JoinDenied(Denial.BUSY)
         if len(self.waiting) >= MAX_WAITING:
             return JoinDenied(Denial.BUSY)
         self.waiting.append(motion)
         self._keep_waiting()
-        table.game_loop.notify(Notice(News.KNOCK, knock.name))
+        self._loop.notices.add(Notice(News.KNOCK, request.name))
         return None
 
 
 def read_answer(reply: bytes) -> tuple[JoinAccepted, entries.Founding]:
-    """The welcome in a table's answer, and its founding. Raises Denied otherwise."""
+    """The welcome in a table's answer, and its founding. Raises Denied or NewerVersion."""
     try:
         answer: JoinAccepted | JoinDenied = msgspec.json.decode(
             reply, type=JoinAccepted | JoinDenied
@@ -139,8 +142,6 @@ def read_answer(reply: bytes) -> tuple[JoinAccepted, entries.Founding]:
         raise Denied(Denial.GARBLED) from error
     if isinstance(answer, JoinDenied):
         raise Denied(answer.denial, answer.name)
-    signed = readable(answer.founding)
-    if not (signed and answer.lineage.games[:1] == (signed.id,) and is_sound_founding(signed)):
+    if (founding := read_founding(answer.founding, answer.lineage)) is None:
         raise Denied(Denial.GARBLED)
-    assert isinstance(signed.entry, entries.Founding)
-    return answer, signed.entry
+    return answer, founding

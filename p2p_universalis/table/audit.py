@@ -13,6 +13,7 @@ from p2p_universalis.ledger.tree import Node
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.store import Store, StoreFailure
 from p2p_universalis.table.reading import read_store
+from p2p_universalis.table.stored_ledger import flaw_of
 
 _BATCH = 1000
 _SNAPSHOT_MOVES = 5000
@@ -122,7 +123,7 @@ def _finding(
         kind = str(signed.entry.__struct_config__.tag)
         players = ledger.states.after(tip).players if (tip := ledger.tip()) else ()
         author = next((p.name for p in players if key_of(p.key) == signed.entry.author), "")
-    return FirstFlaw(number, entries.entry_id(raw), bad.flaw, bad.refusal, kind, author)
+    return FirstFlaw(number, entries.entry_id(raw), flaw_of(bad), bad.refusal, kind, author)
 
 
 def _sum_up(report: Report, ledger: Ledger, tip: Node, moves: int) -> None:

@@ -6,21 +6,23 @@ from itertools import islice
 import msgspec
 
 from p2p_universalis import rules
+from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.network.pairing.codes import new_code
 from p2p_universalis.storage.failures import CannotWrite
 from p2p_universalis.storage.seats import SavedSeat, SeatInfo, saved_seats
 from p2p_universalis.storage.store import Store, StoreFull
 from p2p_universalis.table.failures import Denial, Denied, NotAllowed
-from p2p_universalis.table.stored_ledger import readable, records
+from p2p_universalis.table.seat_view import SeatView
+from p2p_universalis.table.stored_ledger import records
 from p2p_universalis.table.table import Table
 
 
-def declare(table: Table, keep: Sequence[int]) -> bytes:
+def declare(view: SeatView, keep: Sequence[int]) -> bytes:
     """Sign a branch at the end of the story as shown, and return its id."""
-    action = rules.Branch(tuple(sorted(keep)))
-    own = table.game_loop.tip.id, table.me, action
-    if isinstance(refused := table.submit(action), rules.Refusal):
+    table, action = view.table, rules.Branch(tuple(sorted(keep)))
+    own = table.tip_id, view.seat, action
+    if isinstance(refused := view.submit(action), rules.Refusal):
         raise NotAllowed(refused)
     if refused:
         raise Denied(Denial.BUSY)
@@ -37,7 +39,7 @@ def lineage_of(table: Table, branch: bytes) -> Lineage:
 
 
 def copy_into(source: Store, target: Store, lineage: Lineage) -> None:
-    stream = filter(None, (readable(raw) for _, raw in source.since(0)))
+    stream = (entries.read(raw) for _, raw in source.since(0))
     inherited = (s for s in stream if getattr(s.entry, "game", s.id) in lineage.games)
     while batch := records(islice(inherited, 4096)):
         target.append(batch)

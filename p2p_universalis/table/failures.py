@@ -3,15 +3,19 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from p2p_universalis import rules
 from p2p_universalis.storage.failures import Failure
+from p2p_universalis.table.values import Refused
 
 
 @dataclass
 class NotAllowed(Failure):
-    """The rules refuse the table's settings, a name or a branch."""
+    """The table's settings, a name, a branch or a further seat is refused."""
 
-    refusal: rules.Refusal
+    refusal: Refused
+
+
+class NewerVersion(Failure):
+    """The game holds something that only a newer version of the program can read."""
 
 
 class Denial(StrEnum):

@@ -1,15 +1,17 @@
-"""The papers of a new game."""
+"""The founding, which is the first entry of a game: making one, and checking one."""
 
 import secrets
 from collections.abc import Sequence
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.seats import FORMAT, SeatInfo
-from p2p_universalis.table.failures import Denial, Denied, NotAllowed
+from p2p_universalis.table.audit import audit
+from p2p_universalis.table.failures import Denial, Denied, NewerVersion, NotAllowed
 
 
 def new_identity() -> Identity:
@@ -47,3 +49,15 @@ def found_here(
             raise NotAllowed(result)
         state = result.state
     return info, identities, opening
+
+
+def read_founding(raw: bytes, lineage: Lineage) -> entries.Founding | None:
+    """None unless `raw` is the sound founding of `lineage`. Raises NewerVersion."""
+    if not lineage.games:
+        return None
+    if bad := audit([raw], Lineage(lineage.games[:1])).bad:
+        if bad.flaw is Flaw.OTHER_VERSION:
+            raise NewerVersion
+        return None
+    entry = entries.read(raw).entry
+    return entry if isinstance(entry, entries.Founding) else None

@@ -30,37 +30,49 @@ class LostMoves:
     def note(self, dropped: Sequence[Node]) -> None:
         """These nodes have left the story."""
         typed = (node for node in dropped if not isinstance(node.action, _AUTOMATIC))
-        own = (node.id for node in typed if self._stored.is_own(node))
+        own = (node.id for node in typed if self._stored.owner(node))
         if lost := [id for id in own if id not in self._lost]:
             self._to_retell += lost
             self._keep([*self._lost, *lost])
 
     def retell(
-        self, hands: Callable[[], list[LocalSeat]], write: Callable[[entries.Move, Identity], None]
-    ) -> News | None:
-        """Tell lost narration again, in its order and as far as it is still legal."""
-        news = None
+        self,
+        local_seats: Callable[[], list[LocalSeat]],
+        write: Callable[[entries.Move, Identity], None],
+    ) -> dict[bytes | None, News]:
+        """Tell lost narration again, in its order and as far as it is still legal.
+
+        Returns the news for each key that had lost a move.
+        """
+        nodes, story, owner = self._stored.ledger.tree.nodes, self._stored.story, self._stored.owner
+        news: dict[bytes | None, News] = {}
         while self._to_retell:
-            node = self._stored.ledger.tree.nodes[self._to_retell[0]]
-            if node not in self._stored.story:
-                hand = next((hand for hand in hands() if hand.seat == node.seat), None)
-                if not hand or not node.action or node.again or not _repeatable(hand, node.action):
-                    self._to_retell.clear()
-                    return News.RETURNED
-                move = entries.Move(**hand.heading, action=node.action, again=node.id)
-                write(move, hand.identity)
-                news = News.REPLAYED
+            node = nodes[self._to_retell[0]]
+            if node not in story:
+                local = next((local for local in local_seats() if local.seat == node.seat), None)
+                if (
+                    not local
+                    or not node.action
+                    or node.again
+                    or not _repeatable(local, node.action)
+                ):
+                    rest, self._to_retell = [nodes[id] for id in self._to_retell], []
+                    return news | {owner(n): News.RETURNED for n in rest if n not in story}
+                move = entries.Move(**local.heading, action=node.action, again=node.id)
+                write(move, local.identity)
+                news[owner(node)] = News.REPLAYED
             del self._to_retell[0]
             self.dismiss(node.id)
         return news
 
-    def handed_back(self) -> list[ReturnedMove]:
+    def handed_back(self, key: bytes) -> list[ReturnedMove]:
         ledger, story = self._stored.ledger, self._stored.story
         nodes = (ledger.tree.nodes.get(id) for id in self._lost if id not in self._to_retell)
         return [
             ReturnedMove(n.id, n.seat, n.action, ledger.states.after(ledger.tree.nodes[n.parent]))
             for n in nodes
             if n and n.seat is not None and n.action is not None and n not in story
+            if self._stored.owner(n) == key
         ]
 
     def dismiss(self, id: bytes) -> None:
@@ -73,11 +85,11 @@ class LostMoves:
             self._stored.store.set_setting(_SETTING, msgspec.json.encode(self._lost))
 
 
-def _repeatable(hand: LocalSeat, action: rules.Action) -> bool:
+def _repeatable(local: LocalSeat, action: rules.Action) -> bool:
     # Seatings are proposed by the program, so there is nobody to hand them back to.
     plain = isinstance(action, rules.Colour) or (
         isinstance(action, rules.Propose)
         and isinstance(action.motion, rules.Seat | rules.Reseat)
-        and key_of(action.motion.key) not in hand.ledger.tree.sitting_after(hand.node).seats
+        and key_of(action.motion.key) not in local.ledger.tree.sitting_after(local.node).seats
     )
-    return plain and not isinstance(rules.apply(hand.state, hand.seat, action), rules.Refusal)
+    return plain and not isinstance(rules.apply(local.state, local.seat, action), rules.Refusal)

@@ -1,29 +1,29 @@
-"""The other players' programs: who is linked or typing, and what passes to and from the replica."""
+"""The other players' programs: what passes between their links and the replica."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Annotated, Protocol
+from typing import Protocol
 
 import msgspec
 
-from p2p_universalis.clock import Clock, Timer
-from p2p_universalis.ledger.entries import Digest, Signed
+from p2p_universalis.clock import Clock, Timers
+from p2p_universalis.ledger.entries import Signed
+from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.replica.host import PeerFlaw, Verdict
 from p2p_universalis.replica.replica import Replica
 from p2p_universalis.replica.worker import Worker
 from p2p_universalis.storage.store import Store
-from p2p_universalis.table.stored_ledger import readable
+from p2p_universalis.table.presence import Presence, Presences
+from p2p_universalis.table.roster import Roster
+from p2p_universalis.table.stored_ledger import decode
 
 REPLICA, PRESENCE = b"\x00", b"\x01"
 TYPING_SECONDS = 4.0
+RELAY_DELAY = 0.2
+"""Paces what we pass on of others' presence, so that no peer can make us flood the rest."""
 MAX_OWN_ENTRIES = 2000
 """A peer's own entries in one chapter, however often it links anew. Honest play makes about 100."""
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 600.0
-
-
-class Presence(msgspec.Struct, frozen=True):
-    typing: bool = False
-    linked: Annotated[tuple[Digest, ...], msgspec.Meta(max_length=128)] = ()
 
 
 class Transport(Protocol):
@@ -37,22 +37,18 @@ class Transport(Protocol):
 
 
 class PeersHost(Protocol):
-    """The table's side."""
+    """The game loop's side."""
 
     @property
     def last_chapter(self) -> int: ...
 
-    def admits(self, peer: bytes) -> bool: ...
-
-    def is_seated(self, peer: bytes) -> bool: ...
-
     def precheck(self, raws: Sequence[bytes]) -> None: ...
 
-    def take(self, offered: Sequence[Signed | None], source: bytes) -> list[Verdict]: ...
+    def take(self, offered: Sequence[Signed | Flaw], source: bytes) -> list[Verdict]: ...
 
-    def blame(self, peer: bytes, fault: PeerFlaw) -> None: ...
+    def blame(self, peer: bytes, flaw: PeerFlaw) -> None: ...
 
-    def damaged(self) -> None: ...
+    def report_damage(self) -> None: ...
 
     def report_change(self) -> None: ...
 
@@ -61,92 +57,93 @@ class Peers:
     def __init__(
         self,
         host: PeersHost,
+        roster: Roster,
         store: Store,
         clock: Clock,
         random: Callable[[int], bytes],
         worker: Worker,
     ) -> None:
-        self.links: Transport | None = None
-        self._host = host
-        self._clock = clock
-        self._present: dict[bytes, Presence] = {}
+        self.transport: Transport | None = None
+        self.presence = Presences(roster)
+        self.typing_here: set[bytes] = set()
+        self.shut_out = False
+        """Set while all whom we can reach say that we have no place at the table."""
+        self._host, self._roster = host, roster
+        self._timers = Timers(clock)
         self._own_entries: dict[bytes, Counter[int]] = {}
-        self._faults: Counter[bytes] = Counter()
-        self._typing: Timer | None = None
+        self._flaws: Counter[bytes] = Counter()
         self.replica = Replica(store, self, clock, random, worker)
 
-    @property
-    def direct(self) -> set[bytes]:
-        return set(self._present)
+    def caught_up(self) -> bool:
+        """Whether we have all that some peer has."""
+        return any(map(self.replica.synced, self.presence.heard))
 
-    @property
-    def reachable(self) -> set[bytes]:
-        """Those linked to us, or to a player who is."""
-        relays = (p for peer, p in self._present.items() if self._host.is_seated(peer))
-        return self.direct.union(*(presence.linked for presence in relays))
-
-    @property
-    def typing(self) -> set[bytes]:
-        return {peer for peer, presence in self._present.items() if presence.typing}
-
-    def set_typing(self, typing: bool) -> None:
-        was, self._typing = self._typing, None
-        if was:
-            was.cancel()
+    def set_typing(self, key: bytes, typing: bool) -> None:
+        self._timers.cancel(key)
         if typing:
-            self._typing = self._clock.call_later(TYPING_SECONDS, lambda: self.set_typing(False))
-        if typing != bool(was):
+            self._timers.start(key, TYPING_SECONDS, lambda: self.set_typing(key, False))
+        if typing != (key in self.typing_here):
+            self.typing_here ^= {key}
             self._announce()
+            if len(self._roster.own_seated) > 1:
+                self._host.report_change()
+
+    def review(self) -> None:
+        """The roster has changed."""
+        if self.transport:
+            self.transport.review()
+        self._announce()
 
     def close(self) -> None:
-        if self._typing:
-            self._typing.cancel()
-        self._present.clear()
+        self._timers.cancel_all()
+        self.presence.heard.clear()
         self.replica.close()
 
     # From the links
 
     def linked(self, peer: bytes) -> None:
-        self._present[peer] = Presence()
+        self.presence.heard[peer] = Presence()
         self.replica.linked(peer)
         self._announce()
         self._host.report_change()
 
     def unlinked(self, peer: bytes) -> None:
-        if self._present.pop(peer, None) is not None:
+        if self.presence.heard.pop(peer, None) is not None:
             self.replica.unlinked(peer)
             self._announce()
             self._host.report_change()
 
     def received(self, peer: bytes, frame: bytes) -> None:
-        if peer not in self._present or not self._host.admits(peer):
+        if peer not in self.presence.heard or peer not in self._roster.admitted:
             return
         channel, body = frame[:1], frame[1:]
         if channel == REPLICA:
             self.replica.received(peer, body)
         elif channel == PRESENCE:
-            self._heard(peer, body)
+            self._hear_presence(peer, body)
         # Other channels belong to later versions.
 
-    def _heard(self, peer: bytes, body: bytes) -> None:
+    def _hear_presence(self, peer: bytes, body: bytes) -> None:
         try:
             presence = msgspec.json.decode(body, type=Presence)
         except (ValueError, RecursionError):
-            self.fault(peer, PeerFlaw.MALFORMED)
+            self.misbehaved(peer, PeerFlaw.MALFORMED)
             return
-        if presence != self._present[peer]:
-            self._present[peer] = presence
+        before, self.presence.heard[peer] = self.presence.heard[peer], presence
+        if presence.through != before.through:
+            self._timers.start("relay", RELAY_DELAY, self._announce)
+        if presence != before:
             self._host.report_change()
 
     def _announce(self) -> None:
-        presence = Presence(self._typing is not None, tuple(sorted(self._present)))
-        for peer in list(self._present):
-            self._send(peer, PRESENCE + msgspec.json.encode(presence))
+        frame = PRESENCE + msgspec.json.encode(self.presence.ours(self.typing_here))
+        for peer in list(self.presence.heard):
+            self._send(peer, frame)
 
     def _send(self, peer: bytes, frame: bytes) -> None:
         # Asked for each frame, so that a removed seat gets nothing while its link is closing.
-        if self.links and self._host.admits(peer):
-            self.links.send(peer, frame)
+        if self.transport and peer in self._roster.admitted:
+            self.transport.send(peer, frame)
 
     # From the replica
 
@@ -157,27 +154,30 @@ class Peers:
         self._host.precheck(raws)
 
     def judge(self, peer: bytes, chapter: int, raws: Sequence[bytes]) -> Sequence[Verdict]:
-        offered = [s if (s := readable(raw)) and s.chapter == chapter else None for raw in raws]
         # All that lies beyond the story counts as one chapter, or a padded line would never count.
         counted = min(chapter, self._host.last_chapter + 1)
         own = self._own_entries.setdefault(peer, Counter())
         if own[counted] > MAX_OWN_ENTRIES:
             return [Verdict.BAD] * len(raws)
-        own[counted] += sum(1 for signed in offered if signed and signed.entry.author == peer)
+        offered = [
+            Flaw.MALFORMED if isinstance(each, Signed) and each.chapter != chapter else each
+            for each in map(decode, raws)
+        ]
+        own[counted] += sum(isinstance(s, Signed) and s.entry.author == peer for s in offered)
         return self._host.take(offered, peer)
 
-    def fault(self, peer: bytes, fault: PeerFlaw) -> None:
+    def misbehaved(self, peer: bytes, flaw: PeerFlaw) -> None:
         if max(self._own_entries.get(peer, {}).values(), default=0) > MAX_OWN_ENTRIES:
-            fault = PeerFlaw.FLOOD
+            flaw = PeerFlaw.FLOOD
             del self._own_entries[peer]  # Only a pause buys a fresh allowance.
-        pause = min(FIRST_PAUSE * 2 ** min(self._faults[peer], 16), LONGEST_PAUSE)
-        self._faults[peer] += 1
-        self._host.blame(peer, fault)
-        if self.links:
-            self.links.drop(peer, pause)
+        pause = min(FIRST_PAUSE * 2 ** min(self._flaws[peer], 16), LONGEST_PAUSE)
+        self._flaws[peer] += 1
+        self._host.blame(peer, flaw)
+        if self.transport:
+            self.transport.drop(peer, pause)
 
     def may_write(self, peer: bytes) -> bool:
-        return self._host.is_seated(peer)
+        return self._roster.is_seated(peer)
 
     def notebook_changed(self) -> None:
         self._host.report_change()
@@ -186,4 +186,4 @@ class Peers:
         self._host.report_change()
 
     def store_damaged(self, error: Exception) -> None:
-        self._host.damaged()
+        self._host.report_damage()

@@ -1,4 +1,4 @@
-"""An open seat's files: opening its store, replacing a damaged one, and saving its papers."""
+"""An open seat's files: opening its store, replacing a damaged one, saving its info and keys."""
 
 import asyncio
 import secrets
@@ -50,8 +50,15 @@ class SeatStorage:
         game_loop.stored.store.close()
         damaged = self._set_aside()
         store = self._open_store()
-        game_loop.open(store, self._info.lineage, self._info.introduced)
+        game_loop.open(store, self._info.lineage, self._info.introduced, self.table.rewinds)
         self._salvage(damaged)
+
+    def add_key(self, identity: Identity) -> None:
+        """Raises CannotWrite, and then nothing changed."""
+        identities = self.table.game_loop.identities
+        if self._seat:
+            self._seat.save_keys([*identities, identity])
+        identities.append(identity)
 
     def save_info(self) -> None:
         if self._saving:
@@ -68,7 +75,7 @@ class SeatStorage:
 
     def _update_info(self) -> None:
         info, game_loop = self._info, self.table.game_loop
-        state = game_loop.state
+        state = game_loop.shown.state
         if state.moves != info.moves or not info.moved:
             info.moves, info.moved = state.moves, time.time()
             info.players = [state.players[seat].name for seat in state.order]
@@ -76,9 +83,9 @@ class SeatStorage:
             if not self._saving:
                 self._saving = self._loop.call_later(_SAVE_INFO_AFTER, self.save_info)
         anchor = game_loop.stored.ledger.anchor
-        if anchor != info.lineage.anchor or (info.introduced and not game_loop.joining):
+        if anchor != info.lineage.anchor or (info.introduced and not game_loop.roster.joining):
             info.lineage = Lineage(info.lineage.games, anchor)
-            info.introduced = info.introduced if game_loop.joining else []
+            info.introduced = info.introduced if game_loop.roster.joining else []
             self.save_info()
 
     def _open_store(self) -> Store:
@@ -123,5 +130,5 @@ class SeatStorage:
 
     def _salvage(self, damaged: Path) -> None:
         with self.table.game_loop.guard():
-            self.table.merge(salvage(damaged))
-        self.table.game_loop.notify(Notice(News.STORE_SET_ASIDE, detail=str(damaged)))
+            self.table.exchange.merge(salvage(damaged))
+        self.table.game_loop.notices.add(Notice(News.STORE_SET_ASIDE, detail=str(damaged)))

@@ -4,7 +4,6 @@ import asyncio
 import os
 import time
 from collections.abc import Sequence
-from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Self
 
 import msgspec
@@ -20,25 +19,17 @@ from p2p_universalis.storage.failures import CannotWrite
 from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo, saved_seats
 from p2p_universalis.storage.store import StoreFailure
 from p2p_universalis.table import admission, branching
-from p2p_universalis.table.failures import Denial, Denied
+from p2p_universalis.table.failures import Denial, Denied, NotAllowed
 from p2p_universalis.table.founding import found, found_here, new_identity
 from p2p_universalis.table.seat_storage import SeatStorage
-from p2p_universalis.table.values import BranchOffer, News, Notice
+from p2p_universalis.table.seat_view import SeatView
+from p2p_universalis.table.values import BranchOffer, News, Notice, Standing, TableRefusal
 
 if TYPE_CHECKING:
     from p2p_universalis.network.discovery.browser import Browser
     from p2p_universalis.table.networking import TableNetwork
 
 _PAINT = 0.5  # seconds in which a screen is up and takes input
-
-
-class Standing(StrEnum):
-    SEATED = auto()
-    WATCHING = auto()
-    JOINING = auto()
-    """Paired, and waiting for the table's vote or for the game to arrive."""
-    GONE = auto()
-    """Turned away, removed or left, or the seat has moved to another laptop."""
 
 
 def interfaces() -> list[str] | None:
@@ -50,7 +41,7 @@ def interfaces() -> list[str] | None:
 class Session:
     """Make one with `host`, `join`, `resume`, `one_laptop` or `practice`, and `close` it.
 
-    These raise `troubles.Trouble`; `join` also raises `network.errors.NetworkError`.
+    These raise `Failure`; `join` and `add_seat` also raise `NetworkFailure`.
     """
 
     def __init__(self, info: SeatInfo, identities: list[Identity], seat: SavedSeat | None) -> None:
@@ -62,7 +53,10 @@ class Session:
         self._storage = SeatStorage(info, identities, seat)
         self.table = self._storage.table
         self.table.game_loop.on_damage = self._repair
-        self.admissions = admission.Admissions(self.table, info.founding)
+        self.admissions = admission.Admissions(self.table)
+        self._views = [SeatView(self.table, identities[0], info.name)]
+        self._adding = asyncio.Lock()
+        self._spare: Identity | None = None
 
     @classmethod
     async def host(cls, name: str, setup: rules.Setup, *, online: bool = True) -> Self:
@@ -88,9 +82,9 @@ class Session:
             earlier.lock()  # Refuse a second process before troubling the table.
             earlier.unlock()
         identity = earlier.identities()[0] if earlier else new_identity()
-        knock = msgspec.json.encode(admission.JoinRequest(name[:200], identity.card))
+        request = msgspec.json.encode(admission.JoinRequest(name[:200], identity.card))
         try:
-            paired = await pair(code, identity.signer, knock, interfaces(), address, browser)
+            paired = await pair(code, identity.signer, request, interfaces(), address, browser)
         except (NoTable, Unreachable):
             if earlier is None:
                 raise
@@ -144,7 +138,7 @@ class Session:
 
     @classmethod
     async def one_laptop(cls, names: Sequence[str], setup: rules.Setup) -> Self:
-        """A started game whose seats are all played here; pass it on with `Table.sit`."""
+        """A started game whose seats are all played here."""
         info, identities, opening = found_here(names, setup)
         return (await cls.resume(SavedSeat.create(info, identities)))._begin(opening)
 
@@ -162,7 +156,7 @@ class Session:
             self._starting.cancel()
         game_loop = self.table.game_loop
         if self._network and not game_loop.broken:
-            game_loop.finish()
+            game_loop.finish_duties()
             await self._network.flush()
         game_loop.close()
         if self._network:
@@ -171,16 +165,64 @@ class Session:
         if self.seat:
             self.seat.unlock()
 
+    # The viewers on this laptop
+
+    @property
+    def views(self) -> list[SeatView]:
+        """In the order in which they came. One who loses the seat stays until the next start."""
+        served = [view.identity for view in self._views]
+        for identity in self.table.exchange.identities:
+            if identity not in served and self._has_place(identity):
+                self._views.append(SeatView(self.table, identity))
+        return list(self._views)
+
+    @property
+    def view(self) -> SeatView:
+        """The first viewer who has a seat, or else the laptop's owner."""
+        return next((view for view in self.views if view.seat is not None), self._views[0])
+
+    def view_of(self, seat: int) -> SeatView | None:
+        return next((view for view in self.views if view.seat == seat), None)
+
+    async def add_seat(self, name: str, language: str | None = None) -> SeatView:
+        """Ask for a seat for a friend at this laptop, as any newcomer would.
+
+        The view is JOINING until the host's program, or the table's vote, has seated it.
+        """
+        if not self.table.seats:
+            raise NotAllowed(TableRefusal.NO_SEAT)
+        async with self._adding:
+            # The key is on disk before anyone hears of it (G5). A refused one serves the next try.
+            if self._spare is None or self._has_place(self._spare):
+                identity = new_identity()
+                self._storage.add_key(identity)
+                self._spare = identity
+            identity = self._spare
+            request = admission.JoinRequest(tidy_name(name)[:200], identity.card)
+            if self.admissions.answers:
+                answer = self.admissions.let_in(request)
+                if isinstance(answer, admission.JoinDenied):
+                    raise Denied(answer.denial, answer.name)
+                self.admissions.propose()
+            else:
+                await self._ask_host(request, identity)
+            self._spare = None
+        view = next((view for view in self._views if view.identity is identity), None)
+        if view is None:
+            self._views.append(view := SeatView(self.table, identity, request.name))
+        view.language = language
+        return view
+
     # Around the table. Changes here reach `table.watch` too.
 
     @property
     def standing(self) -> Standing:
-        game_loop = self.table.game_loop
-        if not game_loop.admitted and game_loop.joining:
-            return Standing.JOINING
-        if not game_loop.admitted or (self._network and self._network.shut_out):
-            return Standing.GONE
-        return Standing.WATCHING if self.info.spectator else Standing.SEATED
+        return self.view.standing
+
+    @property
+    def online(self) -> bool:
+        """Whether the network is up."""
+        return self._network is not None
 
     @property
     def code(self) -> str | None:
@@ -216,8 +258,7 @@ class Session:
     def seen(self) -> set[int]:
         """Seats that announce themselves on the network but cannot be reached."""
         keys = self._network.mesh.seen if self._network else ()
-        seats = self.table.game_loop.sitting.seats
-        return {seats[key] for key in keys if key in seats} - self.table.online
+        return self.table.seats_of(keys) - self.table.online
 
     def add_address(self, address: Address) -> None:
         if self._network:
@@ -232,9 +273,9 @@ class Session:
 
     # Branching (G6). Both return a new saved seat; close this session and resume that.
 
-    def branch(self, keep: Sequence[int]) -> SavedSeat:
+    def branch(self, keep: Sequence[int], view: SeatView | None = None) -> SavedSeat:
         """Start a separate game from here, without a vote, with only these seats."""
-        return branching.seat_in(self.table, self.info, branching.declare(self.table, keep))
+        return branching.seat_in(self.table, self.info, branching.declare(view or self.view, keep))
 
     def follow(self, offer: BranchOffer) -> SavedSeat:
         return branching.seat_in(self.table, self.info, offer.id)
@@ -246,10 +287,29 @@ class Session:
         await asyncio.sleep(delay)
         from p2p_universalis.table.networking import TableNetwork
 
-        self._network = TableNetwork(self, interfaces())
+        self._network = TableNetwork(
+            self.table.game_loop, self.admissions, self.info, self.save_info, interfaces()
+        )
         await self._network.start()
         if address:
             self.add_address(address)
+
+    def _has_place(self, identity: Identity) -> bool:
+        asking = any(motion.key == identity.card for motion in self.table.seatings)
+        return asking or bool(self.table.seats_of({identity.key}))
+
+    async def _ask_host(self, request: admission.JoinRequest, identity: Identity) -> None:
+        """In the lobby only the host seats people, so the friend pairs with the code we used."""
+        from p2p_universalis.network.pairing.joining import pair
+
+        if self._network is None:
+            raise Denied(Denial.BUSY)
+        address = self._network.address_of(self.table.state.host)
+        payload = msgspec.json.encode(request)
+        paired = await pair(self.info.code, identity.signer, payload, interfaces(), address)
+        welcome, _ = admission.read_answer(paired.reply)
+        if welcome.lineage.games != self.info.lineage.games or welcome.spectator:
+            raise Denied(Denial.GARBLED)
 
     def _repair(self) -> None:
         if self._closed:
@@ -258,15 +318,15 @@ class Session:
             self._storage.replace_store()
         except (CannotWrite, StoreFailure):
             # The table stays shut; the next start tries again and says what is wrong.
-            self.table.game_loop.notify(Notice(News.DISK_FULL))
-            self.table.game_loop.on_change()
+            self.table.game_loop.notices.add(Notice(News.DISK_FULL))
+            self.table.game_loop.notices.call_watchers()
             return
         if self._network:
-            self._network.relink()
+            self._network.attach()
 
     def _begin(self, opening: list[rules.Action]) -> Self:
         for action in opening:
-            self.table.submit(action)
+            self.view.submit(action)
         return self
 
 

@@ -7,12 +7,14 @@ import msgspec
 
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.entries import Signed
-from p2p_universalis.ledger.flaws import BadEntry, Missing
+from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
+from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Ledger, LedgerIndex, Lineage
 from p2p_universalis.ledger.story import Story
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica.host import Verdict
 from p2p_universalis.storage.store import Store, StoreDamaged, StoredEntry, StoreFull
+from p2p_universalis.table.failures import NewerVersion
 from p2p_universalis.table.signatures import Signatures
 
 # Raise this whenever anything cached changes its shape; the cache is then rebuilt from entries.
@@ -44,7 +46,7 @@ class StoredLedger:
     story: Story
 
     def __init__(
-        self, store: Store, founding: bytes, lineage: Lineage, own: Collection[bytes] = ()
+        self, store: Store, founding: bytes, lineage: Lineage, own: Sequence[Identity] = ()
     ) -> None:
         self.store = store
         self.signatures = Signatures()
@@ -65,30 +67,34 @@ class StoredLedger:
         assert tip is not None, "the founding is always stored"
         return tip
 
-    def is_own(self, node: Node) -> bool:
+    def owner(self, node: Node) -> bytes | None:
+        """The key of this laptop that made the move, if one did."""
         seats = self.ledger.tree.sittings[node.sitting].seats if node.sitting else {}
-        return any(seats.get(key, -1) == node.seat for key in self._own)
+        return next((own.key for own in self._own if seats.get(own.key, -1) == node.seat), None)
 
     def write(self, signed: Signed) -> list[Signed]:
         """Store the player's own entry. Raises BadEntry or StoreFull, and then nothing changed."""
         entries.read(signed.raw)  # What peers and the next start would refuse must never be stored.
-        return self._stored([] if self.ledger.holds(signed.id) else self.ledger.admit(signed))
+        return self._store([] if self.ledger.holds(signed.id) else self.ledger.admit(signed))
 
     def receive(
-        self, offered: Sequence[Signed | None], source: bytes
+        self, offered: Sequence[Signed | Flaw], source: bytes
     ) -> tuple[list[Verdict], list[Signed]]:
-        """Judge entries from outside (None is an unreadable one), and store the good ones."""
+        """Judge entries from outside (a flaw stands for an unreadable one), and store the good."""
         accepted: list[Signed] = []
+        judged = list(offered)
         with self.store.reading():
-            for signed in filter(None, offered):
-                with suppress(BadEntry):
-                    accepted += self.ledger.receive(signed, source, self.signatures.check)
-        new = {signed.raw for signed in self._stored(accepted)}
-        verdicts = [Verdict.ACCEPTED if s and s.raw in new else self._verdict(s) for s in offered]
-        return verdicts, accepted
+            for place, signed in enumerate(offered):
+                try:
+                    if isinstance(signed, Signed):
+                        accepted += self.ledger.receive(signed, source, self.signatures.check)
+                except BadEntry as error:
+                    judged[place] = flaw_of(error)
+        new = {signed.raw for signed in self._store(accepted)}
+        return [self._verdict(each, new) for each in judged], accepted
 
-    def tidy(self, *, snapshot: bool) -> None:
-        """Checkpoint if it is due, which bounds both memory and the next start."""
+    def checkpoint_if_due(self, *, snapshot: bool) -> None:
+        """Checkpoints bound both memory and the next start."""
         if self._unsaved >= CHECKPOINT_ENTRIES:
             due = self.ledger.states.since_snapshot(self.tip) >= SNAPSHOT_MOVES
             self.checkpoint(snapshot=snapshot and due)
@@ -108,10 +114,14 @@ class StoredLedger:
             ledger.saved()
             self.story.line.saved()
 
-    def _verdict(self, signed: Signed | None) -> Verdict:
-        if signed and signed.id in self.ledger.orphans:
+    def _verdict(self, signed: Signed | Flaw, new: Collection[bytes]) -> Verdict:
+        if not isinstance(signed, Signed):
+            return Verdict.TOO_NEW if signed is Flaw.OTHER_VERSION else Verdict.BAD
+        if signed.raw in new:
+            return Verdict.ACCEPTED
+        if signed.id in self.ledger.orphans:
             return Verdict.WAITING
-        return Verdict.ACCEPTED if signed and self._holds_as_sent(signed) else Verdict.BAD
+        return Verdict.ACCEPTED if self._holds_as_sent(signed) else Verdict.BAD
 
     def _holds_as_sent(self, signed: Signed) -> bool:
         """Whether this very copy is good: an id does not cover the signature."""
@@ -124,7 +134,7 @@ class StoredLedger:
             return False
         return True
 
-    def _stored(self, accepted: list[Signed]) -> list[Signed]:
+    def _store(self, accepted: list[Signed]) -> list[Signed]:
         try:
             self.store.append(records(accepted))
         except StoreFull:
@@ -150,6 +160,8 @@ class StoredLedger:
                 signed = entries.read(raw)
                 node = self.ledger.enter(signed)
             except (BadEntry, Missing) as error:
+                if isinstance(error, BadEntry) and error.newer:
+                    raise NewerVersion from error
                 raise StoreDamaged(f"entry {self.seq} does not fit") from error
             self._retrace(signed, node)
             self._unsaved += 1
@@ -158,13 +170,14 @@ class StoredLedger:
 
     def _retrace(self, signed: Signed, node: Node) -> None:
         """Move the story as the player saw it move, so that a restart answers no question (G4)."""
-        if not self.story.tip or (signed.entry.author in self._own and node.sitting):
+        own = any(identity.key == signed.entry.author for identity in self._own)
+        if not self.story.tip or (own and node.sitting):
             self.story.follow(node)
         proposed = self.proposed
         if proposed.id != self.story.tip and not self.story.rewind_to(proposed).deep:
-            # Own moves stay until the clerk takes them off, for it is the one to hand them back.
+            # Own moves stay until `ShownStory` takes them off, for it hands them back.
             dropped = self.story.dropped_for(proposed)
-            if not any(self.is_own(lost) for lost in dropped):
+            if not any(self.owner(lost) for lost in dropped):
                 self.story.follow(proposed)
 
     def _read_checkpoint(self) -> _Checkpoint:
@@ -183,8 +196,13 @@ def records(accepted: Iterable[Signed]) -> list[StoredEntry]:
     return [StoredEntry(s.id, s.chapter, s.entry.author, s.raw) for s in accepted]
 
 
-def readable(raw: bytes) -> Signed | None:
+def decode(raw: bytes) -> Signed | Flaw:
     try:
         return entries.read(raw)
-    except BadEntry:
-        return None
+    except BadEntry as error:
+        return flaw_of(error)
+
+
+def flaw_of(error: BadEntry) -> Flaw:
+    """As a player should hear it: what a newer program may have made calls for an update."""
+    return Flaw.OTHER_VERSION if error.newer else error.flaw

@@ -1,6 +1,6 @@
 """What a table tells its front ends, besides the state of the game. Values only, no words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from p2p_universalis import rules
@@ -23,6 +23,18 @@ class TableRefusal(StrEnum):
     """The scene was reopened, and this would leave too few coins for the bid already sealed."""
     NOT_BY_HAND = auto()
     """A seating or a disclosure that does not come with the right keys."""
+
+
+Refused = rules.Refusal | TableRefusal
+
+
+class Standing(StrEnum):
+    SEATED = auto()
+    WATCHING = auto()
+    JOINING = auto()
+    """Has asked for a seat, and waits for the table's vote or for the game to arrive."""
+    GONE = auto()
+    """Turned away, removed or left, or the seat has moved to another laptop."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +74,7 @@ class Sealing:
     leads: tuple[int, ...]
     out: tuple[int, ...]
     """Excused, so sitting this round out."""
-    mine: int | None
+    mine: int | None = None
 
 
 @dataclass(frozen=True)
@@ -76,20 +88,22 @@ class BranchOffer:
 
 class News(StrEnum):
     MISCONDUCT = auto()
-    """`name` sent something that no honest client does; `detail` is the replica's Fault."""
+    """`name` sent something that no honest client does; `detail` is a PeerFlaw."""
     DISK_FULL = auto()
     STORE_SET_ASIDE = auto()
     """The damaged store is kept at the path in `detail`; peers refill the new one."""
     REPLAYED = auto()
     """The player's narration lost a race and was told again."""
     RETURNED = auto()
-    """A move lost a race; see `Table.returned`."""
+    """A move lost a race; see `SeatView.returned`."""
     KNOCK = auto()
     """`name` knows the code, and will be put to the vote as soon as the rules allow."""
     SPECTATOR = auto()
     """`name` now watches."""
     OTHER_VERSION = auto()
     """A player's program speaks another version of the protocol, so there is no link with it."""
+    NEWER_VERSION = auto()
+    """`name` sent an entry that only a newer version can read. We take no more until we update."""
 
 
 @dataclass(frozen=True)
@@ -97,3 +111,5 @@ class Notice:
     news: News
     name: str = ""
     detail: str = ""
+    to: bytes | None = field(default=None, compare=False)
+    """The key of the one viewer that it is for; None is everyone."""

@@ -10,13 +10,12 @@ from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.storage import failures
 from p2p_universalis.storage.failures import Failure
-from p2p_universalis.table.failures import Denial, Denied, NotAllowed
-from p2p_universalis.table.session import Standing
-from p2p_universalis.table.values import BranchOffer, News, Notice, Sealing, TableRefusal
+from p2p_universalis.table.failures import Denial, Denied, NewerVersion, NotAllowed
+from p2p_universalis.table.values import BranchOffer, News, Notice, Sealing, Standing, TableRefusal
 from p2p_universalis.words import network, refusals
 from p2p_universalis.words.i18n import N_, _, ngettext
 
-_HINDRANCES = {
+_REFUSALS = {
     TableRefusal.NO_SEAT: N_(
         "You have no seat at this table, so you can read but not play. To get one, join with the "
         "players' code and wait for their vote."
@@ -86,10 +85,14 @@ _NEWS = {
         "Another player has a different version of the game, so you cannot connect to them. "
         "Everyone should update to the latest."
     ),
+    News.NEWER_VERSION: N_(
+        "{name} has a newer version of the program, and yours cannot read all of their moves. "
+        "Update yours to go on playing with them. Your game is intact."
+    ),
 }
 
 # Each completes "The program of NAME ...".
-_FAULTS = {
+_PEER_FLAWS = {
     PeerFlaw.MALFORMED: N_("sent data that cannot be read"),
     PeerFlaw.INFLATED: N_("sent data that would swell to fill the memory"),
     PeerFlaw.TAMPERED: N_("tried to erase or overwrite the record"),
@@ -138,13 +141,13 @@ def explain(what: object) -> str:
         case NetworkFailure():
             return network.explain(what)
         case TableRefusal():
-            return _(_HINDRANCES[what])
+            return _(_REFUSALS[what])
         case Denial():
             return _failure(Denied(what, "?"))
         case Failure():
             return _failure(what)
         case Notice():
-            fault = _(_FAULTS[PeerFlaw(what.detail)]) if what.news is News.MISCONDUCT else ""
+            fault = _(_PEER_FLAWS[PeerFlaw(what.detail)]) if what.news is News.MISCONDUCT else ""
             return _(_NEWS[what.news]).format(name=what.name, detail=what.detail, fault=fault)
         case Standing():
             return _(_STANDINGS[what])
@@ -265,6 +268,11 @@ def _failure(failure: Failure) -> str:
                 "Could not write {path}: {why}. Check that the folder exists, that you may write "
                 "there and that the disk has room."
             ).format(path=path, why=why)
+        case NewerVersion():
+            return _(
+                "This game is played with a newer version of the program. Update yours, then try "
+                "again. Nothing was changed."
+            )
         case NotAllowed(refusal):
             return explain(refusal)
         case Denied(denial, name):

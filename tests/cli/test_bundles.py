@@ -152,8 +152,8 @@ async def test_any_order_of_imports_gives_one_story(laptops):
         copy = await laptops.open(find_seat())
         for path in (*order, order[0]):
             await bundles.import_into(copy, path)
-        tips.add((copy.table.game_loop.tip.id, copy.table.remarks))
-    assert tips == {(ben.table.game_loop.tip.id, 1)}
+        tips.add((copy.table.tip_id, copy.table.remarks))
+    assert tips == {(ben.table.tip_id, 1)}
 
 
 async def test_the_notebook_is_taken_only_from_a_player(laptops, tmp_path):

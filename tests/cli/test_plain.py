@@ -15,9 +15,9 @@ from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.storage import failures
 from p2p_universalis.storage.store_file import unwrap, wrap
-from p2p_universalis.table.failures import Denial, NotAllowed
-from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.values import News, Notice, TableRefusal
+from p2p_universalis.table.failures import Denial, NewerVersion, NotAllowed
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import News, Notice, Standing, TableRefusal
 from p2p_universalis.words.i18n import set_language
 from p2p_universalis.words.table import explain
 from tests.cli.laptops import play
@@ -132,6 +132,7 @@ def test_everything_has_words_of_its_own(language, tmp_path):
         *TableRefusal,
         *Denial,
         *Standing,
+        NewerVersion(),
         *Flaw,
         *(Notice(news, "Ann") for news in News if news is not News.MISCONDUCT),
         *(Notice(News.MISCONDUCT, "Ann", fault.value) for fault in PeerFlaw),

@@ -31,7 +31,7 @@ def long_game():
         desk.do_duties()
         desk.ack(desk.tip, 0, 1)
         desk.stored.story.follow(desk.tip)
-        desk.stored.tidy(snapshot=True)
+        desk.stored.checkpoint_if_due(snapshot=True)
     assert desk.ledger.index.snapshots
     return desk
 

@@ -17,6 +17,7 @@ from p2p_universalis.storage.failures import SeatDamaged, TooNew
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.table import admission, founding, peers
 from p2p_universalis.table.failures import Denial, Denied
+from p2p_universalis.table.presence import Presence
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.hall import Hall
 
@@ -112,13 +113,15 @@ def machine():
     return Hall(Desk().scene()).world.machines[0]
 
 
-@given(body=damaged(msgspec.json.encode(peers.Presence(True, (DEE.key,)))))
+@given(
+    body=damaged(msgspec.json.encode(Presence(True, (DEE.key,), ((DEE.key, DEE.key),), (DEE.key,))))
+)
 def test_presence(machine, body):
     heard, ben = machine.table.game_loop.peers, DESK.keys[1].key
-    heard.fault = Mock()
+    heard.misbehaved = Mock()
     heard.received(ben, peers.PRESENCE + body)
-    if heard.fault.called:
-        heard.fault.assert_called_once_with(ben, PeerFlaw.MALFORMED)
+    if heard.misbehaved.called:
+        heard.misbehaved.assert_called_once_with(ben, PeerFlaw.MALFORMED)
     assert machine.table.typing <= {1} and machine.table.online == {0, 1, 2}
 
 

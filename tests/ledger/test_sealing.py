@@ -140,7 +140,7 @@ async def test_nothing_sent_before_the_last_commit_holds_a_bid_or_its_salt(party
     bids, secrets = (41_873, 27_659), []
     for session, amount in zip(everyone, bids, strict=False):
         await play(everyone, session, rules.Bid(amount))
-        hand = session.table.game_loop.hands()[0]
+        hand = session.table.game_loop.shown.local_seat(session.view.identity)
         box = sealed_box(hand)
         secrets.append((b":%d," % amount, sealing.salt(hand.identity, box.key), amount))
     await until(lambda: all(s.table.game_loop.peers.replica.idle for s in everyone))

@@ -16,14 +16,16 @@ class Cheat:
 
     @property
     def hand(self):
-        return self.game_loop.hands()[0]
+        return self.game_loop.shown.local_seat(self.identity)
 
     @property
     def box(self):
         return sealed_box(self.hand)
 
     def heading(self, node=None):
-        return heading(self.game_loop.stored.ledger, node or self.game_loop.tip, self.identity)
+        return heading(
+            self.game_loop.stored.ledger, node or self.game_loop.shown.tip, self.identity
+        )
 
     def sign(self, entry):
         return entries.sign(entry, self.identity)
@@ -79,7 +81,10 @@ def key(table):
 
 
 def is_linked(one, other):
-    return key(other) in one.game_loop.peers.direct and key(one) in other.game_loop.peers.direct
+    return (
+        key(other) in one.game_loop.peers.presence.heard
+        and key(one) in other.game_loop.peers.presence.heard
+    )
 
 
 def holds(table, *signed):

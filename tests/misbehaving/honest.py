@@ -40,7 +40,7 @@ async def refuses(victim, cheat, signed):
 
 
 async def relinked(cheat, victim):
-    await until(lambda: cheat.identity.key in victim.table.game_loop.peers.direct)
+    await until(lambda: cheat.identity.key in victim.table.game_loop.peers.presence.heard)
     await until(lambda: is_linked(cheat.table, victim.table))
 
 

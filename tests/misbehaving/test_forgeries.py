@@ -16,7 +16,7 @@ from p2p_universalis.network.links.wire import MAX_FRAME
 from p2p_universalis.network.pairing import code_proof, codes, wordlist
 from p2p_universalis.replica import limits
 from p2p_universalis.table import peers
-from p2p_universalis.table.session import Standing
+from p2p_universalis.table.values import Standing
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.cheat import Cheat, blamed, holds, is_linked, key
 from tests.misbehaving.honest import plays_on, refuses, relinked
@@ -102,7 +102,7 @@ async def test_an_oversized_frame(at):
 
 async def test_a_flood_of_orphans(at, monkeypatch):
     monkeypatch.setattr(limits, "ORPHANS", 60)
-    _, *orphans = at.cheat.line(at.cheat.game_loop.tip, [rules.Interrupt()] * 2)
+    _, *orphans = at.cheat.line(at.cheat.game_loop.shown.tip, [rules.Interrupt()] * 2)
     orphans = [at.cheat.sign(replace(orphans[0].entry, again=bytes([n]) * 32)) for n in range(70)]
     at.cheat.push(at.ann.table, *orphans)
     await until(lambda: blamed(at.ann.table))
@@ -147,8 +147,8 @@ async def test_crowding_out_another_players_spectator(at):
     flood = [at.cheat.sign(entries.Watch(**fields, card=one.card, name="X")) for one in crowd]
     at.cheat.push(at.ann.table, *flood)
     await until(lambda: holds(at.ann.table, *flood))
-    assert at.ann.table.game_loop.admits(guest.key)
-    assert not at.ann.table.game_loop.admits(crowd[0].key)
+    assert guest.key in at.ann.table.game_loop.roster.admitted
+    assert crowd[0].key not in at.ann.table.game_loop.roster.admitted
 
 
 async def test_idle_connections(at):

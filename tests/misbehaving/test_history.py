@@ -5,8 +5,8 @@ import pytest
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import Flaw
-from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.values import TableRefusal
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import Standing, TableRefusal
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.cheat import Cheat, holds, is_linked
 from tests.misbehaving.honest import carry, plays_on, refuses
@@ -18,7 +18,7 @@ BENS = [f"Ben's line {number}." for number in range(8)]
 
 async def test_backdating_an_interrupt_and_padding_its_line(party):
     ann, ben, cy = await party.scene()
-    cheat, fork = Cheat(cy.table).shirk(), cy.table.game_loop.tip
+    cheat, fork = Cheat(cy.table).shirk(), cy.table.game_loop.shown.tip
     await play([ann, ben], ann, rules.Colour("Rain."))
     padding = [rules.Colour(f"Padding {number}.") for number in range(100)]
     line = cheat.line(fork, [rules.Interrupt(), *padding])
@@ -38,7 +38,7 @@ async def asked(party):
     ben = await party.keep(Session.resume(ben.seat, online=False))
     for action in rules.Interrupt(), *map(rules.Colour, BENS):
         assert ben.table.submit(action) is None
-    lost = ben.table.game_loop.tip
+    lost = ben.table.game_loop.shown.tip
     for line in ANNS:
         await play([ann, cy], ann, rules.Colour(line))
     ben = await party.reopen(ben)
@@ -114,7 +114,7 @@ async def test_the_founder_regrowing_history_with_puppets(party):
 
 async def test_a_removed_seat_that_moves(party):
     ann, ben, cy = await party.scene()
-    before = cy.table.game_loop.tip
+    before = cy.table.game_loop.shown.tip
     await carry([ann, ben], rules.Remove(2))
     await until(lambda: cy.standing is Standing.GONE and not is_linked(ann.table, cy.table))
     # It has no link any more, so only a seated accomplice can carry its entries.

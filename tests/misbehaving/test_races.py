@@ -107,10 +107,10 @@ def test_a_latecomer_who_hears_the_founders_puppets_first():
     false.merge(signed.raw for signed in puppets.log)
     late = hall.world.add([dee], welcome.founding, welcome.lineage, None, welcome.peers).table
     hall.cut((0, 2), (1, 2), (0, 3), (1, 3))
-    assert holds(late, *puppets.log) and late.game_loop.joining
+    assert holds(late, *puppets.log) and late.game_loop.roster.joining
     hall.cut()
     ben = hall.tables[1]
-    assert (late.state, late.rewind, late.game_loop.joining) == (ben.state, None, False)
+    assert (late.state, late.rewind, late.game_loop.roster.joining) == (ben.state, None, False)
     for seat, amount in (1, 4), (2, 1):
         hall.play(seat, rules.Bid(amount))
     hall.tables.append(late)
@@ -141,9 +141,9 @@ def test_a_withheld_ack_and_a_crash_before_the_player_has_acked():
         desk.log.clear()
         desk.ack(desk.tell(seat, fork, moves), *backers)
         machine.table.game_loop.take(desk.log, b"")
-    shown = machine.table.game_loop.tip.id
+    shown = machine.table.tip_id
     assert machine.table.rewind
     machine.program.disk.synced = None  # The program dies; the power stays on.
     machine.crash()
     machine.start()
-    assert machine.table.rewind and machine.table.game_loop.tip.id == shown
+    assert machine.table.rewind and machine.table.tip_id == shown

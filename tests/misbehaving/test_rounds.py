@@ -98,7 +98,7 @@ async def test_withholding_a_bid_as_last_revealer(auction):
     bid(honest)
     await revealed(honest, cheat)
     await goes_on_without_cy(honest)
-    await until(lambda: cheat.game_loop.tip.id == ann.table.game_loop.tip.id)
+    await until(lambda: cheat.game_loop.shown.tip.id == ann.table.tip_id)
     coins, disclosure = ann.table.state.players[CY].coins, cheat.withheld[-1].entry.action
     assert (await refuses(ann, cheat, cheat.forge(rules.Interrupt()))).flaw is Flaw.AGAINST_RULES
     cheaper = cheat.forge(replace(disclosure, amount=0))

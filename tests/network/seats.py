@@ -70,7 +70,7 @@ class Seat:
     def codes(self):
         return self.opening
 
-    def knock(self, peer, role, payload):
+    def answer_join(self, peer, role, payload):
         self.knocks.append((peer, role, payload))
         self.admitted.add(peer)
         return b"welcome, " + payload

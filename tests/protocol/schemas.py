@@ -9,7 +9,7 @@ from p2p_universalis.bundles.contents import BundleManifest
 from p2p_universalis.ledger.entries import Entry
 from p2p_universalis.network.links.messages import AnyMessage
 from p2p_universalis.table.admission import JoinAccepted, JoinDenied, JoinRequest
-from p2p_universalis.table.peers import Presence
+from p2p_universalis.table.presence import Presence
 from tests.protocol.vectors import PROTOCOL
 
 TYPES = {

@@ -41,7 +41,7 @@ async def resumed(seat):
 
 def check_game(session):
     table = session.table
-    assert (table.game_loop.tip.id, table.length, table.settled) == (TIP, 71, 70)
+    assert (table.tip_id, table.length, table.settled) == (TIP, 71, 70)
     assert story(session) == [f"Мельница скрипит {line}." for line in range(1, 51)]
     assert [told(scene) for scene in table.cut_scenes()] == [["The wheel stops."]]
     assert {player.name: player.coins for player in table.state.players} == COINS
@@ -102,10 +102,14 @@ async def test_play_goes_on_and_the_stored_bid_wins(seat):
         def hand(seat):
             secret = bytes([seat + 1]) * 32
             return LocalSeat(
-                game_loop.stored.ledger, game_loop.tip, game_loop.state, Identity(secret), seat
+                game_loop.stored.ledger,
+                game_loop.shown.tip,
+                game_loop.shown.state,
+                Identity(secret),
+                seat,
             )
 
-        auction = game_loop.stored.ledger.auction(game_loop.tip, 2)
+        auction = game_loop.stored.ledger.auction(game_loop.shown.tip, 2)
         table.merge([sign(hand(2).commit(auction, 5), hand(2).identity).raw])
         for other in 0, 2:
             table.merge([sign(hand(other).duty(), hand(other).identity).raw])

@@ -10,7 +10,7 @@ import pytest
 from p2p_universalis import rules
 from p2p_universalis.table.admission import JoinRequest
 from p2p_universalis.table.founding import new_identity
-from p2p_universalis.table.peers import Presence
+from p2p_universalis.table.presence import Presence
 from p2p_universalis.table.session import Session
 from tests.protocol import schemas
 from tests.protocol.vectors import PROTOCOL, load, raw_of, steps_of

@@ -98,7 +98,7 @@ def deflated(size=20_000_000):
 
 
 def chapter_forgeries(chapter, raw):
-    """By name, frames that abuse a chapter holding `raw`, with the fault that each must earn."""
+    """By name, frames that abuse a chapter holding `raw`, with the flaw that each must earn."""
     good = honest(raw)
     columns = read_change(good).columns
     return {

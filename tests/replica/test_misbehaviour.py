@@ -41,7 +41,7 @@ class Scene:
 
     def ends_with(self, *faults, extra=()):
         self.world.settle()
-        assert self.a.faults == [("cheat", fault) for fault in faults]
+        assert self.a.faults == [("cheat", flaw) for flaw in faults]
         self.c.play(move := entry(1, MOVES[-1], b"afterwards"))
         self.c.notebook.splice(len(self.c.notebook.text), 0, "afterwards")
         self.world.link(self.world.player("newcomer"), self.a)
@@ -57,9 +57,9 @@ def scene():
 
 @pytest.mark.parametrize("name", FORGERIES)
 def test_a_forgery_names_its_sender_alone(scene, name):
-    frame, fault = FORGERIES[name]
+    frame, flaw = FORGERIES[name]
     scene.say(frame)
-    scene.ends_with(fault)
+    scene.ends_with(flaw)
 
 
 def test_a_forgery_in_a_page_is_caught_like_one_in_a_push(scene):

@@ -136,8 +136,8 @@ class Player:
     def send(self, peer, frame):
         self.world.carry(self, peer, frame)
 
-    def fault(self, peer, fault):
-        self.faults.append((peer.name, fault))
+    def misbehaved(self, peer, flaw):
+        self.faults.append((peer.name, flaw))
         self.world.unlink(self, peer)
 
     def may_write(self, peer):
@@ -231,4 +231,4 @@ class World:
             assert player.notebook.text == first.notebook.text
             assert player.replica.idle
             honest = {other.name for other in self.players}
-            assert not [fault for fault in player.faults if fault[0] in honest]
+            assert not [flaw for flaw in player.faults if flaw[0] in honest]

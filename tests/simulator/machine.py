@@ -105,9 +105,9 @@ class Program:
             lambda: InlineWorker(self),
             machine.introduced,
         )
-        game_loop.peers.links = machine.world.network.socket(machine)
+        game_loop.peers.transport = machine.world.network.socket(machine)
         self.table = Table(game_loop)
-        self.admissions = Admissions(self.table, machine.founding)
+        self.admissions = Admissions(self.table)
 
     def time(self):
         return self.machine.world.time.now + self.skew
@@ -160,7 +160,7 @@ class Machine:
 
     def crash(self):
         if program := self.program:
-            if program.table and not program.table.game_loop.joining:
+            if program.table and not program.table.game_loop.roster.joining:
                 self.introduced = ()
             program.alive, self.program = False, None
             lost = program.disk.synced and self.world.rng.random() < 0.5
@@ -170,7 +170,7 @@ class Machine:
             self.world.network.unplug(self)
 
     def back_up(self):
-        if self.program and not self.table.game_loop.joining:
+        if self.program and not self.table.game_loop.roster.joining:
             self.backup = self.program.disk.image()
 
     def restore(self):

@@ -99,6 +99,6 @@ class Network:
             and pair not in self.blocked
             and self.paused.get(pair, 0) <= self.world.time.now
             and one.lineage.games == other.lineage.games
-            and one.table.game_loop.admits(other.key)
-            and other.table.game_loop.admits(one.key)
+            and other.key in one.table.game_loop.roster.admitted
+            and one.key in other.table.game_loop.roster.admitted
         )

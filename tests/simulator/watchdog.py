@@ -65,16 +65,16 @@ class Watchdog:
         """After every event at a machine: has its story changed in a way that it may not?"""
         game_loop = machine.table.game_loop
         line, settled = self.shown.get(machine, ([], 0))
-        if line[-1:] != [game_loop.tip.id]:
+        if line[-1:] != [game_loop.shown.tip.id]:
             story = game_loop.stored.story
             kept = min(len(line), story.length)
             while kept and story[kept - 1].id != line[kept - 1]:
                 kept -= 1
-            if kept < len(line) and not game_loop.joining:
+            if kept < len(line) and not game_loop.roster.joining:
                 self._rewound(machine, line, kept, settled)
             line = line[:kept] + [story[depth].id for depth in range(kept, story.length)]
         self.agreed_to_rewind.discard(machine)
-        self.shown[machine] = line, min(game_loop.settled, len(line) - 1)
+        self.shown[machine] = line, min(game_loop.shown.settled, len(line) - 1)
 
     def conclude(self, machines):
         """The network has healed and gone quiet."""
@@ -86,17 +86,23 @@ class Watchdog:
             same = game_loop.stored.store.summaries() == first.stored.store.summaries()
             demand(same, "G1", "linked replicas hold different entries")
             demand(
-                game_loop.tip.id == first.tip.id, "G1", "the same entries, but different stories"
+                game_loop.shown.tip.id == first.shown.tip.id,
+                "G1",
+                "the same entries, but different stories",
             )
-            demand(game_loop.state == first.state, "G1", "the same story, but different states")
+            demand(
+                game_loop.shown.state == first.shown.state,
+                "G1",
+                "the same story, but different states",
+            )
             demand(ids >= set(self.accepted[machine]), "G5", "an accepted move has vanished")
-            blamed = [n for n in game_loop.notices if n.news is News.MISCONDUCT]
+            blamed = [n for n in machine.table.notices if n.news is News.MISCONDUCT]
             self.world.count("honest peer paused after a stall", len(blamed))
             demand(
                 all(n.detail == "orphans" for n in blamed), "G1", f"honest peer blamed: {blamed}"
             )
         ledger = first.stored.ledger
-        demand(Oracle(ledger, held).tip() == first.tip.id, "G1", "not the specified line")
+        demand(Oracle(ledger, held).tip() == first.shown.tip.id, "G1", "not the specified line")
         self._in_any_order(machines[0], held)
         self._all_readable(machines[0].table, held)
         for signed in held:
@@ -148,7 +154,7 @@ class Watchdog:
         ledger = Ledger(machine.lineage, archive)
         for signed in self.world.rng.sample(held, len(held)):
             ledger.admit(signed)
-        same = ledger.tip().id == machine.table.game_loop.tip.id
+        same = ledger.tip().id == machine.table.tip_id
         archive.close()
         demand(same, "G1", "the story depends on the order of arrival")
 

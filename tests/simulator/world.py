@@ -140,7 +140,7 @@ class World:
             return
         name = self.rng.choice([NAMES[len(self.machines)], state.players[other].name])
         identity = Identity(self.rng.randbytes(32))
-        peers = list(table.game_loop.sitting.seats)
+        peers = list(table.game_loop.shown.sitting.seats)
         answer = machine.run(
             lambda: machine.program.admissions.let_in(admission.JoinRequest(name, identity.card))
         )
@@ -161,9 +161,10 @@ class World:
             self.accept_rewind(asking[0])
             self.time.run(CALM)
         latest = max(
-            (m.table.game_loop for m in self.machines), key=lambda c: (c.settled, c.stored.seq)
+            (m.table.game_loop for m in self.machines),
+            key=lambda c: (c.shown.settled, c.stored.seq),
         )
-        return [machine for machine in self.machines if machine.key in latest.sitting.seats]
+        return [machine for machine in self.machines if machine.key in latest.shown.sitting.seats]
 
     def go_on(self, present):
         """G6: these machines, cut off from all others, must reach the next scene.
@@ -173,13 +174,13 @@ class World:
         self.network.partition(present)
         self.time.run(1)
         goal = present[0].table.state.scene_number + 1
-        roster = present[0].table.game_loop.sitting.seats
+        roster = present[0].table.game_loop.shown.sitting.seats
         for _ in range(PATIENCE):
             for machine in present:
                 table = machine.table
                 if table.state.scene_number >= goal or table.state.phase is Phase.ENDED:
                     return True
-                if table.game_loop.sitting.seats != roster:
+                if table.game_loop.shown.sitting.seats != roster:
                     return False
                 if self.play(machine, lambda s, seat, rng, t=table: _get_past(t, s, seat, rng)):
                     self.time.run(0.02)
@@ -189,7 +190,7 @@ class World:
     def branch_alone(self, machine):
         """G6: without a majority, one player starts a separate game and plays on."""
         table = machine.table
-        branch = machine.run(lambda: branching.declare(table, [table.me]))
+        branch = machine.run(lambda: branching.declare(table._view(), [table.me]))
         assert branch is not Crash
         lineage = branching.lineage_of(table, branch)
         apart = World(self.rng.random(), held_by(table.game_loop.stored.store))
@@ -247,7 +248,7 @@ def opening(number):
     while machine.table.state.phase != wanted:
         state = machine.table.state
         world.play(machine, toward_dice, rules.awaited(state)[0])
-    machine.table.game_loop.finish()
+    machine.table.game_loop.finish_duties()
     lineage = Lineage((founding.id,), machine.table.game_loop.stored.ledger.anchor)
     held, bids = held_by(machine.program.disk), world.watchdog.typed_bids
     return identities, founding.raw, lineage, machine.program.disk.image(), held, bids

@@ -10,8 +10,8 @@ import pytest
 from p2p_universalis import rules
 from p2p_universalis.storage.failures import SeatDamaged, TooNew
 from p2p_universalis.storage.seats import find_seat, saved_seats, unreadable_seats
-from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.values import News, TableRefusal
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import News, Standing, TableRefusal
 from tests.table.party import agree, play, story, until
 
 

@@ -60,10 +60,7 @@ class Party:
 
 async def agree(sessions):
     def same():
-        views = {
-            (s.table.game_loop.tip.id, s.table.settled, s.table.game_loop.stored.seq)
-            for s in sessions
-        }
+        views = {(s.table.tip_id, s.table.settled, s.table.game_loop.stored.seq) for s in sessions}
         return len(views) == 1 and sessions[0].table.settled == sessions[0].table.length - 1
 
     await until(same)

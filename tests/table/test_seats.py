@@ -9,8 +9,8 @@ from p2p_universalis import rules
 from p2p_universalis.network.links.messages import LinkRefusal, tell
 from p2p_universalis.storage.failures import SeatInUse
 from p2p_universalis.table.failures import Denial, Denied
-from p2p_universalis.table.session import Session, Standing
-from p2p_universalis.table.values import News, Notice, TableRefusal
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import News, Notice, Standing, TableRefusal
 from tests.network import rogue
 from tests.table.party import agree, play, story, until
 

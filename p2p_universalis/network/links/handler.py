@@ -28,5 +28,5 @@ class Handler(Protocol):
     def codes(self) -> Mapping[str, str]:
         """The codes that open this table now, by role. Their nameplates differ."""
 
-    def knock(self, peer: bytes, role: str, payload: bytes, /) -> bytes:
-        """`peer` proved the code of `role`. It knocks again if the reply is lost."""
+    def answer_join(self, peer: bytes, role: str, payload: bytes, /) -> bytes:
+        """`peer` proved the code of `role`. It asks again if the reply is lost."""

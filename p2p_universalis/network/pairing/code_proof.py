@@ -47,7 +47,7 @@ class CodeChecker:
     """Checks codes for one table, too slowly for guessing to pay."""
 
     def __init__(self, key: Ed25519PrivateKey, table: bytes, handler: Handler) -> None:
-        self._key = key
+        self.key = key
         self._table = table
         self._handler = handler
         self._wrong = Allowance(WRONG_EACH, WRONG_TOGETHER)
@@ -60,12 +60,12 @@ class CodeChecker:
         if not fitting:
             raise refuse(wire, LinkRefusal("nameplate"))
         role, code = fitting[0]
-        session = await challenge(wire, self._key, self._table, hello, raw)
+        session = await challenge(wire, self.key, self._table, hello, raw)
         await self._check(wire, session, codes.password(code))
         kind, payload = await wire.read(MAX_REQUEST)
         if kind != FrameKind.DATA or self._handler.codes().get(role) != code:
-            raise Broken("no knock, or the code was withdrawn meanwhile")
-        wire.send(FrameKind.DATA, self._handler.knock(session.peer, role, payload))
+            raise Broken("no request, or the code was withdrawn meanwhile")
+        wire.send(FrameKind.DATA, self._handler.answer_join(session.peer, role, payload))
 
     async def _check(self, wire: Wire, session: Handshake, password: bytes) -> None:
         """Returns only if the other end knows the code."""

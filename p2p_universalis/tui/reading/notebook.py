@@ -93,7 +93,7 @@ class NotebookScreen(ReadingScreen[None]):
         self._hand_in()
 
     def _exchange(self) -> None:
-        if self.table.game_loop.broken:
+        if self.table.broken:
             return
         self._paper.splice(self._hand_in())
         if self._notebook is not self.table.notebook:  # The store was repaired.

@@ -11,7 +11,8 @@ from textual.widgets import Digits, Static
 
 from p2p_universalis import rules
 from p2p_universalis.export import book, captions
-from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import Standing
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.reading import pages
 from p2p_universalis.tui.reading.book import BookScreen

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from p2p_universalis import rules
 from p2p_universalis.rules import Phase
-from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import Standing
 from p2p_universalis.tui.widgets.sheet import Buttons, Row
 from p2p_universalis.tui.widgets.text import MUTED, coins, joined, plain
 from p2p_universalis.words import status as words

@@ -10,7 +10,7 @@ from textual.screen import Screen
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.table import Refused
+from p2p_universalis.table.values import Refused
 from p2p_universalis.tui.table.actions.questions import Questions
 from p2p_universalis.tui.table.actions.steps import STEPS, Step, core
 from p2p_universalis.tui.table.stage.components import name_of, summary

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from p2p_universalis.table.session import Standing
-from p2p_universalis.table.values import ReturnedMove
+from p2p_universalis.table.values import ReturnedMove, Standing
 from p2p_universalis.tui.widgets.sheet import Button, Buttons, Row
 from p2p_universalis.tui.widgets.text import MUTED, plain
 from p2p_universalis.words.i18n import _, pgettext

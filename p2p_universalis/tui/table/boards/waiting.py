@@ -2,7 +2,8 @@
 
 from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.network.pairing import codes
-from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import Standing
 from p2p_universalis.tui.widgets.sheet import Row
 from p2p_universalis.tui.widgets.text import HEADING, MUTED, plain
 from p2p_universalis.words.house import in_force

@@ -11,8 +11,7 @@ from textual.timer import Timer
 
 from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.table.table import Refused
-from p2p_universalis.table.values import ReturnedMove
+from p2p_universalis.table.values import Refused, ReturnedMove
 from p2p_universalis.tui.table.actions.actor import Actor
 from p2p_universalis.tui.table.actions.bar import face, offer_button
 from p2p_universalis.tui.table.composer import purposes

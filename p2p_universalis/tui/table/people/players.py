@@ -6,7 +6,8 @@ from functools import partial
 from textual.content import Content
 
 from p2p_universalis import rules
-from p2p_universalis.table.session import Session, Standing
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import Standing
 from p2p_universalis.tui.widgets.sheet import Row, Sheet
 from p2p_universalis.tui.widgets.text import BAD, MUTED, coins, joined, plain
 from p2p_universalis.words.i18n import _, pgettext

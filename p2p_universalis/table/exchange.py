@@ -1,0 +1,94 @@
+"""Entries that go in and out of a game by hand rather than over a link, as in a bundle."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+
+from p2p_universalis.ledger.entries import entry_id
+from p2p_universalis.ledger.identity import Identity, key_of
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.replica.host import Verdict
+from p2p_universalis.storage.store import StoreDamaged
+from p2p_universalis.table.failures import Denial, Denied
+from p2p_universalis.table.game_loop import GameLoop
+from p2p_universalis.table.stored_ledger import decode
+
+BATCH = 256
+
+
+class Exchange:
+    """Whatever touches the store may raise StoreFull or StoreDamaged."""
+
+    def __init__(self, game_loop: GameLoop) -> None:
+        self._loop = game_loop
+
+    @property
+    def identities(self) -> Sequence[Identity]:
+        return self._loop.identities
+
+    @property
+    def sender(self) -> Identity:
+        """Who signs for this laptop: its first key that still has a seat."""
+        return (self._loop.roster.own_seated or self.identities)[0]
+
+    @property
+    def lineage(self) -> Lineage:
+        ledger = self._loop.stored.ledger
+        return Lineage(ledger.lineage.games, ledger.anchor)
+
+    @property
+    def count(self) -> int:
+        return self._loop.stored.seq
+
+    def entries(self) -> Iterator[bytes]:
+        """The `count` entries that are here now, in a valid order."""
+        return islice((raw for _, raw in self._loop.stored.store.since(0)), self.count)
+
+    def holds(self, id: bytes) -> bool:
+        return self._loop.stored.store.has(id)
+
+    def readers(self) -> list[bytes]:
+        """The cards of all who may read the game."""
+        # The roster that the entries propose: a rewind not yet accepted may hold a removal.
+        stored = self._loop.stored
+        state = stored.ledger.states.after(stored.proposed)
+        cards = [state.players[seat].key for seat in state.order]
+        seated = {key_of(card) for card in cards}
+        cards += [s.card for s in stored.ledger.index.spectators if s.sponsor in seated]
+        return [*cards, self.sender.card]
+
+    def lacks_tip(self, seat: int) -> bool:
+        """Whether `seat` is not known to have the latest move."""
+        shown = self._loop.shown
+        return key_of(shown.state.players[seat].key) in shown.unconfirmed()
+
+    def take(self, batch: Sequence[bytes]) -> list[Verdict]:
+        """Judge those that are not here yet. Nothing answers them until `finish`."""
+        new = [raw for raw in batch if not self.holds(entry_id(raw))]
+        self._loop.precheck(new)
+        return self._loop.take([decode(raw) for raw in new], b"")
+
+    def finish(self) -> None:
+        """Forget the entries that fit nowhere, and do all that is automatic."""
+        self._loop.stored.ledger.orphans.forget(b"")
+        self._loop.finish_duties()
+
+    def merge(self, raws: Iterable[bytes]) -> int:
+        """Take entries in a valid order, and `finish`. Returns how many were new."""
+        before, stream = self.count, iter(raws)
+        while batch := list(islice(stream, BATCH)):
+            self.take(batch)
+        new = self.count - before
+        self.finish()
+        return new
+
+    @contextmanager
+    def intact(self) -> Iterator[None]:
+        """Raises Denied if the store is under repair, or turns out to need it."""
+        if self._loop.broken:
+            raise Denied(Denial.BUSY)
+        try:
+            yield
+        except StoreDamaged as error:
+            self._loop.report_damage()
+            raise Denied(Denial.BUSY) from error

@@ -1,0 +1,69 @@
+"""Whom this laptop admits: the seated, their spectators, and those it met on joining."""
+
+from collections.abc import Callable, Sequence
+
+from p2p_universalis import rules
+from p2p_universalis.ledger.identity import Identity, key_of
+from p2p_universalis.ledger.ledger import Spectator
+from p2p_universalis.table.shown_story import ShownStory
+from p2p_universalis.table.stored_ledger import StoredLedger
+
+
+class Roster:
+    def __init__(
+        self,
+        stored: StoredLedger,
+        shown: ShownStory,
+        own: Sequence[Identity],
+        introduced: Sequence[bytes],
+    ) -> None:
+        self._stored, self._shown, self._own = stored, shown, own
+        # Peers named when we paired, trusted until the ledger here has caught up with our joining.
+        self._introduced = frozenset(introduced)
+        self.members: frozenset[bytes] = frozenset()
+        """The keys of the players and their spectators."""
+        self.admitted: frozenset[bytes] = frozenset()
+        """The keys that we link with: the members, and those introduced."""
+
+    @property
+    def joining(self) -> bool:
+        return bool(self._introduced)
+
+    @property
+    def own_seated(self) -> list[Identity]:
+        return [identity for identity in self._own if identity.key in self._shown.sitting.seats]
+
+    def is_seated(self, key: bytes) -> bool:
+        return key in self._shown.sitting.seats or key in self._introduced
+
+    def spectators(self) -> list[Spectator]:
+        listed, seats = self._stored.ledger.index.spectators, self._shown.sitting.seats
+        return list({s.card: s for s in listed if s.sponsor in seats}.values())
+
+    def name_of(self, key: bytes) -> str:
+        """Who answers for what comes from `key`."""
+        names = {key_of(player.key): player.name for player in self._shown.state.players}
+        players = list(names.values())
+        for guest in self.spectators():
+            # A sponsor names a spectator freely, so answers for one that is named like a player.
+            posing = rules.look_alike(guest.name, players)
+            names.setdefault(key_of(guest.card), names[guest.sponsor] if posing else guest.name)
+        return names.get(key, "?")
+
+    def update(self, caught_up: Callable[[], bool]) -> bool:
+        """Follow the story. Returns whether anyone came or went."""
+        before = self.members, self.admitted
+        watching = (key_of(s.card) for s in self.spectators())
+        self.members = frozenset([*self._shown.sitting.seats, *watching])
+        joined = self.joining and self._has_joined()
+        if joined and (caught_up() or self._introduced <= self.members):
+            self._introduced = frozenset()
+        self.admitted = self.members | self._introduced
+        return (self.members, self.admitted) != before
+
+    def _has_joined(self) -> bool:
+        # Until the start is here, the roster may be one that the founder has regrown.
+        ledger = self._stored.ledger
+        anchor = ledger.lineage.anchor
+        anchored = anchor is None or ledger.tree.nodes.get(anchor) is not None
+        return anchored and any(identity.key in self.members for identity in self._own)

@@ -1,0 +1,59 @@
+"""The line that this laptop shows, and how it follows the line that the entries propose."""
+
+from collections.abc import Sequence
+
+from p2p_universalis import rules
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.ledger.local_seat import LocalSeat
+from p2p_universalis.ledger.story import Rewind
+from p2p_universalis.ledger.tree import Node, Sitting
+from p2p_universalis.table.lost_moves import LostMoves
+from p2p_universalis.table.stored_ledger import StoredLedger
+
+
+class ShownStory:
+    tip: Node
+    state: rules.State
+    sitting: Sitting
+
+    def __init__(self, stored: StoredLedger, rewinds: int, *, ask: bool) -> None:
+        self._stored = stored
+        self.lost_moves = LostMoves(stored)
+        self.rewind: Rewind | None = None
+        """A deep rewind that waits for the player's answer (G4)."""
+        self.rewinds = rewinds
+        self.settled = 0
+        anchor = stored.ledger.lineage.anchor
+        node = stored.ledger.tree.nodes.get(anchor) if anchor else None
+        if node is not None and node not in stored.story:
+            # A new branch: the player chose to leave the line that the store was last showing.
+            stored.story.follow(stored.proposed)
+        self.follow(ask=ask)
+
+    def follow(self, *, ask: bool) -> None:
+        """Move to the proposed line. With `ask`, stop short of a deep rewind."""
+        stored = self._stored
+        proposed = stored.proposed
+        rewind = stored.story.rewind_to(proposed)
+        self.rewind = rewind if ask and rewind.deep else None
+        if self.rewind is None:
+            if dropped := stored.story.follow(proposed):
+                self.rewinds += 1
+                self.lost_moves.note(dropped)
+            self.settled = stored.ledger.settled(proposed)
+        self.tip = stored.tip
+        self.state = stored.ledger.states.after(self.tip)
+        self.sitting = stored.ledger.tree.sitting_after(self.tip)
+
+    def local_seat(self, identity: Identity) -> LocalSeat | None:
+        """The seat that `identity` has at the tip, if any."""
+        if (seat := self.sitting.seats.get(identity.key)) is None:
+            return None
+        return LocalSeat(self._stored.ledger, self.tip, self.state, identity, seat)
+
+    def local_seats(self, identities: Sequence[Identity]) -> list[LocalSeat]:
+        return [local for identity in identities if (local := self.local_seat(identity))]
+
+    def unconfirmed(self) -> list[bytes]:
+        """The keys with a say in the tip that are not known to have confirmed it."""
+        return self._stored.ledger.unconfirmed(self.tip)
