@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from p2p_universalis import rules
 from p2p_universalis.commands.labels import name_of
 from p2p_universalis.commands.moves import SECTIONS
-from p2p_universalis.commands.moves.disputes import backing, vote_label
+from p2p_universalis.commands.moves.complications import read_faces
+from p2p_universalis.commands.moves.disputes import backing, statement_label, vote_label
 from p2p_universalis.commands.questions import (
     Asked,
     Field,
@@ -31,7 +32,7 @@ from p2p_universalis.words.offers import offer_help, offer_name, price
 
 __all__ = [
     "Field", "Form", "Incomplete", "Next", "Number", "Option", "Picking", "Step", "Writing",
-    "backing", "start", "subject", "vote_label",
+    "backing", "read_faces", "start", "statement_label", "subject", "vote_label",
 ]  # fmt: skip
 
 _PLANS = {kind: plan for section in SECTIONS for kind, plan in section.forms.items()}

@@ -24,9 +24,9 @@ def _heading(state: State, component: Component) -> str:
     return ", ".join(filter(None, (component.name, rules.role_label(state, component))))
 
 
-def _summary(state: State, component: Component) -> Label:
-    """`Anna, ranger`, then what is special about it now, then its traits."""
-    notes = [kind_name(component.kind)]
+def special_notes(state: State, component: Component) -> list[str]:
+    """What is special about it now."""
+    notes = []
     if component.is_template:
         notes.append(pgettext("stage", "template"))
     if component.eliminated:
@@ -35,12 +35,24 @@ def _summary(state: State, component: Component) -> Label:
         notes.append(pgettext("stage", "committed"))
     if (owner := rules.owner(state, component.id)) is not None:
         notes.append(_("claimed by {name}").format(name=state.players[owner].name))
-    counted = Counter(
-        "−" * (trait.kind is FactKind.FLAW) + trait.text
+    return notes
+
+
+def counted_traits(state: State, component: Component) -> Counter[tuple[str, FactKind]]:
+    return Counter(
+        (trait.text, trait.kind)
         for trait in rules.drawable_traits(state, component)
         if trait.kind in (FactKind.TRAIT, FactKind.FLAW)
     )
-    traits = [text if times == 1 else f"{text} ×{times}" for text, times in counted.items()]
+
+
+def _summary(state: State, component: Component) -> Label:
+    """`Anna, ranger`, then what is special about it now, then its traits."""
+    notes = [kind_name(component.kind), *special_notes(state, component)]
+    traits = [
+        "−" * (kind is FactKind.FLAW) + text + (f" ×{times}" if times > 1 else "")
+        for (text, kind), times in counted_traits(state, component).items()
+    ]
     return Label(_heading(state, component), " · ".join([", ".join(notes), *traits]), component.id)
 
 

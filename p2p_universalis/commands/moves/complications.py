@@ -92,15 +92,16 @@ def _count(asked: Asked, action: rules.BuyDice) -> list[Field]:
     return [Number("count", labels.up_to(asked), "1"), *labels.why(asked, action)]
 
 
-def _faces(asked: Asked, action: rules.Roll) -> list[Field]:
-    def read(text: str) -> tuple[int, ...]:
-        numbers = [whole_number(word) for word in text.replace(",", " ").split()]
-        if None in numbers or not numbers:
-            raise Incomplete(_("Type the faces as numbers with spaces between them."))
-        return tuple(each or 10 for each in numbers)  # A d10 shows its ten as 0.
+def read_faces(text: str) -> tuple[int, ...]:
+    numbers = [whole_number(word) for word in text.replace(",", " ").split()]
+    if None in numbers or not numbers:
+        raise Incomplete(_("Type the faces as numbers with spaces between them."))
+    return tuple(each or 10 for each in numbers)  # A d10 shows its ten as 0.
 
+
+def _faces(asked: Asked, action: rules.Roll) -> list[Field]:
     label = _("Roll {dice} and type the faces").format(dice=dice(len(action.faces)))
-    return [Writing("faces", label, _("such as: 3 10 5"), read=read)]
+    return [Writing("faces", label, _("such as: 3 10 5"), read=read_faces)]
 
 
 def _side(asked: Asked, action: rules.JoinSide) -> Label:

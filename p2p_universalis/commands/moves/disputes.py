@@ -77,8 +77,11 @@ def vote_label(state: State, yes: bool) -> str:
 
 
 def _statement(asked: Asked, action: rules.Challenge) -> str:
-    state = asked.state
-    statement = next(each for each in state.statements if each.move == action.move)
+    return statement_label(asked.state, action.move)
+
+
+def statement_label(state: rules.State, move: int | None) -> str:
+    statement = next(each for each in state.statements if each.move == move)
     name = "" if statement.seat is None else state.players[statement.seat].name
     ended = isinstance(statement.action, rules.EndScene)
     said = worded(statement.text, rules.quotes_rule(state, statement))

@@ -1,0 +1,60 @@
+"""What needs the viewer's attention whatever the phase."""
+
+from p2p_universalis import commands
+from p2p_universalis.commands import LocalName
+from p2p_universalis.present.intents import Intent, Recover, Serve, Stay
+from p2p_universalis.present.parts import Control, ControlRow, Paragraph, Part
+from p2p_universalis.present.text import muted, text
+from p2p_universalis.present.viewer import Viewer
+from p2p_universalis.table.values import Standing
+from p2p_universalis.words.i18n import _, pgettext
+from p2p_universalis.words.lines import Role, one_line
+from p2p_universalis.words.table import explain, progress
+
+_BAR = 24
+
+
+def alerts(viewer: Viewer) -> list[Part]:
+    view, table = viewer.view, viewer.table
+    found: list[Part] = []
+    if catching_up := table.progress:
+        done, total = catching_up
+        filled = min(_BAR * done // max(total, 1), _BAR)
+        found.append(Paragraph(text(progress(done, total))))
+        found.append(Paragraph(text("█" * filled, Role.AWAITED) + muted("░" * (_BAR - filled))))
+    if view.standing in (Standing.JOINING, Standing.GONE):
+        found += _alert(explain(view.standing), {})
+    if table.rewind:
+        accept, keep = _("Accept their story"), _("Keep mine as a branch")
+        ways: dict[str, Intent] = {accept: Serve(LocalName.ACCEPT), keep: Serve(LocalName.BRANCH)}
+        found += _alert(explain(table.rewind), ways)
+    for number, offer in enumerate(view.branches, 1):
+        if offer.id.hex() not in viewer.declined_branches:
+            follow = Serve(LocalName.FOLLOW, str(number))
+            ways = {_("Follow the branch"): follow, _("Stay here"): Stay(offer.id.hex())}
+            found += _alert(explain(offer), ways)
+    found += _lost_move(viewer)
+    if any(debt.seat == view.seat for debt in viewer.state.debts):
+        in_debt = _("Your bid was withheld. You cannot spend until it is revealed or forgiven.")
+        found += _alert(in_debt, {})
+    return found
+
+
+def _lost_move(viewer: Viewer) -> list[Part]:
+    if not (waiting := viewer.view.returned):
+        return []
+    id, move = waiting[0].id.hex(), commands.write(waiting[0].action, waiting[0].state)
+    ways: dict[str, Intent] = {
+        _("Play it again"): Recover(id, "replay"),
+        pgettext("returned move", "Edit"): Recover(id, "edit"),
+        pgettext("returned move", "Discard"): Recover(id, "discard"),
+    }
+    if len(waiting) > 1:
+        ways[_("Discard all {count}").format(count=len(waiting))] = Recover(id, "discard all")
+    lost = _("This move of yours lost a race and cost nothing: {move}")
+    return _alert(lost.format(move=one_line(move, 160)), ways)
+
+
+def _alert(message: str, ways: dict[str, Intent]) -> list[Part]:
+    controls = [Control(text(label), intent) for label, intent in ways.items()]
+    return [Paragraph(text(message, Role.WARNING)), ControlRow(controls)]

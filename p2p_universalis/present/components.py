@@ -1,0 +1,169 @@
+"""Components as cards: on the stage, in lists, and one in full."""
+
+from msgspec import Struct
+
+from p2p_universalis import rules
+from p2p_universalis.commands.labels import counted_traits, name_of, special_notes
+from p2p_universalis.present.intents import Begin, Destination, Open
+from p2p_universalis.present.offers import price_tag
+from p2p_universalis.present.parts import Article, Control, Menu, Paragraph
+from p2p_universalis.present.text import Text, capital, listing, muted, strong, text, unstyled
+from p2p_universalis.present.viewer import Viewer, for_viewer
+from p2p_universalis.rules import BLANK, Component, State
+from p2p_universalis.rules import OfferKind as K
+from p2p_universalis.words.i18n import _, pgettext
+from p2p_universalis.words.lines import Role
+from p2p_universalis.words.offers import offer_help, offer_name
+from p2p_universalis.words.terms import kind_name, when_name
+
+_ONE_A_LINE = 8
+
+
+class Card(Struct, frozen=True):
+    id: int
+    kind: rules.Kind
+    heading: Text
+    notes: list[str]  # whatever is special about it now
+    traits: list[Text]  # all but the role and the name
+    controller: str
+    mine: bool
+
+
+class Stage(Struct, frozen=True):
+    title: str
+    cards: list[Card]
+    empty: str  # what to say if there are none
+
+
+@for_viewer
+def stage(viewer: Viewer) -> Stage | None:
+    """None between scenes."""
+    state, scene = viewer.state, viewer.state.scene
+    if scene is None or scene.ended:
+        return None
+    staged = [state.components[id] for id in state.stage]
+
+    def make() -> Stage:
+        title = unstyled(listing(pgettext("pane", "Stage"), time_of(scene)))
+        cards = [card(state, each, viewer.seat) for each in staged]
+        return Stage(title, cards, _("The stage is empty."))
+
+    templates = [state.components[each.template] for each in staged if each.template]
+    committed = state.complication.committed if state.complication else ()
+    depends_on = scene, staged, templates, committed, state.claims, state.rules
+    return viewer.kept("stage", depends_on, make)
+
+
+def time_of(scene: rules.Scene) -> str:
+    return scene.time or (when_name(scene.when) if scene.when else "")
+
+
+def trait_text(trait: str, kind: rules.FactKind) -> Text:
+    """A minus marks a harmful one."""
+    return text(f"−{trait}", Role.BAD) if kind is rules.FactKind.FLAW else text(trait)
+
+
+def card(state: State, component: Component, me: int | None = None) -> Card:
+    role, seat = rules.role_label(state, component), component.controller
+    heading = strong(component.name) + text(f", {role}") if component.name else strong(role)
+    traits = [
+        trait_text(*trait) + muted(f" ×{times}" if times > 1 else "")
+        for trait, times in counted_traits(state, component).items()
+    ]
+    controller = "" if seat is None else state.players[seat].name
+    mine = seat is not None and seat == me
+    notes = special_notes(state, component)
+    return Card(component.id, component.kind, heading, notes, traits, controller, mine)
+
+
+def summary(state: State, id: int) -> Text:
+    """One line for a list that is searched."""
+    shown = card(state, state.components[id])
+    notes = ", ".join([kind_name(shown.kind), *shown.notes])
+    return listing(shown.heading, muted(notes), *shown.traits)
+
+
+def not_yours(state: State, id: int) -> str:
+    seat = state.components[id].controller
+    return _("{name} controls {component}, so you cannot simply change it.").format(
+        name="" if seat is None else state.players[seat].name, component=name_of(state, id)
+    )
+
+
+@for_viewer
+def all_components(viewer: Viewer) -> Menu:
+    state = viewer.state
+    ids = dict.fromkeys((*state.stage, *sorted(state.components, reverse=True)))
+    entries = [Control(summary(state, id), Open(Destination.COMPONENT, id)) for id in ids]
+    return Menu(_("Components and their cards"), entries)
+
+
+@for_viewer
+def in_full(viewer: Viewer, id: int) -> Article | None:
+    """All that is known of a component, and all that can be done with it now."""
+    state = viewer.state
+    if (component := state.components.get(id)) is None:
+        return None
+    shown = card(state, component, viewer.seat)
+    notes = [kind_name(shown.kind), *shown.notes]
+    notes.append(_("importance {number}").format(number=rules.importance(state, component)))
+    if shown.controller:
+        notes.append(_("controlled by {name}").format(name=shown.controller))
+    texts = [muted(capital(" · ".join(notes)))]
+    if shown.controller and not shown.mine:
+        texts.append(muted(not_yours(state, id)))
+    traits = [muted("• ") + trait for trait in shown.traits]
+    texts += traits if len(traits) <= _ONE_A_LINE else [listing(*traits, by="  ")]
+    return Article(unstyled(shown.heading), [*map(Paragraph, texts)], _controls(viewer, component))
+
+
+def contests(viewer: Viewer, id: int) -> list[Control]:
+    """What a player can do about a component that another controls (C9)."""
+    attempts: dict[K, rules.Action] = {
+        K.TAKE: rules.Take(id),
+        K.CONFLICT: rules.Conflict((id,)),
+        K.OBSTACLE: rules.Obstacle((id,), 1),
+    }
+    return _allowed(viewer, id, attempts)
+
+
+def ways_past(viewer: Viewer, action: rules.Action) -> list[Control]:
+    """The same, if the action is refused because it touches another's component."""
+    why = viewer.view.quote(action)
+    if not isinstance(why, rules.Refusal) or why.reason is not rules.Reason.NOT_YOURS:
+        return []
+    at_fault: object = action
+    if isinstance(action, rules.Sentence) and why.part is not None:
+        at_fault = action.parts[why.part].purchase
+    for id in getattr(at_fault, "about", None) or (getattr(at_fault, "component", 0),):
+        if id in viewer.state.components and (ways := contests(viewer, id)):
+            return ways
+    return []
+
+
+def _controls(viewer: Viewer, component: Component) -> list[Control]:
+    id = component.id
+    attempts: dict[K, rules.Action] = {
+        K.KNOWN_PLACE if component.kind is rules.Kind.PLACE else K.ENTER: rules.Enter(id),
+        K.TRAIT: rules.AddTrait(id, BLANK),
+        K.NAME: rules.Name(id, BLANK),
+        K.FLAW: rules.AddTrait(id, BLANK, harmful=True),
+        K.DIALOGUE: rules.Dialogue(id, BLANK),
+        K.UNTRAIT: rules.RemoveTrait(id, component.traits[-1].id),
+        K.EXIT: rules.Exit(id),
+        K.ELIMINATE: rules.Eliminate(id),
+        K.RESTORE: rules.Restore(id),
+        K.CLAIM: rules.Claim(id),
+    }
+    for choice in viewer.offers[K.DRAW].choices() if K.DRAW in viewer.offers else ():
+        if isinstance(choice.action, rules.Draw) and choice.action.component == id:
+            attempts = {K.DRAW: choice.action} | attempts
+    return contests(viewer, id) + _allowed(viewer, id, attempts)
+
+
+def _allowed(viewer: Viewer, id: int, attempts: dict[K, rules.Action]) -> list[Control]:
+    return [
+        Control(text(offer_name(kind)), Begin(kind, id), price_tag(cost), offer_help(kind))
+        for kind, action in attempts.items()
+        if kind in viewer.offers and (cost := viewer.price(action)) is not None
+    ]

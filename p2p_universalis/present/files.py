@@ -1,0 +1,89 @@
+"""The commands that read or write a file: /bundle, /import and /export."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from p2p_universalis import bundles
+from p2p_universalis.commands import Local, LocalName
+from p2p_universalis.present.answers import Answer, Json, refusal
+from p2p_universalis.present.news import PROGRESS_SECONDS, NewsItem, progress_item
+from p2p_universalis.present.program_commands import SPECTATOR
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.table import Table
+from p2p_universalis.words import bundle as words
+from p2p_universalis.words.i18n import _
+
+YES = ("yes", "y", "да", "д")
+
+
+class FileCommands:
+    """`write_book` returns why it could not, if so. `report` is told how a long import goes."""
+
+    def __init__(
+        self,
+        session: Session,
+        write_book: Callable[[Table, Path], str | None],
+        report: Callable[[NewsItem], None],
+    ) -> None:
+        self._session, self._write_book, self._report = session, write_book, report
+        self._request: bundles.SeatRequest | None = None
+        self._progressed = 0.0
+
+    async def serve(self, command: Local) -> Answer:
+        if command.name is LocalName.BUNDLE:
+            return await self._bundle(command.argument)
+        if command.name is LocalName.IMPORT:
+            return await self._import(command.argument)
+        return self._export(command.argument)
+
+    async def _bundle(self, name: str) -> Answer:
+        path = await bundles.write(self._session, typed_path(name))
+        to = bundles.handover(self._session.table)
+        return Answer(text=words.written(path, to), data={"file": str(path), **handover_json(to)})
+
+    async def _import(self, name: str) -> Answer:
+        session, request, self._request = self._session, self._request, None
+        if request and name.casefold() in (*YES, *SPECTATOR):
+            admission = bundles.admit(session, request, spectator=name.casefold() in SPECTATOR)
+            return Answer(text=words.admitted(admission, request), data={"admission": admission})
+        if not name:
+            return refusal("usage", _("Name the file: /import FILE"))
+        if bundles.is_bundle(path := typed_path(name)):
+            self._progressed = time.monotonic()
+            result = await bundles.import_into(session, path, self._progress)
+            data: Json = {"new": result.new, "rejected": result.rejected}
+            return Answer(text=words.imported(result), data=data | handover_json(result.handover))
+        request = self._request = bundles.read_request(path)
+        reclaims = bundles.reclaims(session, request)
+        text = words.requested(request, session.info.title, reclaims=reclaims)
+        how = _("To agree, type /import yes; to let them only watch, /import spectator.")
+        data = {"request": request.name, "check": request.check_words("en"), "reclaims": reclaims}
+        return Answer(text=f"{text} {how}", data=data)
+
+    def _progress(self, done: int, total: int) -> None:
+        if time.monotonic() - self._progressed >= PROGRESS_SECONDS:
+            self._progressed = time.monotonic()
+            self._report(progress_item(done, total))
+
+    def _export(self, name: str) -> Answer:
+        info = self._session.info
+        path = typed_path(name or f"story-{info.lineage.games[-1].hex()[:6]}.html")
+        if failure := self._write_book(self._session.table, path):
+            return refusal("cannot_export", failure)
+        text = _("The book of “{title}” is in {path}.").format(title=info.title, path=path)
+        return Answer(text=text, data={"file": str(path)})
+
+
+def typed_path(text: str) -> Path:
+    """A path as people type it, or as a terminal quotes one that is dropped on it."""
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1]
+    try:
+        return Path(text).expanduser().absolute()
+    except RuntimeError:  # ~nobody
+        return Path(text).absolute()
+
+
+def handover_json(to: bundles.Handover) -> Json:
+    return {"mine": to.mine, "next": to.awaited, "behind": to.behind}

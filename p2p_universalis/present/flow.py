@@ -1,0 +1,283 @@
+"""Carrying an offer through its menus and its questionnaire to a move."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple
+
+from p2p_universalis import rules
+from p2p_universalis.commands import forms
+from p2p_universalis.commands.labels import name_of
+from p2p_universalis.present import components
+from p2p_universalis.present.answers import Answer, refusal
+from p2p_universalis.present.intents import Begin, Pick, Serve, Submit
+from p2p_universalis.present.parts import (
+    Alternative,
+    Article,
+    Blank,
+    Control,
+    Insertion,
+    Menu,
+    Questionnaire,
+)
+from p2p_universalis.present.text import Text, listing, muted, strong, text
+from p2p_universalis.present.viewer import Viewer
+from p2p_universalis.rules import OfferKind as K
+from p2p_universalis.words.i18n import _, pgettext
+from p2p_universalis.words.offers import offer_name, price_in_full
+
+Reaction = Answer | Menu | Questionnaire | Article | Insertion | Serve
+Finish = Callable[[rules.Action], Reaction]
+"""What becomes of the finished action."""
+Answers = dict[str, Any]
+
+NEED_CONTROL = (K.NAME, K.TRAIT, K.FLAW, K.UNTRAIT, K.ELIMINATE, K.EXIT)
+_REMEMBERED = 16  # dialogs; nobody has more than a few open
+
+
+class Way(NamedTuple):
+    """An entry of a menu, and what picking it does."""
+
+    label: Text
+    go: Callable[[], Reaction]
+    price: str = ""
+    help: str = ""
+
+
+class _Asking(NamedTuple):
+    fields: Sequence[forms.Field]
+    send: Callable[[Answers], Reaction]
+    unsent: Answers
+    move: forms.Form | None  # if it is for a move
+
+
+def not_now(what: str) -> Answer:
+    return refusal("not_now", _("That cannot be done now: {action}.").format(action=what))
+
+
+def suits(begin: Begin, action: Any) -> bool:
+    """Whether an action, or a motion, is about what `begin` names."""
+    if begin.component is not None:
+        about = getattr(action, "targets", None) or (getattr(action, "component", None),)
+        if begin.component not in about:
+            return False
+    if begin.seat is not None:
+        return begin.seat in (getattr(action, "seats", None) or (getattr(action, "seat", None),))
+    wanted = {"trait": begin.trait, "party": begin.party, "move": begin.move}
+    return all(value in (None, getattr(action, name, None)) for name, value in wanted.items())
+
+
+class MoveFlow:
+    """It remembers the latest dialogs by number, so that they can travel as data."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer = viewer
+        self._numbers = count(1)
+        self._open: dict[int, Sequence[Way] | _Asking] = {}
+        self._unsent: dict[tuple[int | None, str], Answers] = defaultdict(dict)
+
+    def begin(self, begin: Begin, finish: Finish | None = None) -> Reaction:
+        viewer, kind = self._viewer, begin.kind
+        finish = finish or partial(viewer.play, view=viewer.view)
+        offer, narrowed = viewer.offers.get(kind), begin != Begin(kind)
+        theirs = [] if narrowed else self.controlled_by_others(kind, finish)
+        if offer is None or viewer.seat is None:
+            return self.menu(offer_name(kind), theirs) if theirs else not_now(offer_name(kind))
+        if kind is K.BID and viewer.shared:
+            return self.ask(_hidden_bid(viewer.state, viewer.seat), finish)
+        where = partial(suits, begin) if narrowed else None
+        first = forms.start(viewer.state, viewer.seat, offer, where, always_ask=bool(theirs))
+        return not_now(offer_name(kind)) if first is None else self._go_on(first, finish, theirs)
+
+    def _go_on(self, next: forms.Next, finish: Finish, more: Sequence[Way] = ()) -> Reaction:
+        if isinstance(next, forms.Form):
+            return self.ask(next, finish)
+        if not isinstance(next, forms.Step):
+            return finish(next)
+
+        def go(option: forms.Option[Callable[[], forms.Next]]) -> Reaction:
+            return self._go_on(option.value(), finish)
+
+        ways = [Way(_label(each), partial(go, each), each.note, each.help) for each in next.options]
+        return self.menu(next.title, [*ways, *more])
+
+    # Components that others control
+
+    def controlled_by_others(self, kind: K, finish: Finish) -> list[Way]:
+        """The components on stage that `kind` could be bought for, once control is won."""
+        viewer, state = self._viewer, self._viewer.state
+        if kind not in NEED_CONTROL or K.CHARACTER not in viewer.offers:
+            return []
+        return [
+            Way(
+                components.summary(state, each.id),
+                partial(self._contest, Begin(kind, each.id), finish),
+                state.players[each.controller].name,
+            )
+            for each in (state.components[id] for id in state.stage)
+            if each.controller is not None and each.controller != viewer.seat
+            if _would_apply(kind, each) and components.contests(viewer, each.id)
+        ]
+
+    def _contest(self, meant: Begin, finish: Finish) -> Reaction:
+        """Offer control or a complication. With control taken, go on with what was meant."""
+
+        def go(way: Begin) -> Reaction:
+            reaction = self.begin(way)
+            taken = way.kind is K.TAKE and reaction == Answer()
+            return self.begin(meant, finish) if taken else reaction
+
+        state, id = self._viewer.state, meant.component
+        if id is None or id not in state.components:
+            return not_now(offer_name(meant.kind))
+        ways = [
+            Way(each.label, partial(go, each.intent), each.price, each.help)
+            for each in components.contests(self._viewer, id)
+            if isinstance(each.intent, Begin)
+        ]
+        return self.menu(name_of(state, id), ways, components.not_yours(state, id))
+
+    # Menus
+
+    def menu(self, title: str, ways: Sequence[Way], about: str = "") -> Menu:
+        number = self._remember(ways)
+        entries = [
+            Control(way.label, Pick(number, place), way.price, way.help)
+            for place, way in enumerate(ways)
+        ]
+        return Menu(title, entries, about)
+
+    def pick(self, pick: Pick) -> Reaction:
+        ways = self._open.get(pick.menu, ())
+        if isinstance(ways, _Asking) or pick.entry not in range(len(ways)):
+            return _forgotten()
+        return ways[pick.entry].go()
+
+    # Questionnaires
+
+    def ask(self, form: forms.Form, finish: Finish) -> Questionnaire:
+        def send(answers: Answers) -> Reaction:
+            return finish(form.action(answers))
+
+        return self.ask_for(form.title, form.fields, send, form.about, form.verb, form)
+
+    def ask_for(
+        self,
+        title: str,
+        fields: Sequence[forms.Field],
+        send: Callable[[Answers], Reaction],
+        about: str = "",
+        verb: str = "",
+        move: forms.Form | None = None,
+    ) -> Questionnaire:
+        """What was written and not sent is there again the next time."""
+        unsent = self._unsent[self._viewer.seat, title]
+        blanks = [_blank(field, unsent) for field in fields]
+        number = self._remember(_Asking(fields, send, unsent, move))
+        return Questionnaire(number, title, blanks, about, verb or _("Play it"))
+
+    def alternatives(self, questionnaire: int, name: str) -> list[Alternative]:
+        """What can be picked for one blank."""
+        asking = self._asking(questionnaire)
+        with self._viewer.speaking():
+            return [
+                Alternative(_label(option), option.value, option.note)
+                for field in (asking.fields if asking else ())
+                if isinstance(field, forms.Picking) and field.name == name
+                for option in field.options()
+            ]
+
+    def preview(self, filled: Submit) -> str:
+        """Keep what is written so far, and return its price in words, if it has one."""
+        if (asking := self._asking(filled.questionnaire)) is None:
+            return ""
+        for field in asking.fields:
+            if isinstance(field, forms.Writing):
+                asking.unsent[field.name] = filled.answers.get(field.name, "")
+        with self._viewer.speaking():
+            action = self._action(filled) if asking.move and asking.move.priced else None
+            cost = None if action is None else self._viewer.price(action)
+            return "" if cost is None else price_in_full(cost)
+
+    def ways_past(self, refused: Submit) -> list[Control]:
+        """What can be done instead of what was refused."""
+        with self._viewer.speaking():
+            action = self._action(refused)
+            return [] if action is None else components.ways_past(self._viewer, action)
+
+    def submit(self, filled: Submit) -> Reaction:
+        if (asking := self._asking(filled.questionnaire)) is None:
+            return _forgotten()
+        try:
+            reaction = asking.send(_with_tuples(filled.answers))
+        except forms.Incomplete as incomplete:
+            return refusal("usage", str(incomplete))
+        if not isinstance(reaction, Answer) or reaction.ok:
+            asking.unsent.clear()
+            del self._open[filled.questionnaire]  # A second press must not pay again.
+        return reaction
+
+    def _action(self, filled: Submit) -> rules.Action | None:
+        asking = self._asking(filled.questionnaire)
+        if asking is None or asking.move is None:
+            return None
+        try:
+            return asking.move.action(_with_tuples(filled.answers), rules.BLANK)
+        except forms.Incomplete:
+            return None
+
+    def _asking(self, number: int) -> _Asking | None:
+        found = self._open.get(number)
+        return found if isinstance(found, _Asking) else None
+
+    def _remember(self, dialog: Sequence[Way] | _Asking) -> int:
+        number = next(self._numbers)
+        self._open[number] = dialog
+        self._open.pop(number - _REMEMBERED, None)
+        return number
+
+
+def _forgotten() -> Answer:
+    return refusal("closed", _("That dialog is closed. Open it again."))
+
+
+def _with_tuples(answers: Answers) -> Answers:
+    """JSON has only lists."""
+    return {name: tuple(each) if isinstance(each, list) else each for name, each in answers.items()}
+
+
+def _label(option: forms.Option[Any]) -> Text:
+    label = text(option.label) if option.component is None else strong(option.label)
+    return listing(label, muted(option.detail))
+
+
+def _blank(field: forms.Field, unsent: Answers) -> Blank:
+    name, label = field.name, field.label
+    match field:
+        case forms.Writing():
+            return Blank(name, label, "text", unsent.get(name, ""), field.example, field.optional)
+        case forms.Number():
+            return Blank(name, label, "number", field.initial, secret=field.secret)
+        case forms.Picking():
+            return Blank(name, label, "pick", field.initial, field.nothing, many=field.many)
+
+
+def _would_apply(kind: K, component: rules.Component) -> bool:
+    return {
+        K.NAME: component.name is None,
+        K.UNTRAIT: len(component.traits) > 1,
+        K.EXIT: component.kind is not rules.Kind.PLACE,
+    }.get(kind, True)
+
+
+def _hidden_bid(state: rules.State, seat: int) -> forms.Form:
+    label = _("Your bid, from 0 to {most}").format(most=rules.funds(state, seat))
+    return forms.Form(
+        _("Pass the laptop to {name}").format(name=state.players[seat].name),
+        lambda answers: rules.Bid(answers["amount"]),
+        [forms.Number("amount", label, secret=True)],
+        _("Everyone else, look away. The highest bid frames the next scene and pays for it."),
+        pgettext("bid", "Seal"),
+        priced=False,
+    )

@@ -1,0 +1,109 @@
+"""The menu of everything that can be done now, and the shorter ones that lead to a move."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from p2p_universalis import rules
+from p2p_universalis.commands import LocalName
+from p2p_universalis.commands.reader import tidy
+from p2p_universalis.present import offers
+from p2p_universalis.present.boards.framing import SHORT_CUTS, WAYS
+from p2p_universalis.present.flow import NEED_CONTROL, MoveFlow
+from p2p_universalis.present.intents import Begin, Intent, Open, Play, Serve
+from p2p_universalis.present.intents import Destination as To
+from p2p_universalis.present.parts import Control, Menu
+from p2p_universalis.present.text import capital, text
+from p2p_universalis.present.viewer import Viewer, for_viewer
+from p2p_universalis.rules import OfferKind as K
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.offers import offer, offer_help, offer_name, price
+from p2p_universalis.words.terms import frame_part
+
+
+@for_viewer
+def everything(viewer: Viewer, flow: MoveFlow) -> Menu:
+    state = viewer.state
+    framing = [kind for part in rules.missing_frame(state) for kind in (*WAYS[part], *SHORT_CUTS)]
+    entries = priced(viewer, (*framing, *offers.likely(state.phase), *viewer.offers))
+    # Not first, or opening the menu and a hasty Enter would cast a vote.
+    entries[1:1] = [*offers.votes(viewer), *offers.stakes(viewer), *offers.way_on(viewer)]
+    entries += [
+        Control(text(offer_name(kind)), Begin(kind), _("needs control"), offer_help(kind))
+        for kind in NEED_CONTROL
+        if kind not in viewer.offers and flow.controlled_by_others(kind, viewer.play)
+    ]
+    return Menu(_("Everything you can do now"), [*entries, *_besides_moves(viewer)])
+
+
+def priced(viewer: Viewer, kinds: Iterable[K]) -> list[Control]:
+    """An entry for each of these that is on offer."""
+    return [
+        Control(
+            text(offer_name(kind)),
+            Begin(kind),
+            offer(viewer.offers[kind]).partition(": ")[2],
+            offer_help(kind),
+        )
+        for kind in dict.fromkeys(kinds)
+        if kind in viewer.offers
+    ]
+
+
+def _besides_moves(viewer: Viewer) -> Iterator[Control]:
+    session, seated = viewer.session, viewer.seat is not None
+    begun, networked = viewer.state.phase is not rules.Phase.LOBBY, not session.info.local
+    listed: list[tuple[object, str, Intent]] = [
+        (K.CHARACTER in viewer.offers, _("A paid fact inside your sentence"), Open(To.INLINE_FACT)),
+        (seated, _("Switch between the story and table talk"), Open(To.SWITCH_TALK)),
+        (viewer.shared, _("Hand the keyboard to another player"), Open(To.HAND_OVER)),
+        (True, _("Players and their cards"), Open(To.PLAYERS)),
+        (True, _("Help: this phase and the keys"), Open(To.HELP)),
+        (begun, _("The book of components, facts and scenes"), Open(To.BOOK)),
+        (begun, _("Components and their cards"), Open(To.COMPONENTS)),
+        (True, _("Read the tenets"), Open(To.TENETS)),
+        (viewer.table.remarks, _("Read the table talk"), Open(To.TALK)),
+        (begun, _("Where my coins went"), Open(To.COINS)),
+        (True, _("The shared notebook"), Open(To.NOTEBOOK)),
+        (begun, _("A recap of the story so far"), Open(To.RECAP)),
+        (begun, _("Cut scenes: lines that lost a race"), Open(To.CUT_SCENES)),
+        (begun, _("The projector view"), Open(To.PROJECTOR)),
+        (session.code, _("Invite a player or a spectator"), Serve(LocalName.CODE)),
+        (viewer.takes_friends, _("Add a friend at this laptop"), Open(To.FRIEND)),
+        (begun, _("Export the story"), Serve(LocalName.EXPORT)),
+        (networked, _("Write a file for a player without a network"), Serve(LocalName.BUNDLE)),
+        (networked, _("Import another player's file"), Serve(LocalName.IMPORT)),
+        (networked, _("Check the network"), Open(To.NETWORK_CHECK)),
+        (begun and networked and seated, _("Branch the game"), Serve(LocalName.BRANCH)),
+    ]
+    yield from (Control(text(label), intent) for wanted, label, intent in listed if wanted)
+    for number, branch in enumerate(viewer.view.branches, 1):
+        follow = Serve(LocalName.FOLLOW, str(number))
+        yield Control(text(_("Follow the branch")), follow, branch.name)
+    yield Control(text(_("Commands, for those who like to type")), Serve(LocalName.HELP))
+    yield Control(text(_("Back to the lobby")), Open(To.LOBBY))
+
+
+@for_viewer
+def next_step(viewer: Viewer) -> Menu | Intent | None:
+    """The one thing that the table is waiting for, if it is not for something written."""
+    missing = rules.missing_frame(viewer.state)
+    if viewer.state.phase is rules.Phase.FRAMING and missing:
+        entries = priced(viewer, (*WAYS[missing[0]], *SHORT_CUTS))
+        if len(entries) > 1:
+            return Menu(capital(frame_part(missing[0])), entries, invents=missing[0])
+        return entries[0].intent if entries else None
+    return Begin(K.BID) if K.BID in viewer.offers and viewer.shared else None
+
+
+@for_viewer
+def invented(viewer: Viewer, part: str, typed: str) -> list[Control]:
+    """Asked for a character, people type one rather than search for the word."""
+    entries = []
+    for kind in filter(viewer.offers.__contains__, WAYS[part]):
+        if isinstance(blank := next(viewer.offers[kind].choices()).action, rules.Create):
+            create = replace(blank, role=tidy(typed))
+            if (cost := viewer.price(create)) is not None:
+                label = text(f"{offer_name(kind)}: {create.role}")
+                entries.append(Control(label, Play(create), price(cost), offer_help(kind)))
+    return entries

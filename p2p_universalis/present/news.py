@@ -1,0 +1,128 @@
+"""What is new at a table since a front end last asked."""
+
+import time
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from p2p_universalis import commands
+from p2p_universalis.ledger.story import Rewind
+from p2p_universalis.present.answers import Json
+from p2p_universalis.present.viewer import Viewer
+from p2p_universalis.table.values import News, Standing
+from p2p_universalis.words import table as words
+from p2p_universalis.words.i18n import _
+
+PROGRESS_SECONDS = 1.0
+_GRAVE = (News.MISCONDUCT, News.DISK_FULL, News.STORE_SET_ASIDE, News.OTHER_VERSION)
+
+
+class NewsItem(Struct, frozen=True):
+    """`event` and `data` are a public interface, described in docs/programs.md."""
+
+    event: str
+    text: str
+    data: Json
+    grave: bool = False
+
+
+class NewPassages(Struct, frozen=True):
+    """They may be very many, so they come as numbers for `story.told`."""
+
+    first: int
+    end: int
+
+
+def progress_item(done: int, total: int) -> NewsItem:
+    return NewsItem("progress", words.progress(done, total), {"done": done, "total": total})
+
+
+class NewsFeed:
+    """A screen that redraws asks only for `notices`. One that prints asks for `everything`."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer, self._table = viewer, viewer.table
+        self._told, self._tip = self._table.length, self._table.tip_id
+        self._remarks, self._notices = self._table.remarks, 0
+        self._standing = Standing.SEATED
+        self._rewind: Rewind | None = None
+        self._branches: set[bytes] = set()
+        self._progressed: float | None = None
+
+    def notices(self) -> list[NewsItem]:
+        notices = self._viewer.notices
+        new, self._notices = notices[self._notices :], len(notices)
+        with self._viewer.speaking():
+            return [
+                NewsItem(
+                    "notice",
+                    words.explain(notice),
+                    {"kind": notice.news, "player": notice.name, "detail": notice.detail},
+                    notice.news in _GRAVE,
+                )
+                for notice in new
+            ]
+
+    def everything(self) -> list[NewsItem | NewPassages]:
+        """A long catch-up gives its progress, and none of the states that it passes through."""
+        with self._viewer.speaking():
+            if (progress := self._table.progress) is not None:
+                return [progress_item(*progress)] if self._progress_is_due() else []
+            self._progressed = None
+            if self._table.broken:
+                return []
+            news = [*self._story(), *self._talk(), *self._new_standing()]
+            # A move that lost a race is told with its command instead.
+            news += [each for each in self.notices() if each.data["kind"] is not News.RETURNED]
+            return [*news, *self._returned(), *self._choices()]
+
+    def _progress_is_due(self) -> bool:
+        now, since = time.monotonic(), self._progressed
+        due = since is not None and now - since >= PROGRESS_SECONDS
+        if due or since is None:
+            self._progressed = now
+        return due
+
+    def _story(self) -> Iterator[NewsItem | NewPassages]:
+        table = self._table
+        if table.tip_id == self._tip:
+            return
+        kept = min(table.standing_since(self._tip), self._told)
+        if kept < self._told:
+            text = _("The story has changed after move {number}, and goes on from there.")
+            yield NewsItem("rewound", text.format(number=kept - 1), {"to": kept - 1})
+        self._told, self._tip = table.length, table.tip_id
+        yield NewPassages(kept, self._told)
+
+    def _talk(self) -> Iterator[NewsItem]:
+        new, self._remarks = self._table.remarks - self._remarks, self._table.remarks
+        for remark in self._table.talk(new) if new > 0 else ():
+            text = _("{name} says: {text}").format(name=remark.name, text=remark.text)
+            yield NewsItem("talk", text, {"player": remark.name, "said": remark.text})
+
+    def _new_standing(self) -> Iterator[NewsItem]:
+        if (standing := self._viewer.view.standing) is not self._standing:
+            self._standing = standing
+            yield NewsItem("standing", words.explain(standing), {"standing": standing})
+
+    def _returned(self) -> Iterator[NewsItem]:
+        for view in self._viewer.views:
+            for returned in view.returned:
+                line = commands.write(returned.action, returned.state)
+                text = _("Your move lost a race and cost nothing. If it still fits, repeat: {line}")
+                whose = f"{view.name}: " if self._viewer.shared else ""
+                data = {"command": line, "player": view.name}
+                yield NewsItem("returned", whose + text.format(line=line), data)
+                view.dismiss(returned)
+
+    def _choices(self) -> Iterator[NewsItem]:
+        if (rewind := self._table.rewind) and rewind != self._rewind:
+            text = " ".join([words.explain(rewind), _("Type /accept or /branch.")])
+            yield NewsItem("rewind", text, {"moves": rewind.moves, "reveals": rewind.reveals})
+        self._rewind = rewind
+        for number, offer in enumerate(self._viewer.view.branches, 1):
+            if offer.id not in self._branches:
+                self._branches.add(offer.id)
+                how = _("Type /follow {number}.").format(number=number)
+                data = {"number": number, "player": offer.name, "move": offer.number}
+                yield NewsItem("branch", f"{words.explain(offer)} {how}", data)

@@ -1,0 +1,118 @@
+"""The table in sentences: the answers to /status, /players, /stage and the like."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from p2p_universalis import commands, rules
+from p2p_universalis.network.discovery.adverts import Discovery
+from p2p_universalis.present import story, tenets
+from p2p_universalis.present.boards import complication
+from p2p_universalis.present.players import roster
+from p2p_universalis.present.text import unstyled
+from p2p_universalis.present.viewer import Viewer, for_viewer
+from p2p_universalis.table.values import Standing
+from p2p_universalis.words import guide, network, status, terms
+from p2p_universalis.words import table as words
+from p2p_universalis.words.i18n import _
+
+RECENT = 20
+
+
+def hint() -> str:
+    return _(
+        "Type /options for what you can do now, /help for all commands, /quit to leave. To look "
+        "around: /status, /players, /stage, /tenets, /board, /story."
+    )
+
+
+def help_text(viewer: Viewer, topic: str) -> Iterator[str]:
+    yield commands.help_text(topic)
+    if not topic:
+        yield from (guide.phase_help(viewer.state, viewer.seat), hint())
+
+
+@for_viewer
+def status_line(viewer: Viewer) -> str:
+    view = viewer.view
+    if view.standing in (Standing.JOINING, Standing.GONE):
+        return words.explain(view.standing)
+    line = status.status(view.state, view.seat)
+    if (sealing := view.sealing) is None:
+        return line
+    if viewer.shared:
+        sealing = replace(sealing, mine=None)
+    return f"{line} {words.sealing(sealing, view.state)}".strip()
+
+
+def overview(viewer: Viewer) -> Iterator[str]:
+    table, discovery = viewer.table, viewer.session.discovery
+    yield status_line(viewer)
+    if table.sealing and (way_on := words.withholding(table.sealing, table.state)):
+        yield way_on
+    if table.rewind:
+        yield words.explain(table.rewind)
+    if table.settled < table.length - 1:
+        text = _("Moves after {number} are provisional: a majority has not confirmed them yet.")
+        yield text.format(number=table.settled)
+    if discovery not in (Discovery.ON, Discovery.STARTING, Discovery.OFF):
+        yield network.discovery_status(discovery)
+    yield from players(viewer)
+
+
+def players(viewer: Viewer) -> Iterator[str]:
+    listed = roster(viewer)
+    for player in listed.players:
+        notes = [] if player.coins is None else [terms.coins(player.coins)]
+        notes += [f"{name} {amount}" for name, amount in player.purses]
+        notes += map(unstyled, player.notes)
+        yield f"{player.name}: {', '.join(notes)}." if notes else f"{player.name}."
+    for seat in sorted(viewer.session.seen):
+        yield network.unreachable_peer(viewer.state.players[seat].name)
+    yield from (f"{unstyled(line)}." for line in listed.others)
+
+
+def stage(viewer: Viewer) -> Iterator[str]:
+    state = viewer.state
+    if not state.stage:
+        yield _("The stage is empty.")
+    for component in (state.components[each] for each in state.stage):
+        controller = component.controller
+        yield _("{what}, {kind}, importance {number}, controlled by {name}: {traits}.").format(
+            what=commands.reference(state, component),
+            kind=terms.kind_name(component.kind),
+            number=rules.importance(state, component),
+            name="-" if controller is None else state.players[controller].name,
+            traits=", ".join(_trait(trait) for trait in component.traits),
+        )
+
+
+def _trait(trait: rules.Fact) -> str:
+    harmful = trait.kind is rules.FactKind.FLAW
+    return _("{trait} (harmful)").format(trait=trait.text) if harmful else trait.text
+
+
+def tenets_in_force(viewer: Viewer) -> list[str]:
+    return tenets.tenets(viewer).texts or [_("No tenets yet.")]
+
+
+def board(viewer: Viewer) -> Iterator[str]:
+    state = viewer.state
+    if state.complication is None:
+        yield _("No complication is open.")
+        return
+    for side in complication.sides(state):
+        chance = side.chance and _("The chance of winning is {percent}.").format(
+            percent=side.chance
+        )
+        yield f"{side.name}: {terms.dice(side.dice)}. {chance}".strip()
+        for pool in side.pools:
+            yield f"{pool.player}: {terms.dice(pool.dice)}. {'; '.join(pool.sources)}".strip()
+    if state.complication.winner is None and (unused := rules.unused_traits(state)):
+        traits = (f"{commands.reference(state, owner)}: {_trait(t)}" for owner, t in unused)
+        yield _("Traits not drawn on yet: {traits}.").format(traits="; ".join(traits))
+
+
+def latest_moves(viewer: Viewer, count: int) -> list[str]:
+    numbers = range(max(viewer.table.length - count, 1), viewer.table.length)
+    told = [line.text for number in numbers for line in story.told(viewer.view, number).shown]
+    return told or [_("Nothing has been told yet.")]

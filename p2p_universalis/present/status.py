@@ -1,0 +1,71 @@
+"""What is always in sight: where the game stands, and whose turn it is."""
+
+import time
+
+from msgspec import Struct
+
+from p2p_universalis import rules
+from p2p_universalis.present.viewer import Viewer, for_viewer
+from p2p_universalis.rules import Phase
+from p2p_universalis.table.values import Standing
+from p2p_universalis.words import status as words
+from p2p_universalis.words.i18n import _
+from p2p_universalis.words.terms import listed, phase_name, titled
+
+_LONG_BREAK_SECONDS = 3600
+
+
+class Status(Struct, frozen=True):
+    title: str
+    where: list[str]  # the scene and the phase
+    text: str
+    mine: bool  # the table waits for this viewer
+    funds: int | None
+
+
+@for_viewer
+def status(viewer: Viewer) -> Status:
+    view, state, sealing = viewer.view, viewer.state, viewer.view.sealing
+    where = []
+    if state.scene and not state.scene.ended and state.phase is not Phase.ENDED:
+        where.append(_("Scene {number}").format(number=state.scene_number))
+    if state.phase is not Phase.SCENE:
+        where.append(phase_name(state.phase))
+    mine = view.awaited
+    if view.standing is Standing.JOINING:
+        text = _("Waiting for the table to let you in.")
+    elif viewer.table.rewind:
+        text, mine = _("Choose which story to go on with: Tab leads to the buttons."), True
+    elif sealing and state.phase in (Phase.BIDDING, Phase.ROLLING) and sealing.withholding:
+        names = listed(state.players[seat].name for seat in sealing.withholding)
+        text, mine = _("Everyone has sealed. Still to reveal: {names}.").format(names=names), False
+    else:
+        text = words.status(state, view.seat)
+    funds = None if view.seat is None else rules.funds(state, view.seat)
+    return Status(titled(state.setup.title, viewer.table.is_branch), where, text, mine, funds)
+
+
+def wanted(viewer: Viewer) -> bool:
+    """Whether the viewer should be called to the screen."""
+    table, phase = viewer.table, viewer.state.phase
+    # Sealed dice need nothing of the player.
+    automatic = phase is Phase.LOBBY or (phase is Phase.ROLLING and table.sealing)
+    called = bool(table.rewind) or (viewer.view.awaited and not automatic)
+    return called and not viewer.session.info.local
+
+
+def reply_due(viewer: Viewer) -> float | None:
+    """When those awaited become overdue, which changes what is shown though nobody has moved."""
+    limit = viewer.state.rules.reply_within
+    return None if limit is None else viewer.session.info.moved + limit
+
+
+def welcome_back(viewer: Viewer) -> bool:
+    """Call on sitting down. True after a long break; after a short one, a recap is only offered."""
+    state = viewer.state
+    if not (state.scene and state.era is Phase.SCENE and viewer.table.resumed_at > 1):
+        return False
+    if time.time() - viewer.session.info.moved > _LONG_BREAK_SECONDS:
+        return True
+    viewer.recap_offered_at = viewer.table.length
+    return False

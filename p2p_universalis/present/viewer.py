@@ -1,0 +1,169 @@
+"""One screen at a table: whose seat it shows, in which language, and who else shares it."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from p2p_universalis import rules
+from p2p_universalis.present.answers import Answer, refused
+from p2p_universalis.rules import OfferKind as K
+from p2p_universalis.table.seat_view import SeatView
+from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import Notice, Standing
+from p2p_universalis.words.i18n import language, speaking
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_BY_THE_PROGRAM = (K.ADMIT, K.SEAT, K.DISCLOSE, K.BRANCH)
+"""No form can ask for the keys that these need: people come in by a code, and branch by /branch."""
+
+
+class Viewer:
+    """With `only`, the screen belongs to that seat. Otherwise the laptop's seats take turns."""
+
+    def __init__(self, session: Session, only: SeatView | None = None) -> None:
+        self.session, self.only = session, only
+        self.view = only or session.view
+        """The seat that has the keyboard."""
+        self.table = self.view.table
+        self.declined_branches: set[str] = set()
+        self.recap_offered_at: int | None = None
+        """How long the story was when the player came back to it."""
+        self._played = 0
+        self._followed: object = None
+        self._asked_to_bid: object = None
+        self._kept: dict[str, tuple[object, Any]] = {}
+
+    @property
+    def state(self) -> rules.State:
+        return self.table.state
+
+    @property
+    def seat(self) -> int | None:
+        return self.view.seat
+
+    @property
+    def views(self) -> list[SeatView]:
+        return [self.only] if self.only else self.session.views
+
+    @property
+    def seats(self) -> list[int]:
+        """The seats that this keyboard can play."""
+        return [view.seat for view in self.views if view.seat is not None]
+
+    @property
+    def shared(self) -> bool:
+        """Whether several players read this screen, so that bids must be hidden."""
+        return len(self.seats) > 1
+
+    @property
+    def takes_friends(self) -> bool:
+        over = self.state.phase is rules.Phase.ENDED
+        return self.only is None and self.seat is not None and not over
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self.only.notices if self.only else self.table.notices
+
+    def speaking(self) -> AbstractContextManager[None]:
+        return speaking(self.view.language)
+
+    def kept(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
+        """What `make` returned last time, unless `depends_on`, the seat or the language differ."""
+        key = depends_on, self.seat, language()
+        if name not in self._kept or self._kept[name][0] != key:
+            self._kept[name] = key, make()
+        made: T = self._kept[name][1]
+        return made
+
+    # Playing
+
+    @property
+    def offers(self) -> dict[K, rules.Offer]:
+        """What can be begun from a button. It stays the same object until something changes."""
+
+        def make() -> tuple[rules.State, dict[K, rules.Offer]]:
+            # Holding on to the state keeps its id from being used again.
+            offered = self.view.offers()
+            return self.state, {o.kind: o for o in offered if o.kind not in _BY_THE_PROGRAM}
+
+        return self.kept("offers", (id(self.state), bool(self.table.rewind)), make)[1]
+
+    def price(self, action: rules.Action) -> rules.Price | None:
+        """None if it would be refused."""
+        cost = self.view.quote(action)
+        return cost if isinstance(cost, rules.Price) else None
+
+    def play(self, action: rules.Action, view: SeatView | None = None) -> Answer:
+        """`view` is whoever began the move: the keyboard may pass on while a form is open."""
+        view = view or self.view
+        if (why := view.submit(action)) is None:
+            self._played += 1
+        return self._answer(why, view)
+
+    def say(self, text: str) -> Answer:
+        return self._answer(self.view.say(text), self.view)
+
+    def _answer(self, why: object, view: SeatView) -> Answer:
+        if why is None:
+            return Answer()
+        joining = view.standing is Standing.JOINING
+        with speaking(view.language):
+            return refused(view.standing if joining else why, self.state, view.seat)
+
+    # Sharing the keyboard
+
+    def sit(self, seat: int) -> bool:
+        """Pass the keyboard on request. Returns whether the seat is one of its own."""
+        if seat not in self.seats:
+            return False
+        self._pass_to(seat)
+        self._followed = self._moment()
+        return True
+
+    def follow_turn(self) -> None:
+        """Pass the keyboard to whoever must act.
+
+        A player who took it out of turn keeps it until they have played, or another is awaited.
+        """
+        if self.seat is None and self.seats:
+            self._pass_to(self.seats[0])
+        if self.shared and (moment := self._moment()) != self._followed:
+            self._followed, (_played, awaited) = moment, moment
+            if awaited and self.seat not in awaited:
+                self._pass_to(awaited[0])
+
+    @property
+    def bids_in_company(self) -> bool:
+        """Whether the player at the keyboard must bid now, with others able to see."""
+        return self.state.phase is rules.Phase.BIDDING and self.view.awaited and self.shared
+
+    def new_hidden_bid(self) -> bool:
+        """True once for each such bid: a player who puts it off may have something else to do."""
+        moment = self.state.scene_number, self.seat
+        if not self.bids_in_company or moment == self._asked_to_bid:
+            return False
+        self._asked_to_bid = moment
+        return True
+
+    def _moment(self) -> tuple[int, list[int]]:
+        seats = self.seats
+        return self._played, [seat for seat in self.table.awaited if seat in seats]
+
+    def _pass_to(self, seat: int) -> None:
+        self.view = next(view for view in self.views if view.seat == seat)
+
+
+def for_viewer(
+    present: Callable[Concatenate[Viewer, P], T],
+) -> Callable[Concatenate[Viewer, P], T]:
+    """Make a function speak the language of the viewer that it is given."""
+
+    @wraps(present)
+    def spoken(viewer: Viewer, /, *arguments: P.args, **options: P.kwargs) -> T:
+        with viewer.speaking():
+            return present(viewer, *arguments, **options)
+
+    return spoken
