@@ -13,7 +13,8 @@ from babel.messages.pofile import read_po
 import p2p_universalis
 
 PACKAGE = Path(p2p_universalis.__file__).parent
-KEYWORDS = {"_": None, "N_": None, "gettext": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+KEYWORDS = {"_": None, "N_": None, "gettext": None, "ngettext": (1, 2)}
+KEYWORDS |= dict.fromkeys(("pgettext", "NP_"), ((1, "c"), 2))
 TEMPLATES = {".html", ".md", ".txt", ".svg", ".j2", ".jinja", ".jinja2"}
 
 

@@ -50,7 +50,7 @@ class _Placed(_Signed, frozen=True):
 class Move(_Placed, tag="move", frozen=True):
     """An action, judged against the state at `at`. `again` names a lost move that it repeats."""
 
-    action: rules.Action
+    action: rules.ActionV1
     again: Digest | None = None
 
 
@@ -77,7 +77,7 @@ class Ballot(_Placed, tag="ballot", frozen=True):
     """A vote or the faces of real dice, cast in the open."""
 
     round: Digest
-    action: rules.Action
+    action: rules.ActionV1
 
 
 class Close(_Placed, tag="close", frozen=True):

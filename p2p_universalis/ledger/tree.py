@@ -16,9 +16,9 @@ class Node(msgspec.Struct, array_like=True):
     id: bytes
     parent: bytes
     depth: int
-    events: "tuple[rules.Event, ...]" = ()
+    events: "tuple[rules.AnyEvent, ...]" = ()
     seat: int | None = None
-    action: "rules.Action | None" = None
+    action: "rules.AnyAction | None" = None
     closing: "rules.Closing | None" = None
     again: bytes | None = None
     rank: int = CLOSE_RANK

@@ -6,13 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 from rpds import HashTrieMap, HashTrieSet
 
-from p2p_universalis.rules import events as ev
-from p2p_universalis.rules.actions import Kind
+from p2p_universalis.rules import event as ev
+from p2p_universalis.rules.actions import Kind, Tagged
 from p2p_universalis.rules.house import RuleKey
 from p2p_universalis.rules.limits import IDS_PER_MOVE
 from p2p_universalis.rules.lookup import acting_framer, funds, label
 from p2p_universalis.rules.prices import Price
 from p2p_universalis.rules.refusals import Reason, Refused
+from p2p_universalis.rules.ruleset import MoveRule
 from p2p_universalis.rules.state import Purse, State, Transfer
 from p2p_universalis.rules.text import fold
 from p2p_universalis.rules.world import Component, Fact, FactKind, Scene
@@ -45,6 +46,16 @@ class Draft:
 
     def emit(self, event: ev.Event) -> None:
         self.events.append(event)
+
+    def rule_for(self, action: Tagged) -> MoveRule:
+        """How this game's own version of the rules plays an action or a motion."""
+        found = self.state.ruleset.moves.get(type(action))
+        if found is None:
+            raise self.later_rules()
+        return found
+
+    def later_rules(self) -> Refused:
+        return Refused(Reason.LATER_RULES, "T1", number=self.state.ruleset.version)
 
     # Players.
 

@@ -1,50 +1,35 @@
 """The entry points: a new game, an action, a closing, and what follows from each by itself."""
 
-from collections.abc import Callable
-from typing import Any
-
 from msgspec.structs import replace
 
 from p2p_universalis.rules import actions as do
-from p2p_universalis.rules import bids, dice, disputes, motions, rounds, seats, story, tenets, turns
-from p2p_universalis.rules import events as ev
+from p2p_universalis.rules import event as ev
+from p2p_universalis.rules import rounds, story
 from p2p_universalis.rules.draft import Draft
-from p2p_universalis.rules.events import Accepted
+from p2p_universalis.rules.event import Accepted
 from p2p_universalis.rules.house import Setup
 from p2p_universalis.rules.limits import MAX_LANGUAGE, MAX_TEXT, MAX_TITLE
+from p2p_universalis.rules.moves import bids, dice, disputes, seats, tenets, turns, votes
+from p2p_universalis.rules.moves.complications import CallOff
 from p2p_universalis.rules.prices import Price
 from p2p_universalis.rules.refusals import Reason, Refusal, Refused
+from p2p_universalis.rules.ruleset import Ruleset
+from p2p_universalis.rules.rulesets import RULESETS, VERSION
 from p2p_universalis.rules.state import Phase, RoundKind, State
 from p2p_universalis.rules.text import check_number, check_text
 
-_TABLE_MOVES: dict[type, Callable[[Draft, int, Any], None]] = {
-    do.Admit: seats.admit,
-    do.Dismiss: seats.dismiss,
-    do.Arrange: seats.arrange,
-    do.Start: seats.start,
-    do.Branch: seats.branch,
-    do.Pass: turns.pass_turn,
-    do.Interrupt: turns.interrupt,
-    do.Undo: story.undo,
-    do.Challenge: disputes.challenge,
-    do.Concede: disputes.concede,
-    do.Withdraw: disputes.withdraw,
-    do.Escalate: disputes.escalate,
-    do.Stake: disputes.stake,
-    do.CallFine: disputes.call_fine,
-    do.Propose: motions.propose,
-}
 
-
-def new_game(setup: Setup, host_name: str, host_key: bytes = b"") -> State | Refusal:
+def new_game(
+    setup: Setup, host_name: str, host_key: bytes = b"", ruleset: Ruleset = RULESETS[VERSION]
+) -> State | Refusal:
     """A lobby with the host in seat 0."""
-    d = Draft(State(setup=setup, rules=setup.rules, players=(), order=(), seating=()), 0)
+    d = Draft(State(setup.rules, ruleset=ruleset, setup=setup, players=(), order=(), seating=()), 0)
     try:
         check_text(setup.title, MAX_TITLE, "T1")
         check_text(setup.pitch, MAX_TEXT, "T1", optional=True)
         check_text(setup.language, MAX_LANGUAGE, "T1", optional=True)
         check_number(setup.coins, 0)
-        tenets.check_rules(setup.rules)
+        tenets.check_founding_rules(d)
         seats.add_player(d, host_name, host_key)
     except Refused as refused:
         return refused.refusal
@@ -69,40 +54,36 @@ def quote(state: State, seat: int, action: do.Action) -> Price | Refusal:
     return replace(d.price, house_rule=d.house_rule) if d.house_rule else d.price
 
 
-def _act(state: State, seat: int, action: Any) -> Draft:
+def _act(state: State, seat: int, action: do.Action) -> Draft:
     if seat not in state.order:
         raise Refused(Reason.NOT_SEATED, "T1")
     d = Draft(state, state.moves + 1)
+    move = d.rule_for(action)
+    for check in state.ruleset.before_moves:
+        check(d, seat, action)
     if do.is_ballot(action):
         rounds.cast(d, seat, action)
         return d
     if state.players[seat].excused:
         seats.come_back(d, seat)
-    elif isinstance(action, do.Return):
+    elif isinstance(action, seats.Return):
         raise Refused(Reason.NOT_EXCUSED, "T6", player=d.name(seat))
-    if isinstance(action, do.Disclose):
-        bids.disclose(d, seat, action)
-    if isinstance(action, do.Return | do.Disclose):
-        return d  # no part of the play: it closes none of the chances below
+    if move.aside:
+        move.play(d, seat, action)
+        return d
     if state.interrupted is not None and seat == state.narrator:
         d.set(interrupted=None)
-    if state.ruling and not _leaves_ruling_open(action):
+    if state.ruling and not d.rule_for(getattr(action, "motion", action)).keeps_ruling:
         d.set(ruling=None)
-    if handler := _TABLE_MOVES.get(type(action)):
-        handler(d, seat, action)
-        if not isinstance(action, do.Undo):
-            d.set(undo_floor=d.move)
-    else:
+    if isinstance(action, do.Telling):
         story.tell(d, seat, action)
         if state.era is Phase.TENETS:
             turns.after_tenet(d, seat)
+    else:
+        move.play(d, seat, action)
+        if not move.keeps_undo:
+            d.set(undo_floor=d.move)
     return d
-
-
-def _leaves_ruling_open(action: do.Action) -> bool:
-    if isinstance(action, do.Propose):
-        return isinstance(action.motion, do.Disallow | do.Excuse | do.Reseat)
-    return isinstance(action, do.Withdraw)
 
 
 def close(state: State, closing: do.Closing) -> Accepted | Refusal:
@@ -125,15 +106,15 @@ def _close(d: Draft, closing: do.Closing) -> None:
     fine = isinstance(round.motion, do.CallFine)
     match closing, round.kind:
         case do.Decided() as decided, RoundKind.VOTE if not fine:
-            motions.close(d, round, decided)
+            votes.close_vote(d, round, decided)
         case do.FineVoted() as voted, RoundKind.VOTE if fine:
             disputes.close_fine(d, round, voted)
         case do.BidsOpened() as opened, RoundKind.BID:
             rounds.drop_votes(d)
-            bids.close(d, round, opened)
+            bids.close_bids(d, round, opened)
         case do.Thrown() as thrown, RoundKind.DICE | RoundKind.TABLE_DICE:
             rounds.drop_votes(d)
-            dice.close(d, round, thrown)
+            dice.close_roll(d, round, thrown)
         case _:
             raise Refused(Reason.BAD_CLOSING, "T6")
 
@@ -142,15 +123,17 @@ def _finish(d: Draft, start: State) -> Accepted:
     """Do all that needs nobody's decision. Nothing here refuses."""
     if d.state.rounds:
         _drop_moot_roll(d)
-        motions.drop_moot(d)
+        votes.drop_moot(d)
         rounds.drop_stale_ballots(d)
     if d.state.challenge and not rounds.votes(d.state):
-        disputes.advance(d, d.state.challenge)
+        disputes.advance_challenge(d, d.state.challenge)
     if d.state.era is Phase.TENETS or d.state.era is Phase.SCENE:
         _go_on(d)
     before, now = start.complication, d.state.complication
     if (before and before.opened) != (now and now.opened):
         d.set(passed=(), pools_at_turn=())
+    for follow in start.ruleset.after_moves:
+        follow(d, start)
     d.set(moves=d.move)
     if (turn := d.state.turn) is not None and turn != start.turn:
         d.emit(ev.TurnBegan(d.who(turn)))
@@ -161,7 +144,7 @@ def _drop_moot_roll(d: Draft) -> None:
     """A roll ends with its complication, or when the last dice leave with their owner."""
     if d.state.rounds[0].kind in (RoundKind.DICE, RoundKind.TABLE_DICE):
         if d.state.complication and not any(pool.size for pool in d.state.complication.pools):
-            story.record(d, None, do.CallOff())
+            story.record(d, None, CallOff())
         if d.state.complication is None:
             d.set(rounds=d.state.rounds[1:])
 
@@ -171,12 +154,12 @@ def _go_on(d: Draft) -> None:
     bidding = bool(state.rounds) and state.rounds[0].kind is RoundKind.BID
     if bidding and scene and not scene.ended:  # its end was struck
         d.set(rounds=state.rounds[1:])
-        motions.drop_moot(d)
+        votes.drop_moot(d)
     if scene and scene.ended and scene.number >= (state.rules.scenes or scene.number + 1):
         turns.end_game(d, by_vote=False)
         return
     if not d.state.rounds and not d.state.challenge:
-        turns.advance(d)
+        turns.advance_turn(d)
     if not bidding and d.state.era is Phase.SCENE and (scene is None or scene.ended):
         rounds.open_sealed(d, RoundKind.BID, state.scene_number + 1)
         d.emit(ev.BiddingOpened(state.scene_number + 1))

@@ -1,6 +1,4 @@
-"""Every bound that the rules put on a game. Changing one changes `VERSION`."""
-
-VERSION = 1
+"""Every bound that the rules put on a game. Released games depend on each."""
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 12

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from p2p_universalis.rules.actions import DrawFact, Repeal, SetRule, When
+from p2p_universalis.rules.actions import SetRule, When
 from p2p_universalis.rules.house import Option
 from p2p_universalis.rules.state import State, Statement
 from p2p_universalis.rules.text import fold
@@ -33,9 +33,7 @@ def is_rule(state: State, fact: int | None) -> bool:
 def quotes_rule(state: State, statement: Statement) -> bool:
     """Whether its text is the record of a house rule, which front ends word for themselves."""
     action = statement.action
-    if isinstance(action, Repeal | DrawFact):
-        return is_rule(state, action.fact)
-    return isinstance(action, SetRule)
+    return isinstance(action, SetRule) or is_rule(state, getattr(action, "fact", None))
 
 
 def label(state: State, component: Component) -> str:

@@ -18,6 +18,7 @@ class Reason(StrEnum):
     BAD_LIST = auto()  # empty, repeats an item, or lacks one that it must have
     BAD_SPAN = auto()
     BAD_RULE_VALUE = auto()  # text: the key
+    LATER_RULES = auto()  # number: the game's version, which lacks this move or house rule
     NO_SUCH_PLAYER = auto()
     NO_SUCH_COMPONENT = auto()
     NO_SUCH_TRAIT = auto()  # text: the component

@@ -6,12 +6,12 @@ No move and no closing depends on the recorded ballots, as on the network none a
 from msgspec.structs import replace
 
 from p2p_universalis.rules import actions as do
-from p2p_universalis.rules import events as ev
+from p2p_universalis.rules import event as ev
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.lookup import is_rule, label
 from p2p_universalis.rules.refusals import Reason, Refused
+from p2p_universalis.rules.ruleset import MoveRule
 from p2p_universalis.rules.state import Phase, Round, RoundKind, State
-from p2p_universalis.rules.text import check_number
 
 SEALED = (RoundKind.BID, RoundKind.DICE)
 
@@ -28,31 +28,37 @@ def can_close(state: State, round: Round) -> bool:
     for above in reversed(open_rounds(state)):
         if (above.kind, above.opened) == (round.kind, round.opened):
             return True
-        if round.kind not in SEALED or not isinstance(above.motion, do.Excuse):
+        if round.kind not in SEALED or not (
+            above.motion and rule_of(state, above).lets_sealed_close
+        ):
             break
     return False
+
+
+def rule_of(state: State, vote: Round) -> MoveRule:
+    return state.ruleset.moves[type(vote.motion)]
 
 
 def tally(state: State, round: Round) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The seats for and against, with the proposer's yes and the agreement of the excused."""
     yes = {seat for seat, ballot in round.ballots if isinstance(ballot, do.Vote) and ballot.yes}
     no = {seat for seat, ballot in round.ballots if isinstance(ballot, do.Vote) and not ballot.yes}
-    if round.proposer is not None and _backs_it(round) and round.proposer in state.active:
+    if (
+        round.proposer is not None
+        and rule_of(state, round).backed
+        and round.proposer in state.active
+    ):
         yes.add(round.proposer)
-    if isinstance(round.motion, do.Resolve | do.CallOff):
+    if round.motion and rule_of(state, round).excused_agree:
         yes.update(seat for seat in state.order if state.players[seat].excused)
     return tuple(sorted(yes)), tuple(sorted(no))
-
-
-def _backs_it(round: Round) -> bool:
-    return not isinstance(round.motion, do.Seat | do.Reseat | do.CallFine)
 
 
 def _missing(state: State, round: Round) -> tuple[int, ...]:
     """Whose ballots a round lacks. For table dice: the owners of the pools not yet rolled."""
     if round.kind is RoundKind.TABLE_DICE:
         assert state.complication
-        rolled = _faces(round)
+        rolled = faces_entered(round)
         return tuple(p.seat for p in state.complication.pools if p.size and p.seat not in rolled)
     if round.kind is RoundKind.VOTE:
         yes, no = tally(state, round)
@@ -62,7 +68,7 @@ def _missing(state: State, round: Round) -> tuple[int, ...]:
     return tuple(seat for seat in state.active if seat not in done)
 
 
-def _faces(round: Round) -> dict[int, tuple[int, ...]]:
+def faces_entered(round: Round) -> dict[int, tuple[int, ...]]:
     rolls = ((seat, ballot) for seat, ballot in round.ballots if isinstance(ballot, do.Roll))
     return {seat if roll.owner is None else roll.owner: roll.faces for seat, roll in rolls}
 
@@ -91,7 +97,7 @@ def verdict(state: State) -> do.Closing | None:
         return decided
     if top.kind is RoundKind.TABLE_DICE and not _missing(state, top):
         assert state.complication
-        faces = _faces(top)
+        faces = faces_entered(top)
         pools = state.complication.pools
         return do.Thrown((tuple((pool.seat, faces[pool.seat]) for pool in pools if pool.size),))
     if bottom.kind is RoundKind.BID and can_close(state, bottom) and not _missing(state, bottom):
@@ -115,62 +121,17 @@ def cast(d: Draft, seat: int, ballot: do.Ballot) -> None:
     """Record a ballot."""
     if d.state.players[seat].excused:
         raise Refused(Reason.EXCUSED, "T6", player=d.name(seat))
-    if isinstance(ballot, do.Bid):
-        round = _bid(d, seat, ballot)
-    elif isinstance(ballot, do.Vote):
-        round = _vote(d, seat, ballot)
-    else:
-        round = _roll(d, seat, ballot)
+    round = d.rule_for(ballot).play(d, seat, ballot)
     filled = replace(round, ballots=(*round.ballots, (seat, ballot)))
     d.set(rounds=tuple([filled if each is round else each for each in d.state.rounds]))
 
 
-def _round(d: Draft, index: int, kind: RoundKind, rule: str) -> Round:
+def round_at(d: Draft, index: int, kind: RoundKind, rule: str) -> Round:
+    """The open round at this place in the stack, provided that it is of this kind."""
     rounds = open_rounds(d.state)
     if not rounds or rounds[index].kind is not kind:
         raise d.wrong_phase(rule)
     return rounds[index]
-
-
-def _bid(d: Draft, seat: int, bid: do.Bid) -> Round:
-    round = _round(d, 0, RoundKind.BID, "S1")
-    if seat in round.out:
-        raise Refused(Reason.SITTING_OUT, "T6")
-    if any(bidder == seat for bidder, _ in round.ballots):
-        raise Refused(Reason.ALREADY_CAST, "S1")
-    check_number(bid.amount, 0)
-    d.check_funds(seat, bid.amount, d.state.players[seat].coins, "S1")
-    d.emit(ev.BidSealed(d.who(seat)))
-    return round
-
-
-def _vote(d: Draft, seat: int, vote: do.Vote) -> Round:
-    round = _round(d, -1, RoundKind.VOTE, "T6")
-    # A proposer may repeat the yes that is already counted, but not vote against it.
-    against_own = seat == round.proposer and _backs_it(round) and not vote.yes
-    if against_own or any(voter == seat for voter, _ in round.ballots):
-        raise Refused(Reason.ALREADY_CAST, "T6")
-    d.emit(ev.Voted(d.who(seat), vote.yes))
-    return round
-
-
-def _roll(d: Draft, seat: int, roll: do.Roll) -> Round:
-    round = _round(d, -1, RoundKind.TABLE_DICE, "X9")
-    owner = seat if roll.owner is None else roll.owner
-    d.check_seated(owner, "X9")
-    if owner != seat and not d.state.players[owner].excused:
-        raise Refused(Reason.NOT_EXCUSED, "T6", player=d.name(owner))
-    pool = d.state.complication.pool(owner) if d.state.complication else None
-    if pool is None:
-        raise Refused(Reason.NO_SIDE, "X9", player=d.name(owner))
-    if owner in _faces(round):
-        raise Refused(Reason.ALREADY_CAST, "X9")
-    if len(roll.faces) != pool.size or not pool.size:
-        raise Refused(Reason.WRONG_DICE_COUNT, "X9", limit=pool.size, number=len(roll.faces))
-    if not all(1 <= face <= 10 for face in roll.faces):
-        raise Refused(Reason.BAD_FACE, "X9")
-    d.emit(ev.FacesEntered(d.who(seat), d.who(owner), roll.faces))
-    return round
 
 
 def drop_stale_ballots(d: Draft) -> None:
@@ -223,21 +184,19 @@ def drop_votes(d: Draft) -> None:
 
 
 def _on_rule(d: Draft, motion: do.Motion | do.CallFine) -> bool:
-    return isinstance(motion, do.Disallow) and is_rule(d.state, motion.fact)
+    return is_rule(d.state, getattr(motion, "fact", None))
 
 
 def _subject(d: Draft, motion: do.Motion | do.CallFine) -> tuple[tuple[ev.Who, ...], str]:
-    match motion:
-        case do.Excuse():
-            return d.whom(motion.seats), ""
-        case do.Seat():
-            return (), motion.name
-        case do.Disallow():
-            fact = d.state.facts.get(motion.fact)
-            return (), fact.text if fact else ""
-        case do.AdjustControl():
-            component = d.state.components.get(motion.component)
-            return (d.who(motion.seat),), label(d.state, component) if component else ""
-        case do.Finish() | do.Resolve() | do.CallOff():
-            return (), ""
-    return (d.who(motion.seat),), ""
+    seats, text = concerning(d.state, motion)
+    return d.whom(seats), text
+
+
+def concerning(state: State, motion: do.Motion | do.CallFine) -> tuple[tuple[int, ...], str]:
+    """The seats that a motion names, and the newcomer, fact or component. Its fields tell."""
+    seats = (motion.seat,) if hasattr(motion, "seat") else getattr(motion, "seats", ())
+    if fact := state.facts.get(getattr(motion, "fact", 0)):
+        return seats, fact.text
+    if component := state.components.get(getattr(motion, "component", 0)):
+        return seats, label(state, component)
+    return seats, getattr(motion, "name", "")

@@ -1,21 +1,25 @@
 """A state as bytes, for checkpoints. Equal states give equal bytes."""
 
 from collections.abc import Iterable
+from typing import Generic
 
 import msgspec
 from rpds import HashTrieMap, HashTrieSet
 
-from p2p_universalis.rules.actions import Kind
-from p2p_universalis.rules.limits import VERSION
-from p2p_universalis.rules.shelf import Shelf
+from p2p_universalis.rules.actions import A, Kind, M
+from p2p_universalis.rules.id_map import IdMap
+from p2p_universalis.rules.rulesets import RULESETS
 from p2p_universalis.rules.state import Core, State
 from p2p_universalis.rules.text import fold
 from p2p_universalis.rules.world import TRAIT_KINDS, Component, Fact, FactKind, Scene
 
 
-class _Saved(msgspec.Struct, array_like=True):
+class _Versioned(msgspec.Struct, array_like=True):
     version: int
-    core: Core
+
+
+class _Saved(_Versioned, Generic[A, M]):
+    core: Core[A, M]
     scenes: list[Scene]
     components: list[Component]
     facts: list[Fact]  # but for the traits that `components` hold
@@ -26,7 +30,7 @@ def snapshot(state: State) -> bytes:
     core = Core(**{field: getattr(state, field) for field in Core.__struct_fields__})
     loose = (f for f in state.facts.values() if f.removed is not None or f.kind not in TRAIT_KINDS)
     saved = _Saved(
-        VERSION,
+        state.ruleset.version,
         core,
         sorted(state.earlier_scenes.values(), key=lambda scene: scene.number),
         list(state.components.values()),
@@ -39,19 +43,21 @@ def snapshot(state: State) -> bytes:
 def restore(data: bytes) -> State:
     """Read one's own `snapshot`: only its shape is checked. Raises ValueError if that is wrong."""
     try:
-        saved = msgspec.msgpack.decode(data, type=_Saved)
-    except msgspec.DecodeError as error:
+        ruleset = RULESETS[msgspec.msgpack.decode(data, type=_Versioned).version]
+        saved: _Saved = msgspec.msgpack.decode(data, type=ruleset.decodable(_Saved))
+    except (msgspec.DecodeError, KeyError) as error:
         raise ValueError(f"not a snapshot: {error}") from error
     components = saved.components
-    if saved.version != VERSION or not all(each.traits for each in components):
-        raise ValueError(f"not a snapshot of version {VERSION}")
+    if not all(each.traits for each in components):
+        raise ValueError("not a snapshot: a component has no role")
     facts = {trait.id: trait for each in components for trait in each.traits}
     facts.update({fact.id: fact for fact in saved.facts})
     return State(
         **msgspec.structs.asdict(saved.core),
+        ruleset=ruleset,
         earlier_scenes=HashTrieMap({scene.number: scene for scene in saved.scenes}),
-        components=Shelf({each.id: each for each in components}),
-        facts=Shelf(facts),
+        components=IdMap({each.id: each for each in components}),
+        facts=IdMap(facts),
         struck=HashTrieSet(saved.struck),
         roles=_index((each.role, each.id) for each in components),
         names=_index((each.name, each.id) for each in components),

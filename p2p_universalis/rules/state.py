@@ -6,23 +6,15 @@
 from __future__ import annotations
 
 from enum import StrEnum, auto
+from typing import Generic
 
 from msgspec import Struct
 from rpds import HashTrieMap, HashTrieSet
 
-from p2p_universalis.rules.actions import (
-    AdjustControl,
-    Ballot,
-    CallFine,
-    CallOff,
-    JoinSide,
-    Motion,
-    Party,
-    Remove,
-    Telling,
-)
+from p2p_universalis.rules.actions import A, Ballot, CallFine, M, Party
 from p2p_universalis.rules.house import HouseRules, Setup
-from p2p_universalis.rules.shelf import Shelf
+from p2p_universalis.rules.id_map import IdMap
+from p2p_universalis.rules.ruleset import Ruleset
 from p2p_universalis.rules.world import Complication, Component, Fact, Record, Scene
 
 
@@ -38,6 +30,9 @@ class Phase(StrEnum):
     ROLLING = auto()
     OUTCOME = auto()
     ENDED = auto()
+
+
+NARRATION = (Phase.FRAMING, Phase.SCENE, Phase.COMPLICATION, Phase.OUTCOME)
 
 
 class Player(Record, frozen=True):
@@ -83,7 +78,7 @@ class RoundKind(StrEnum):
     TABLE_DICE = auto()
 
 
-class Round(Record, frozen=True):
+class Round(Record, Generic[M], frozen=True):
     """Something that waits for ballots."""
 
     kind: RoundKind
@@ -92,41 +87,40 @@ class Round(Record, frozen=True):
     out: tuple[int, ...] = ()  # who sits a sealed round out, in order of excusing
     leads: tuple[int | None, ...] = ()  # DICE: of the initiators, then of the targets
     proposer: int | None = None  # VOTE
-    motion: Motion | CallFine | None = None  # VOTE
+    motion: M | CallFine | None = None  # VOTE
     unanimous: bool = False  # VOTE: one no defeats it
     ballots: tuple[tuple[int, Ballot], ...] = ()  # (seat, ballot). Never show a bid
 
 
-class Before(Record, frozen=True):
-    """The story as it was before a statement: enough to take the statement back."""
+class Story(Struct, frozen=True):
+    """The fields of `State` that statements change. Taking a statement back restores them all."""
 
-    rules: HouseRules
-    tenets: tuple[int, ...]
-    claims: tuple[tuple[int, int], ...]
-    scene: Scene | None
-    complication: Complication | None
+    rules: HouseRules  # in force now
+    tenets: tuple[int, ...] = ()  # ids of the facts in force, house rules included
+    claims: tuple[tuple[int, int], ...] = ()  # (seat, character)
+    scene: Scene | None = None  # the latest, open or ended
+    complication: Complication | None = None
+
+
+class Before(Record, frozen=True):
+    """What a statement overwrote: enough to take it back."""
+
+    story: Story
     components: tuple[tuple[int, Component | None], ...]
     facts: tuple[tuple[int, Fact | None], ...]
 
 
-Upkeep = AdjustControl | Remove | CallOff
-"""What the table itself does to the story. `CallOff` stands for any end of a complication."""
-
-
-class Statement(Record, frozen=True):
+class Statement(Record, Generic[A], frozen=True):
     """A recent change to the story. `challengeable` lists those open to a challenge."""
 
     move: int
-    seat: int | None  # None for upkeep
-    action: Telling | Upkeep
+    seat: int | None  # None for upkeep: what the table itself does to the story
+    action: A
     text: str  # its prose, or else the label of what it concerns
     cost: int  # paid to the bank
     paid: tuple[Transfer, ...]
     before: Before
-
-    @property
-    def open_to_challenge(self) -> bool:
-        return self.seat is not None and not isinstance(self.action, JoinSide)
+    open_to_challenge: bool
 
 
 class Backing(Record, frozen=True):
@@ -168,19 +162,18 @@ class Dispute(Record, frozen=True):
         return Party.CHALLENGER if ahead else Party.AUTHOR
 
 
-class Ruling(Record, frozen=True):
+class Ruling(Record, Generic[A], frozen=True):
     """A challenge just decided, kept while a fact cited in it can be disallowed (D4)."""
 
     dispute: Dispute
-    statements: tuple[Statement, ...] = ()  # if it struck a move: that one and all after it
+    statements: tuple[Statement[A], ...] = ()  # if it struck a move: that one and all after it
     refunds: tuple[Transfer, ...] = ()
 
 
-class Core(Struct, frozen=True, kw_only=True):
-    """The fields of `State` that do not grow with the world."""
+class Core(Story, Generic[A, M], frozen=True, kw_only=True):
+    """The fields of `State` that do not grow with the world. A snapshot holds them all."""
 
     setup: Setup
-    rules: HouseRules  # in force now
     host: int = 0
     moves: int = 0
     era: Phase = Phase.LOBBY  # LOBBY, TENETS, SCENE (from the first bid on) or ENDED
@@ -195,26 +188,23 @@ class Core(Struct, frozen=True, kw_only=True):
     budget: int = 0
     debts: tuple[Debt, ...] = ()
 
-    rounds: tuple[Round, ...] = ()  # a suspended bid included: see `open_rounds`
+    rounds: tuple[Round[M], ...] = ()  # a suspended bid included: see `open_rounds`
     challenge: Dispute | None = None
-    ruling: Ruling | None = None
+    ruling: Ruling[A] | None = None
     fines: tuple[tuple[int, CallFine], ...] = ()  # (accuser, call), not heard yet
     outcome: tuple[int, ...] = ()  # who is still to narrate it, in order
 
-    tenets: tuple[int, ...] = ()  # ids of the facts in force, house rules included
-    claims: tuple[tuple[int, int], ...] = ()  # (seat, character)
-    scene: Scene | None = None  # the latest, open or ended
-    complication: Complication | None = None
-    statements: tuple[Statement, ...] = ()  # since the last roll or bid, oldest first
+    statements: tuple[Statement[A], ...] = ()  # since the last roll or bid, oldest first
     undo_floor: int = 0  # moves up to this one can no longer be taken back
 
 
 class State(Core, frozen=True, kw_only=True):
     """A game at one moment."""
 
+    ruleset: Ruleset
     earlier_scenes: HashTrieMap[int, Scene] = HashTrieMap()
-    components: Shelf[Component] = Shelf()
-    facts: Shelf[Fact] = Shelf()  # removed ones too, struck ones not
+    components: IdMap[Component] = IdMap()
+    facts: IdMap[Fact] = IdMap()  # removed ones too, struck ones not
     struck: HashTrieSet[int] = HashTrieSet()  # move numbers, undone ones included
 
     # Indexes of the above. They decide nothing, and no snapshot holds them.

@@ -5,173 +5,61 @@ the later statements are played again, without turns or payment; those now refus
 Coins are never wound back: the payments of what fell are reversed one by one.
 """
 
-from collections.abc import Callable
-from itertools import pairwise
-from typing import Any
+from operator import attrgetter
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from p2p_universalis.rules import actions as do
-from p2p_universalis.rules import complications, components, framing, tenets
-from p2p_universalis.rules import events as ev
+from p2p_universalis.rules import event as ev
+from p2p_universalis.rules.actions import Action, Motion, Telling
 from p2p_universalis.rules.draft import Draft
-from p2p_universalis.rules.limits import MAX_COLOUR, MAX_PARTS, MAX_STATEMENTS
-from p2p_universalis.rules.lookup import acting_framer, quotes_rule, seats_from
-from p2p_universalis.rules.refusals import Reason, Refused
-from p2p_universalis.rules.state import Before, Phase, Statement, Upkeep
-from p2p_universalis.rules.text import check_count, check_text
+from p2p_universalis.rules.limits import MAX_STATEMENTS
+from p2p_universalis.rules.lookup import acting_framer, missing_frame, quotes_rule
+from p2p_universalis.rules.refusals import Refused
+from p2p_universalis.rules.state import NARRATION, Before, Phase, Statement, Story
 
-NARRATION = (Phase.FRAMING, Phase.SCENE, Phase.COMPLICATION, Phase.OUTCOME)
-
-
-def _colour(d: Draft, seat: int, action: do.Colour) -> str:
-    check_text(action.text, MAX_COLOUR, "T4", prose=True)
-    d.emit(ev.Narrated(d.who(seat), action.text))
-    return action.text
+_story_fields = attrgetter(*Story.__struct_fields__)
 
 
-def _dialogue(d: Draft, seat: int, action: do.Dialogue) -> str:
-    check_text(action.text, MAX_COLOUR, "T4", prose=True)
-    speaker = components.on_stage(d, action.component, "T4")
-    if speaker.kind is not do.Kind.CHARACTER:
-        raise d.refuse(Reason.NOT_A_CHARACTER, "T4", speaker)
-    if speaker.controller != seat:
-        raise d.refuse(Reason.NOT_YOURS, "C9", speaker, speaker.controller)
-    d.emit(ev.Spoke(d.who(seat), d.thing(speaker), action.text))
-    return action.text
-
-
-def _sentence(d: Draft, seat: int, action: do.Sentence) -> str:
-    check_text(action.text, MAX_COLOUR, "T4", prose=True)
-    check_count(len(action.parts), MAX_PARTS, "T4")
-    spans = tuple([(part.start, part.end) for part in action.parts])
-    inside = all(0 <= start <= end <= len(action.text) for start, end in spans)
-    marked = sorted(span for span in spans if span[0] != span[1])
-    if not inside or any(one[1] > other[0] for one, other in pairwise(marked)):
-        raise Refused(Reason.BAD_SPAN, "T4")
-    d.emit(ev.Narrated(d.who(seat), action.text, spans))
-    for index, part in enumerate(action.parts):
-        first_id = d.next_id
-        try:
-            HANDLERS[type(part.purchase)][0](d, seat, part.purchase)
-        except Refused as refused:
-            refused.refusal = replace(refused.refusal, part=index)
-            raise
-        if isinstance(part.purchase, do.Create | do.Instantiate):
-            d.made[do.made_by(index)] = first_id
-        framing.notice_framed(d)
-    d.charge(0, ev.Why.SENTENCE, "T4")
-    return action.text
-
-
-HANDLERS: dict[type, tuple[Callable[[Draft, int, Any], str], str]] = {
-    do.Colour: (_colour, "T4"),
-    do.Dialogue: (_dialogue, "T4"),
-    do.Sentence: (_sentence, "T4"),
-    do.Tenet: (tenets.buy, "T3"),
-    do.SetRule: (tenets.set_rule, "H1"),
-    do.Repeal: (tenets.repeal, "T5"),
-    do.SetTime: (framing.set_time, "S3"),
-    do.Continue: (framing.continue_scene, "S4"),
-    do.Resume: (framing.resume, "S5"),
-    do.EndScene: (framing.end_scene, "S6"),
-    do.Create: (components.create, "C1"),
-    do.Instantiate: (components.instantiate, "P2"),
-    do.Name: (components.name, "C2"),
-    do.AddTrait: (components.add_trait, "C2"),
-    do.RemoveTrait: (components.remove_trait, "C2"),
-    do.AddEvent: (components.add_event, "C3"),
-    do.AddFact: (components.add_fact, "C3"),
-    do.Eliminate: (components.eliminate, "C5"),
-    do.Restore: (components.restore, "C6"),
-    do.Enter: (components.enter, "C7"),
-    do.Exit: (components.exit_stage, "C7"),
-    do.Take: (components.take, "C10"),
-    do.Claim: (components.claim, "H1"),
-    do.Conflict: (complications.conflict, "X1"),
-    do.Obstacle: (complications.obstacle, "X1"),
-    do.JoinSide: (complications.join, "X2"),
-    do.Draw: (complications.draw, "X4"),
-    do.DrawFact: (complications.draw_fact, "X5"),
-    do.BuyDice: (complications.buy_dice, "X7"),
-}
-_OUT_OF_TURN = (do.Dialogue, do.Take, do.Claim, do.Obstacle, do.JoinSide)
-_TENETS = (do.Tenet, do.SetRule, do.Repeal)
-
-
-def tell(d: Draft, seat: int, action: do.Telling) -> None:
+def tell(d: Draft, seat: int, action: Telling) -> None:
     """Make a statement, if this player may speak now."""
-    phase, rule = d.state.phase, HANDLERS[type(action)][1]
-    if phase is Phase.TENETS and isinstance(action, _TENETS):
+    phase, move = d.state.phase, d.rule_for(action)
+    if phase is Phase.TENETS and move.in_tenet_round:
         d.check_turn(seat, "T2")
     elif phase not in NARRATION:
-        raise d.wrong_phase(rule)
-    elif seat == d.state.interrupted and isinstance(action, do.Colour):
+        raise d.wrong_phase(move.rule)
+    elif seat == d.state.interrupted and move.finishes_sentence:
         d.set(interrupted=None)
-    elif not isinstance(action, _OUT_OF_TURN):
-        d.check_turn(seat, "X12" if phase is Phase.OUTCOME else rule)
+    elif not move.out_of_turn:
+        d.check_turn(seat, "X12" if phase is Phase.OUTCOME else move.rule)
     record(d, seat, action)
 
 
-def record(d: Draft, seat: int | None, action: do.Telling | Upkeep) -> None:
-    """Change the story, and remember how to change it back."""
-    old, paid_from = d.state, len(d.transfers)
+def record(d: Draft, seat: int | None, action: Action | Motion) -> None:
+    """Change the story, and remember how to change it back. No seat means upkeep."""
+    old, paid_from, move = d.state, len(d.transfers), d.rule_for(action)
     d.old_components, d.old_facts, d.cost = {}, {}, 0
     if seat is None:
+        assert move.upkeep
         text = ""
-        _keep_up(d, action)
+        move.upkeep(d, action)
     else:
-        text = HANDLERS[type(action)][0](d, seat, action)
+        text = move.play(d, seat, action)
         d.pay(seat)
-        framing.notice_framed(d)
+        notice_framed(d)
     overwritten = tuple(d.old_components.items()), tuple(d.old_facts.items())
-    before = Before(old.rules, old.tenets, old.claims, old.scene, old.complication, *overwritten)
-    made = Statement(d.move, seat, action, text, d.cost, tuple(d.transfers[paid_from:]), before)
+    before = Before(Story(*_story_fields(old)), *overwritten)
+    paid, challengeable = tuple(d.transfers[paid_from:]), seat is not None and move.challengeable
+    made = Statement(d.move, seat, action, text, d.cost, paid, before, challengeable)
     # Nothing may slide out from under an open challenge, or a strike that can be overturned.
     kept = old.statements if old.challenge or d.replaying else old.statements[1 - MAX_STATEMENTS :]
     d.set(statements=(*kept, made), ruling=None)
 
 
-def _keep_up(d: Draft, action: do.Telling | Upkeep) -> None:
-    if isinstance(action, do.AdjustControl):
-        component = components.on_stage(d, action.component, "H2")
-        components.hand_over(d, action.seat, component, adjusted=True)
-    elif isinstance(action, do.Remove):
-        _forget(d, action.seat)
-    else:
-        _end_complication(d)
-
-
-def _end_complication(d: Draft) -> None:
-    if d.state.complication:
-        d.emit(ev.ComplicationEnded(lapsed=d.state.complication.winner is None))
-        d.set(complication=None)
-
-
-def _forget(d: Draft, seat: int) -> None:
-    """A player has left: their claim and their pool go, and the next seat gets their components."""
-    heir = seats_from(d.state, seat)[0]
-    for key in d.state.stage:
-        if (component := d.state.components[key]).controller == seat:
-            components.hand_over(d, heir, component, adjusted=True)
-    d.set(claims=tuple(claim for claim in d.state.claims if claim[0] != seat))
-    if complication := d.state.complication:
-        pools = tuple(pool for pool in complication.pools if pool.seat != seat)
-        d.set(complication=replace(complication, pools=pools))
-        if not complication.winner and len({pool.side for pool in pools}) < 2:
-            _end_complication(d)
-
-
-def undo(d: Draft, seat: int, action: do.Undo) -> None:
-    state = d.state
-    if state.phase not in NARRATION and state.phase is not Phase.TENETS:
-        raise d.wrong_phase("T5")
-    last = state.statements[-1] if state.statements else None
-    if not (last and last.seat == seat and last.open_to_challenge and last.move > state.undo_floor):
-        raise Refused(Reason.NOTHING_TO_UNDO, "T5")
-    strike(d, last.move, undone_by=seat)
-    if state.phase is Phase.TENETS:
-        d.set(narrator=seat)
+def notice_framed(d: Draft) -> None:
+    scene = d.state.scene
+    if scene and not scene.framed and not scene.ended and not missing_frame(d.state):
+        d.set_scene(framed=True)
+        d.emit(ev.Framed(scene.number))
 
 
 def strike(d: Draft, move: int, *, undone_by: int | None = None) -> tuple[Statement, ...]:
@@ -219,13 +107,7 @@ def _wind_back(d: Draft, move: int) -> tuple[Statement, ...]:
             d.put_component(key, component)
         for key, fact in before.facts:
             d.put_fact(key, fact)
-        d.set(
-            rules=before.rules,
-            tenets=before.tenets,
-            claims=before.claims,
-            scene=before.scene,
-            complication=before.complication,
-        )
+        d.set(**asdict(before.story))
     d.set(statements=kept)
     return tail
 
@@ -261,7 +143,7 @@ def _lose_late_refunds(d: Draft) -> None:
         d.lose_budget()
         loss = d.transfers[-1]
         statements = tuple(
-            replace(each, paid=(*each.paid, loss)) if isinstance(each.action, do.EndScene) else each
+            replace(each, paid=(*each.paid, loss)) if d.rule_for(each.action).ends_scene else each
             for each in d.state.statements
         )
         d.set(statements=statements)

@@ -132,7 +132,7 @@ class Pool(Record, frozen=True):
     sources: tuple[DiceSource, ...] = ()
 
 
-class Deed(StrEnum):
+class OutcomeChange(StrEnum):
     """What a later narrator of an outcome may not reverse (X12)."""
 
     ADDED = auto()
@@ -143,10 +143,10 @@ class Deed(StrEnum):
 
 
 class Settled(Record, frozen=True):
-    """One such deed. `fact` is the trait added or removed."""
+    """One such change. `fact` is the trait added or removed."""
 
     seat: int
-    deed: Deed
+    change: OutcomeChange
     component: int
     fact: int | None = None
 

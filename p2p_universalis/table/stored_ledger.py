@@ -18,7 +18,7 @@ from p2p_universalis.table.failures import NewerVersion
 from p2p_universalis.table.signatures import Signatures
 
 # Raise this whenever anything cached changes its shape; the cache is then rebuilt from entries.
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _CHECKPOINT = "checkpoint", b""
 CHECKPOINT_ENTRIES = 600
 SNAPSHOT_MOVES = 500

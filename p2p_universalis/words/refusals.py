@@ -23,6 +23,10 @@ _REASONS = {
         "The paid parts of the sentence overlap or lie outside it. Write it again."
     ),
     Reason.BAD_RULE_VALUE: N_("The house rule {text} does not take that value. Choose another."),
+    Reason.LATER_RULES: N_(
+        "This game keeps version {number} of the rules, and that came with a later one. Start a "
+        "new game to use it."
+    ),
     Reason.NO_SUCH_PLAYER: N_("That player is not at the table. Choose one who is."),
     Reason.NO_SUCH_COMPONENT: N_("That component does not exist, or was struck. Create it first."),
     Reason.NO_SUCH_TRAIT: N_("{text} has no such trait. Choose one that it has."),

@@ -1,5 +1,5 @@
 import re
-from typing import get_args
+from typing import get_args, get_origin
 
 import pytest
 from hypothesis import given
@@ -52,7 +52,7 @@ def test_every_event_is_worded(language):
         kinds.update(map(type, events))
         for line in tell(events):
             assert line.text.strip() and not re.search(r"[{}]|None|Who\(", line.text), line.text
-    assert kinds == set(get_args(r.Event))
+    assert kinds == {get_origin(each) or each for each in get_args(r.AnyEvent)}
 
 
 def test_the_status_line_fits_and_needs_no_commands(language):

@@ -1,7 +1,5 @@
 """`parse(write(action)) == action`, so that a move which lost a race can be handed back."""
 
-from typing import get_args
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -65,7 +63,7 @@ def test_every_action_parses_back(language):
             parsed = r.Branch(players(parsed.argument, state))
         assert parsed == action, write(action, state)
         kinds |= {type(action), type(getattr(action, "motion", action))}
-    assert kinds | {r.Branch} == {*get_args(r.Action), *get_args(r.Motion)}
+    assert kinds | {r.Branch} == set(r.RULESETS[r.VERSION].moves)
 
 
 @pytest.mark.parametrize(

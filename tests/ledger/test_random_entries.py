@@ -150,7 +150,7 @@ def test_whatever_was_taken_survives_a_checkpoint(games):
 
 
 def test_any_action_at_all_is_played_or_refused(games):
-    actions, rng, played = inspect.type_info(rules.Action), random.Random(0), set()
+    actions, rng, played = inspect.type_info(rules.AnyAction), random.Random(0), set()
     for desk, _, _ in games:
         for node in list(desk.ledger.tree.ancestors(desk.tip))[::-1]:
             state = desk.ledger.states.after(node)

@@ -98,7 +98,7 @@ def closed(state, step):
         assert rules.throw(state, iter(step["faces"]), closing.forfeit) == closing
     if "ballots" in step:
         for seat, ballot in step["ballots"]:
-            counted = rules.apply(counted, seat, msgspec.convert(ballot, rules.Action)).state
+            counted = rules.apply(counted, seat, msgspec.convert(ballot, rules.ActionV1)).state
         assert rules.verdict(counted) == closing
     return rules.close(state, closing)
 
@@ -113,7 +113,9 @@ def test_games(name):
         if "closing" in step:
             result = closed(state, step)
         else:
-            result = rules.apply(state, step["seat"], msgspec.convert(step["action"], rules.Action))
+            result = rules.apply(
+                state, step["seat"], msgspec.convert(step["action"], rules.ActionV1)
+            )
         assert isinstance(result, rules.Refusal) == ("refused" in step), (step, result)
         if "refused" not in step:
             state, expected = result.state, patched(expected, step["state"])
@@ -131,5 +133,5 @@ def test_the_games_hold_every_action_and_closing_and_carry_every_motion():
             if step.get("closing", {}).get("carried"):
                 seen.add(state["rounds"][-1]["motion"]["do"])
             state = patched(state, step["state"])
-    kinds = get_args(rules.Action | rules.Motion | rules.Closing)
+    kinds = *rules.RULESETS[1].moves, *get_args(rules.Closing)
     assert {kind.__struct_config__.tag for kind in kinds} - seen == {"bid"}  # Bids travel sealed.

@@ -5,13 +5,13 @@ from msgspec import inspect as types
 
 from p2p_universalis import rules as r
 
-_ACTION, _CLOSING = types.type_info(r.Action), types.type_info(r.Closing)
+_ACTION, _CLOSING = types.type_info(r.AnyAction), types.type_info(r.Closing)
 _NUMBERS = [-1, -2, 0, 0, 1, 1, 2, 3, 11, 101, 10**6 + 1, 2**63, -(2**70), 10**40]
 _TEXTS = ["", " ", "a\nb", "\x1b[31m", "\u202eabc", "\x00", "x" * 10_001, *["plain", "да"] * 8]
 
 
 def wild_action(state, rng):
-    return _decoded(_ACTION, r.Action, state, rng)
+    return _decoded(_ACTION, r.AnyAction, state, rng)
 
 
 def wild_closing(state, rng):

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2p_universalis import rules as r
-from p2p_universalis.rules.shelf import Shelf
+from p2p_universalis.rules.id_map import IdMap
 from tests.rules.table import ANN, Table
 
 
@@ -69,9 +69,9 @@ def test_fold():
 )
 def test_the_wire_form_of_actions(action, wire):
     assert msgspec.json.encode(action).decode() == wire
-    assert msgspec.json.decode(wire, type=r.Action) == action
+    assert msgspec.json.decode(wire, type=r.ActionV1) == action
     with pytest.raises(msgspec.ValidationError):
-        msgspec.json.decode(wire[:-1] + ',"more":1}', type=r.Action)
+        msgspec.json.decode(wire[:-1] + ',"more":1}', type=r.ActionV1)
 
 
 GAME = """
@@ -113,13 +113,13 @@ def test_a_damaged_snapshot_is_a_value_error():
 @given(
     st.lists(st.tuples(st.integers(0, 12).map(lambda n: n * 100_000), st.none() | st.integers()))
 )
-def test_a_shelf_is_a_sorted_dict_that_never_changes(changes):
-    history = [(Shelf(), {})]
+def test_an_id_map_is_a_sorted_dict_that_never_changes(changes):
+    history = [(IdMap(), {})]
     for key, value in changes:
-        shelf, model = history[-1]
+        kept, model = history[-1]
         model = {k: v for k, v in sorted((model | {key: value}).items()) if v is not None}
-        history.append((shelf.put(key, value), model))
-    for shelf, model in history:
-        assert (list(shelf.items()), len(shelf)) == (list(model.items()), len(model))
-        assert list(shelf.values()) == list(shelf.newest_first())[::-1] == list(model.values())
-        assert shelf == Shelf(model)
+        history.append((kept.put(key, value), model))
+    for kept, model in history:
+        assert (list(kept.items()), len(kept)) == (list(model.items()), len(model))
+        assert list(kept.values()) == list(kept.newest_first())[::-1] == list(model.values())
+        assert kept == IdMap(model)

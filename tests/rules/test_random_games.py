@@ -32,8 +32,8 @@ HOUSE_RULES = st.fixed_dictionaries(
     },
 )
 SEEDS = st.integers(0, 2**32)
-EVENTS = msgspec.msgpack.Decoder(tuple[r.Event, ...])
-ACTIONS = msgspec.json.Decoder(r.Action)
+EVENTS = msgspec.msgpack.Decoder(tuple[r.AnyEvent, ...])
+ACTIONS = msgspec.json.Decoder(r.AnyAction)
 
 
 def wealth(state):

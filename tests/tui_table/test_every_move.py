@@ -26,10 +26,7 @@ def played(table):
 
 
 def every_kind():
-    kinds = {*rules.Action.__args__, *rules.Motion.__args__} - {
-        *rules.Ballot.__args__,
-        rules.Propose,
-    }
+    kinds = set(rules.RULESETS[rules.VERSION].moves) - {*rules.Ballot.__args__, rules.Propose}
     return {each.__struct_config__.tag for each in kinds}
 
 

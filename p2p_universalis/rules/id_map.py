@@ -14,7 +14,7 @@ T = TypeVar("T")
 _BITS = 18  # the ids of some 260 moves share a box, which is all that a change copies
 
 
-class Shelf(Mapping[int, T]):
+class IdMap(Mapping[int, T]):
     def __init__(self, things: Mapping[int, T] | None = None) -> None:
         self._boxes: dict[int, dict[int, T]] = {}
         keys, start = sorted(things or ()), 0
@@ -24,12 +24,12 @@ class Shelf(Mapping[int, T]):
             self._boxes[number] = {key: things[key] for key in keys[start:end]}
             start = end
 
-    def put(self, key: int, thing: T | None) -> "Shelf[T]":
-        """A shelf with this thing under the key, or with nothing there."""
+    def put(self, key: int, thing: T | None) -> "IdMap[T]":
+        """A map with this thing under the key, or with nothing there."""
         box = _with(self._boxes.get(key >> _BITS, {}), key, thing)
-        shelf: Shelf[T] = Shelf()
-        shelf._boxes = _with(self._boxes, key >> _BITS, box or None)
-        return shelf
+        changed: IdMap[T] = IdMap()
+        changed._boxes = _with(self._boxes, key >> _BITS, box or None)
+        return changed
 
     def __getitem__(self, key: int) -> T:
         return self._boxes[key >> _BITS][key]
@@ -44,7 +44,7 @@ class Shelf(Mapping[int, T]):
         return sum(map(len, self._boxes.values()))
 
     def __eq__(self, other: object) -> bool:
-        return self._boxes == other._boxes if isinstance(other, Shelf) else super().__eq__(other)
+        return self._boxes == other._boxes if isinstance(other, IdMap) else super().__eq__(other)
 
     def values(self) -> ValuesView[T]:
         return _Values(self)
@@ -54,7 +54,7 @@ class Shelf(Mapping[int, T]):
 
 
 class _Values(ValuesView[T]):
-    _mapping: Shelf[T]
+    _mapping: IdMap[T]
 
     def __iter__(self) -> Iterator[T]:
         return chain.from_iterable(box.values() for box in self._mapping._boxes.values())

@@ -1,23 +1,47 @@
 """Challenges and fines (D1 to D6)."""
 
+from collections.abc import Iterator
+from enum import StrEnum, auto
+
 from msgspec.structs import replace
 
-from p2p_universalis.rules import actions as do
-from p2p_universalis.rules import events as ev
+from p2p_universalis.rules import event as ev
 from p2p_universalis.rules import story
-from p2p_universalis.rules.actions import Party
+from p2p_universalis.rules.actions import Action, CallFine, FineVoted, Motion, Party, Propose
+from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
+from p2p_universalis.rules.event import Event, Who
 from p2p_universalis.rules.limits import MAX_TEXT
-from p2p_universalis.rules.lookup import is_rule, quotes_rule, seats_from
-from p2p_universalis.rules.prices import Price
+from p2p_universalis.rules.lookup import challengeable, is_rule, quotes_rule, seats_from
+from p2p_universalis.rules.prices import BLANK, Price
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.rounds import end_vote, open_vote, votes
-from p2p_universalis.rules.state import Backing, Dispute, Phase, Round, Ruling
+from p2p_universalis.rules.ruleset import Moment
+from p2p_universalis.rules.state import NARRATION, Backing, Dispute, Phase, Round, Ruling
 from p2p_universalis.rules.text import check_number, check_text
 
+AREA = Area(since=1)
 
-def challenge(d: Draft, seat: int, action: do.Challenge) -> None:
-    if d.state.phase not in (*story.NARRATION, Phase.TENETS, Phase.BIDDING):
+
+class Challenge(Action, frozen=True, tag="challenge"):
+    """Challenge a move, by default the latest statement (D1)."""
+
+    reason: str
+    move: int | None = None
+
+
+class Challenged(Event, frozen=True):
+    by: Who
+    author: Who
+    move: int
+    text: str  # of the challenged statement
+    reason: str
+    is_rule: bool = False  # the text is the record of a house rule
+
+
+@AREA.move(Challenge, "D1")
+def _challenge(d: Draft, seat: int, action: Challenge) -> None:
+    if d.state.phase not in (*NARRATION, Phase.TENETS, Phase.BIDDING):
         raise d.wrong_phase("D1")
     check_text(action.reason, MAX_TEXT, "D1")
     named = (each for each in reversed(d.state.statements) if action.move in (None, each.move))
@@ -28,7 +52,14 @@ def challenge(d: Draft, seat: int, action: do.Challenge) -> None:
         raise Refused(Reason.OWN_MOVE, "D1")
     d.set(challenge=Dispute(seat, target.seat, target.move, action.reason))
     details = target.move, target.text, action.reason, quotes_rule(d.state, target)
-    d.emit(ev.Challenged(d.who(seat), d.who(target.seat), *details))
+    d.emit(Challenged(d.who(seat), d.who(target.seat), *details))
+
+
+def _challenges(view: MenuView) -> Iterator[Action]:
+    return (Challenge(BLANK, s.move) for s in challengeable(view.state) if s.seat != view.seat)
+
+
+AREA.offer("challenge", "D1", Moment.UNPAUSED, 20, _challenges)
 
 
 def _open(d: Draft, rule: str, *, escalated: bool) -> Dispute:
@@ -40,24 +71,46 @@ def _open(d: Draft, rule: str, *, escalated: bool) -> Dispute:
     return dispute
 
 
-def concede(d: Draft, seat: int, action: do.Concede) -> None:
+class Concede(Action, frozen=True, tag="concede"):
+    """The author gives way (D2)."""
+
+
+class Ending(StrEnum):
+    """How a challenge ended."""
+
+    CONCEDED = auto()
+    WITHDRAWN = auto()
+    UPHELD = auto()  # the challenger won
+    REJECTED = auto()
+
+
+@AREA.move(Concede, "D2")
+def _concede(d: Draft, seat: int, action: Concede) -> None:
     dispute = _open(d, "D2", escalated=False)
     if seat != dispute.author:
         raise Refused(Reason.NOT_AUTHOR, "D2", player=d.name(dispute.author))
-    _end(d, dispute, ev.Ending.CONCEDED)
+    _end(d, dispute, Ending.CONCEDED)
     story.strike(d, dispute.move)
 
 
-def withdraw(d: Draft, seat: int, action: do.Withdraw) -> None:
+AREA.offer("concede", "D2", Moment.AWAITED, 30, just(Concede()))
+
+
+class Withdraw(Action, frozen=True, tag="withdraw"):
+    """Withdraw one's own latest motion, else one's challenge (D2), else one's unheard fine."""
+
+
+@AREA.move(Withdraw, "D2", keeps_ruling=True)
+def _withdraw(d: Draft, seat: int, action: Withdraw) -> None:
     state = d.state
     for round in votes(state):
         # Fines are voted openly: an accuser could otherwise pull out on seeing one backfire.
-        if round.proposer == seat and not isinstance(round.motion, do.CallFine):
+        if round.proposer == seat and not isinstance(round.motion, CallFine):
             end_vote(d, round, ev.Result.WITHDRAWN)
             return
     unheard = dict(state.fines).get(seat)
     if state.challenge and state.challenge.challenger == seat:
-        _end(d, _open(d, "D2", escalated=False), ev.Ending.WITHDRAWN)
+        _end(d, _open(d, "D2", escalated=False), Ending.WITHDRAWN)
     elif unheard:
         d.set(fines=tuple(fine for fine in state.fines if fine[0] != seat))
         d.emit(ev.VoteClosed(d.who(seat), unheard, ev.Result.WITHDRAWN, (d.who(unheard.seat),)))
@@ -65,16 +118,49 @@ def withdraw(d: Draft, seat: int, action: do.Withdraw) -> None:
         raise Refused(Reason.NOTHING_TO_WITHDRAW, "D2")
 
 
-def escalate(d: Draft, seat: int, action: do.Escalate) -> None:
+AREA.offer("withdraw", "D2", Moment.ANY_TIME, 50, just(Withdraw()))
+
+
+class Escalate(Action, frozen=True, tag="escalate"):
+    """Go from talk to stakes (D2)."""
+
+
+class Escalated(Event, frozen=True):
+    by: Who
+    order: tuple[Who, ...]
+
+
+@AREA.move(Escalate, "D2")
+def _escalate(d: Draft, seat: int, action: Escalate) -> None:
     dispute = _open(d, "D2", escalated=False)
     if seat not in (dispute.challenger, dispute.author):
         raise Refused(Reason.NOT_A_PARTY, "D2")
     order = sorted(seats_from(d.state, dispute.challenger), key=lambda s: s == dispute.author)
     d.set(challenge=replace(dispute, escalated=True, waiting=tuple(order)))
-    d.emit(ev.Escalated(d.who(seat), d.whom(tuple(order))))
+    d.emit(Escalated(d.who(seat), d.whom(tuple(order))))
 
 
-def stake(d: Draft, seat: int, action: do.Stake) -> None:
+AREA.offer("escalate", "D2", Moment.AWAITED, 40, just(Escalate()))
+
+
+class Stake(Action, frozen=True, tag="stake"):
+    """Back a side of the challenge (D3), perhaps citing a fact or a trait (D4)."""
+
+    party: Party
+    amount: int
+    fact: int | None = None
+
+
+class Staked(Event, frozen=True):
+    by: Who
+    party: Party
+    amount: int
+    fact: str = ""  # the text cited
+    is_rule: bool = False  # the text is the record of a house rule
+
+
+@AREA.move(Stake, "D3")
+def _stake(d: Draft, seat: int, action: Stake) -> None:
     dispute = _open(d, "D3", escalated=True)
     d.check_turn(seat, "D3")
     check_number(action.amount, 1)
@@ -87,8 +173,13 @@ def stake(d: Draft, seat: int, action: do.Stake) -> None:
     stakes = (*dispute.stakes, Backing(seat, action.party, action.amount, action.fact))
     d.set(challenge=replace(dispute, stakes=stakes, waiting=dispute.waiting[1:]))
     cited = fact.text if fact else "", is_rule(d.state, action.fact)
-    d.emit(ev.Staked(d.who(seat), action.party, action.amount, *cited))
+    d.emit(Staked(d.who(seat), action.party, action.amount, *cited))
     d.price = Price(d.transfer(seat, None, action.amount, ev.Why.STAKE))
+
+
+AREA.offer(
+    "stake", "D3", Moment.AWAITED, 20, just(*(Stake(p, 1) for p in Party)), most=MenuView.own_coins
+)
 
 
 def pass_stake(d: Draft, seat: int) -> None:
@@ -98,12 +189,12 @@ def pass_stake(d: Draft, seat: int) -> None:
     d.emit(ev.Passed(d.who(seat)))
 
 
-def advance(d: Draft, dispute: Dispute) -> None:
+def advance_challenge(d: Draft, dispute: Dispute) -> None:
     """Pass for the absent, and decide the challenge once all have staked."""
     active = d.state.active
     if not dispute.escalated:
         if dispute.challenger not in active:
-            _end(d, dispute, ev.Ending.WITHDRAWN)
+            _end(d, dispute, Ending.WITHDRAWN)
         return
     while dispute.waiting and dispute.waiting[0] not in active:
         if dispute.waiting[0] in d.state.order:
@@ -118,30 +209,47 @@ def advance(d: Draft, dispute: Dispute) -> None:
 def _decide(d: Draft, dispute: Dispute) -> None:
     ruling = Ruling(dispute)
     if dispute.leader is Party.CHALLENGER:
-        _end(d, dispute, ev.Ending.UPHELD)
+        _end(d, dispute, Ending.UPHELD)
         first = len(d.transfers)
         ruling = Ruling(dispute, story.strike(d, dispute.move), tuple(d.transfers[first:]))
     else:
-        _end(d, dispute, ev.Ending.REJECTED)
+        _end(d, dispute, Ending.REJECTED)
     d.set(ruling=ruling if any(dispute.cited(party) for party in Party) else None)
 
 
-def _end(d: Draft, dispute: Dispute, ending: ev.Ending) -> None:
+class ChallengeEnded(Event, frozen=True):
+    """It comes again if a disallowed fact overturns the result. Weights include doubling."""
+
+    challenger: Who
+    author: Who
+    ending: Ending
+    challenger_weight: int = 0
+    author_weight: int = 0
+
+
+def _end(d: Draft, dispute: Dispute, ending: Ending) -> None:
     d.set(challenge=None)
     weights = dispute.weight(Party.CHALLENGER), dispute.weight(Party.AUTHOR)
-    d.emit(ev.ChallengeEnded(d.who(dispute.challenger), d.who(dispute.author), ending, *weights))
+    d.emit(ChallengeEnded(d.who(dispute.challenger), d.who(dispute.author), ending, *weights))
 
 
-def check_cited(d: Draft, fact: int) -> Dispute:
+class Disallow(Motion, frozen=True, tag="disallow"):
+    """Rule that a cited fact has no bearing, while staking or right after it (D4)."""
+
+    fact: int
+
+
+def _check_cited(d: Draft, motion: Disallow) -> Dispute:
     dispute = d.state.ruling.dispute if d.state.ruling else d.state.challenge
-    if dispute is None or not any(fact in dispute.cited(party) for party in Party):
+    if dispute is None or not any(motion.fact in dispute.cited(party) for party in Party):
         raise Refused(Reason.NOT_CITED, "D4")
     return dispute
 
 
-def disallow(d: Draft, fact: int) -> None:
-    old, ruling = check_cited(d, fact), d.state.ruling
-    dispute = replace(old, disallowed=(*old.disallowed, fact))
+@AREA.move(Disallow, "D4", check=_check_cited, keeps_ruling=True)
+def _disallow(d: Draft, motion: Disallow) -> None:
+    old, ruling = _check_cited(d, motion), d.state.ruling
+    dispute = replace(old, disallowed=(*old.disallowed, motion.fact))
     if ruling is None:
         d.set(challenge=dispute)
     elif dispute.leader is old.leader:
@@ -155,11 +263,33 @@ def disallow(d: Draft, fact: int) -> None:
             d.set(ruling=overturned)
 
 
-def call_fine(d: Draft, seat: int, action: do.CallFine) -> None:
+def _citations(view: MenuView) -> Iterator[Action]:
+    dispute = view.state.ruling.dispute if view.state.ruling else view.state.challenge
+    cited = [fact for party in Party for fact in dispute.cited(party)] if dispute else []
+    return (Propose(Disallow(fact)) for fact in dict.fromkeys(cited))
+
+
+AREA.offer("disallow", "D4", Moment.ANY_TIME, 60, _citations)
+
+
+def _check_accused(d: Draft, call: CallFine) -> None:
+    d.check_seated(call.seat, "D6")
+
+
+class FineQueued(Event, frozen=True):
+    """A fine will be heard after the present bid, roll or dispute."""
+
+    by: Who
+    accused: Who
+    reason: str
+
+
+@AREA.move(CallFine, "D6", check=_check_accused, backed=False)
+def _call_fine(d: Draft, seat: int, action: CallFine) -> None:
     state = d.state
     if state.era in (Phase.LOBBY, Phase.ENDED):
         raise d.wrong_phase("D6")
-    d.check_seated(action.seat, "D6")
+    _check_accused(d, action)
     if action.seat == seat:
         raise Refused(Reason.NOT_ON_YOURSELF, "D6")
     check_text(action.reason, MAX_TEXT, "D6")
@@ -167,7 +297,10 @@ def call_fine(d: Draft, seat: int, action: do.CallFine) -> None:
         raise Refused(Reason.FINE_PENDING, "D6")
     d.set(fines=(*state.fines, (seat, action)))
     if state.rounds or state.challenge:
-        d.emit(ev.FineQueued(d.who(seat), d.who(action.seat), action.reason))
+        d.emit(FineQueued(d.who(seat), d.who(action.seat), action.reason))
+
+
+AREA.offer("fine", "D6", Moment.ANY_TIME, 70, lambda v: (CallFine(s, BLANK) for s in v.others))
 
 
 def hear_fine(d: Draft) -> None:
@@ -176,8 +309,17 @@ def hear_fine(d: Draft) -> None:
     open_vote(d, accuser, call)
 
 
-def close_fine(d: Draft, round: Round, closing: do.FineVoted) -> None:
-    assert isinstance(round.motion, do.CallFine) and round.proposer is not None
+class FineDecided(Event, frozen=True):
+    accuser: Who
+    accused: Who
+    yes: tuple[Who, ...]
+    no: tuple[Who, ...]
+    payer: Who | None  # None on a tie
+    amount: int  # really paid
+
+
+def close_fine(d: Draft, round: Round, closing: FineVoted) -> None:
+    assert isinstance(round.motion, CallFine) and round.proposer is not None
     yes, no = closing.yes, closing.no
     if sorted(yes + no) != sorted(d.state.active):
         raise Refused(Reason.BAD_CLOSING, "D6")
@@ -185,6 +327,6 @@ def close_fine(d: Draft, round: Round, closing: do.FineVoted) -> None:
     accuser, accused = d.who(round.proposer), d.who(round.motion.seat)
     payer = None if len(yes) == len(no) else accused if len(yes) > len(no) else accuser
     amount = min(max(len(yes), len(no)), d.state.players[payer.seat].coins) if payer else 0
-    d.emit(ev.FineDecided(accuser, accused, d.whom(yes), d.whom(no), payer, amount))
+    d.emit(FineDecided(accuser, accused, d.whom(yes), d.whom(no), payer, amount))
     if payer:
         d.transfer(payer.seat, None, amount, ev.Why.FINE)

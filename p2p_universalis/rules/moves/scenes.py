@@ -1,18 +1,38 @@
 """Framing and ending a scene (S3 to S7)."""
 
-from p2p_universalis.rules import actions as do
-from p2p_universalis.rules import events as ev
-from p2p_universalis.rules.actions import When
-from p2p_universalis.rules.components import bring_on
+from collections.abc import Iterator
+
+from p2p_universalis.rules import event as ev
+from p2p_universalis.rules.actions import Action, Purchase, Telling, When
+from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
+from p2p_universalis.rules.event import Event, Thing, Who
 from p2p_universalis.rules.limits import MAX_TEXT
 from p2p_universalis.rules.lookup import acting_framer, find_scene, funds, missing_frame, owner
+from p2p_universalis.rules.moves.components import bring_on
 from p2p_universalis.rules.refusals import Reason, Refused
+from p2p_universalis.rules.ruleset import Moment
 from p2p_universalis.rules.text import check_text
 from p2p_universalis.rules.world import FactKind, Scene
 
+AREA = Area(since=1)
 
-def set_time(d: Draft, seat: int, action: do.SetTime) -> str:
+
+class SetTime(Purchase, frozen=True, tag="time"):
+    """Set the time of the scene (S3)."""
+
+    when: When
+    text: str = ""
+
+
+class TimeSet(Event, frozen=True):
+    by: Who
+    when: When
+    text: str
+
+
+@AREA.move(SetTime, "S3")
+def _set_time(d: Draft, seat: int, action: SetTime) -> str:
     _check_framer(d, seat, "S3")
     check_text(action.text, MAX_TEXT, "S3", optional=not action.text)
     if d.scene.when is not None:
@@ -20,13 +40,21 @@ def set_time(d: Draft, seat: int, action: do.SetTime) -> str:
     d.set_scene(when=action.when, time=action.text)
     if action.text and action.when is not When.NOW:  # only what is paid for is a fact
         d.new_fact(seat, FactKind.TIME, action.text)
-    d.emit(ev.TimeSet(d.who(seat), action.when, action.text))
+    d.emit(TimeSet(d.who(seat), action.when, action.text))
     past, future = action.when is When.PAST, action.when is When.FUTURE
     d.charge(int(past), ev.Why.TIME, "S3", to_each=int(future))
     return action.text
 
 
-def continue_scene(d: Draft, seat: int, action: do.Continue) -> str:
+AREA.offer("time", "S3", Moment.NARRATING, 10, just(*map(SetTime, When)), price_varies=True)
+
+
+class Continue(Telling, frozen=True, tag="continue"):
+    """Continue the scene just ended (S4)."""
+
+
+@AREA.move(Continue, "S4")
+def _continue_scene(d: Draft, seat: int, action: Continue) -> str:
     _check_framer(d, seat, "S4")
     scene = d.scene
     if scene.framed or scene.follows is not None or scene.when not in (None, When.NOW):
@@ -37,7 +65,17 @@ def continue_scene(d: Draft, seat: int, action: do.Continue) -> str:
     return ""
 
 
-def resume(d: Draft, seat: int, action: do.Resume) -> str:
+AREA.offer("continue", "S4", Moment.NARRATING, 20, just(Continue()))
+
+
+class Resume(Telling, frozen=True, tag="resume"):
+    """Resume a finished scene (S5)."""
+
+    scene: int
+
+
+@AREA.move(Resume, "S5")
+def _resume(d: Draft, seat: int, action: Resume) -> str:
     _check_framer(d, seat, "S5")
     if d.scene.when is not None or d.scene.framed:
         raise Refused(Reason.TIME_ALREADY_SET, "S5")
@@ -49,6 +87,15 @@ def resume(d: Draft, seat: int, action: do.Resume) -> str:
     return str(earlier.number)
 
 
+def _resumptions(view: MenuView) -> Iterator[Action]:
+    scene = view.state.scene
+    if scene and scene.when is None and not scene.framed:
+        yield from map(Resume, range(scene.number - 1, 0, -1))
+
+
+AREA.offer("resume", "S5", Moment.BUYING, 30, _resumptions)
+
+
 def _finished(d: Draft, number: int, rule: str) -> Scene:
     scene = find_scene(d.state, number)
     if scene is None or not scene.ended:
@@ -56,6 +103,15 @@ def _finished(d: Draft, number: int, rule: str) -> Scene:
     if scene.faded:
         raise Refused(Reason.SCENE_FADED, "S6", number=number)
     return scene
+
+
+class SceneFollowed(Event, frozen=True):
+    """An earlier scene was continued (S4) or resumed (S5)."""
+
+    by: Who
+    scene: int
+    resumed: bool
+    stage: tuple[Thing, ...]  # what came back
 
 
 def _bring_back(d: Draft, seat: int, earlier: Scene, stage: tuple[int, ...]) -> None:
@@ -66,17 +122,23 @@ def _bring_back(d: Draft, seat: int, earlier: Scene, stage: tuple[int, ...]) -> 
         if free and not component.eliminated:
             bring_on(d, seat, component, announce=False)
             back.append(d.thing(component))
-    d.emit(ev.SceneFollowed(d.who(seat), earlier.number, d.scene.resumed, tuple(back)))
+    d.emit(SceneFollowed(d.who(seat), earlier.number, d.scene.resumed, tuple(back)))
 
 
-def notice_framed(d: Draft) -> None:
-    scene = d.state.scene
-    if scene and not scene.framed and not scene.ended and not missing_frame(d.state):
-        d.set_scene(framed=True)
-        d.emit(ev.Framed(scene.number))
+class EndScene(Telling, frozen=True, tag="end"):
+    """End the scene, and perhaps fade it (S6)."""
+
+    fade: bool = False
 
 
-def end_scene(d: Draft, seat: int, action: do.EndScene) -> str:
+class SceneEnded(Event, frozen=True):
+    by: Who
+    scene: int
+    faded: bool
+
+
+@AREA.move(EndScene, "S6", ends_scene=True)
+def _end_scene(d: Draft, seat: int, action: EndScene) -> str:
     if d.state.complication:
         raise Refused(Reason.COMPLICATION_OPEN, "X3")
     _check_framer(d, seat, "S6")
@@ -87,12 +149,16 @@ def end_scene(d: Draft, seat: int, action: do.EndScene) -> str:
     d.charge(int(action.fade), ev.Why.FADE, "S6")
     d.pay(seat)  # while there is still a budget
     clear_stage(d, faded=action.fade)
-    d.emit(ev.SceneEnded(d.who(seat), d.scene.number, action.fade))
+    d.emit(SceneEnded(d.who(seat), d.scene.number, action.fade))
     if not d.replaying:
         d.lose_budget()
         for each in d.state.order:
             d.transfer(None, each, d.state.rules.refresh, ev.Why.REFRESH)
     return ""
+
+
+AREA.offer("end", "S6", Moment.NARRATING, 70, just(EndScene()))
+AREA.offer("fade", "S6", Moment.NARRATING, 80, just(EndScene(fade=True)))
 
 
 def clear_stage(d: Draft, *, faded: bool = False) -> None:

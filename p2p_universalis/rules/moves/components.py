@@ -1,30 +1,67 @@
-"""Components, traits and facts (C1 to C10, P1, P2).
+"""Components, traits and facts (C1 to C10, P1, P2)."""
 
-Like every handler of a `Telling`, each returns a few words that identify the statement.
-"""
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
-from p2p_universalis.rules import actions as do
-from p2p_universalis.rules import events as ev
-from p2p_universalis.rules.actions import Kind
+from p2p_universalis.rules import event as ev
+from p2p_universalis.rules.actions import Action, Kind, Purchase, Telling
+from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
+from p2p_universalis.rules.event import Event, Thing, Who
 from p2p_universalis.rules.house import RuleKey
 from p2p_universalis.rules.limits import MAX_CAST, MAX_LABEL, MAX_LISTED, MAX_TEXT, MAX_TRAITS
 from p2p_universalis.rules.lookup import importance, label, owner
+from p2p_universalis.rules.prices import BLANK
 from p2p_universalis.rules.refusals import Reason, Refused
+from p2p_universalis.rules.ruleset import Moment
+from p2p_universalis.rules.state import Phase
 from p2p_universalis.rules.text import check_count, check_list, check_text, same_words
-from p2p_universalis.rules.world import Component, Deed, FactKind, Settled
+from p2p_universalis.rules.world import Component, FactKind, OutcomeChange, Settled
+
+AREA = Area(since=1)
+_FRAMING = {Phase.FRAMING: "S3"}
 
 
-def create(d: Draft, seat: int, action: do.Create) -> str:
+class Create(Purchase, frozen=True, tag="create"):
+    """Create a component (C1) or a template (P2). A place on stage replaces the old one (C8)."""
+
+    kind: Kind
+    role: str
+    off_stage: bool = False
+    template: bool = False
+
+
+@AREA.move(Create, "C1")
+def _create(d: Draft, seat: int, action: Create) -> str:
     check_text(action.role, MAX_LABEL, "C1")
     on_stage = not (action.off_stage or action.template)
     _make(d, seat, action.kind, action.role, on_stage, is_template=action.template)
     return action.role
 
 
-def instantiate(d: Draft, seat: int, action: do.Instantiate) -> str:
+AREA.offer(
+    "new_place", "C8", Moment.BUYING, 10, just(Create(Kind.PLACE, BLANK)), rule_in_phase=_FRAMING
+)
+AREA.offer("character", "C1", Moment.BUYING, 40, just(Create(Kind.CHARACTER, BLANK)))
+AREA.offer("prop", "C1", Moment.BUYING, 50, just(Create(Kind.PROP, BLANK)))
+AREA.offer("off_stage", "C1", Moment.BUYING, 160, just(*(Create(k, BLANK, True) for k in Kind)))
+AREA.offer(
+    "template", "P2", Moment.BUYING, 170, just(*(Create(k, BLANK, template=True) for k in Kind))
+)
+
+
+class Instantiate(Purchase, frozen=True, tag="instance"):
+    """Create an instance of a template (P2). An empty role means the template's."""
+
+    template: int
+    role: str = ""
+    off_stage: bool = False
+
+
+@AREA.move(Instantiate, "P2")
+def _instantiate(d: Draft, seat: int, action: Instantiate) -> str:
     template = d.component(action.template, "P2")
     if not template.is_template:
         raise d.refuse(Reason.NOT_A_TEMPLATE, "P2", template)
@@ -34,6 +71,23 @@ def instantiate(d: Draft, seat: int, action: do.Instantiate) -> str:
     check_text(role, MAX_LABEL, "P2")
     _make(d, seat, template.kind, role, not action.off_stage, template=template)
     return role
+
+
+def _instances(view: MenuView) -> Iterator[Action]:
+    return (Instantiate(t.id) for t in view.newest(view.state.components, view.state.templates))
+
+
+AREA.offer("instance", "P2", Moment.BUYING, 180, _instances)
+
+
+class Created(Event, frozen=True):
+    """A new component. For a place on stage, `PlaceChanged` follows."""
+
+    by: Who
+    thing: Thing
+    on_stage: bool
+    is_template: bool = False
+    template: Thing | None = None
 
 
 def _make(
@@ -51,13 +105,25 @@ def _make(
     made = Component(fact.id, kind, (fact,), is_template=is_template, template=parent)
     d.put_component(made.id, made)
     model = d.thing(template) if template else None
-    d.emit(ev.Created(d.who(seat), d.thing(made), on_stage, is_template, model))
+    d.emit(Created(d.who(seat), d.thing(made), on_stage, is_template, model))
     if on_stage:
         bring_on(d, seat, made)
     d.charge(1, ev.Why.COMPONENT, "C1")
 
 
-def enter(d: Draft, seat: int, action: do.Enter) -> str:
+class Enter(Purchase, frozen=True, tag="enter"):
+    """Bring a known component on stage (C7). A place replaces the old one (S3, C8)."""
+
+    component: int
+
+
+class Entered(Event, frozen=True):
+    by: Who
+    thing: Thing
+
+
+@AREA.move(Enter, "C7")
+def _enter(d: Draft, seat: int, action: Enter) -> str:
     component = d.component(action.component, "C7")
     if component.is_template:
         raise d.refuse(Reason.IS_A_TEMPLATE, "P2", component)
@@ -66,12 +132,34 @@ def enter(d: Draft, seat: int, action: do.Enter) -> str:
     if component.controller is not None:
         raise d.refuse(Reason.ALREADY_ON_STAGE, "C7", component)
     _check_unclaimed(d, seat, component)
-    _check_not_reversing(d, seat, component, Deed.EXITED)
+    _check_not_reversing(d, seat, component, OutcomeChange.EXITED)
     bring_on(d, seat, component)
     if component.kind is not Kind.PLACE:
-        d.emit(ev.Entered(d.who(seat), d.thing(component)))
+        d.emit(Entered(d.who(seat), d.thing(component)))
     d.charge(1, ev.Why.ENTER, "C8" if component.kind is Kind.PLACE else "C7")
     return label(d.state, component)
+
+
+def _entrances(view: MenuView, *, places: bool) -> Iterator[Action]:
+    complication, scene = view.state.complication, view.state.scene
+    assert scene
+    held = complication and not complication.winner and scene.place in complication.committed
+    if not (held if places else len(scene.cast) >= MAX_CAST):
+        for each in view.newest(view.state.components, view.state.places if places else None):
+            if (each.kind is Kind.PLACE) == places and not each.eliminated:
+                yield Enter(each.id)
+
+
+AREA.offer(
+    "known_place", "C8", Moment.BUYING, 20, partial(_entrances, places=True), rule_in_phase=_FRAMING
+)
+AREA.offer("enter", "C7", Moment.BUYING, 60, partial(_entrances, places=False))
+
+
+class PlaceChanged(Event, frozen=True):
+    by: Who
+    place: Thing
+    old: Thing | None = None
 
 
 def bring_on(d: Draft, seat: int, component: Component, *, announce: bool = True) -> None:
@@ -84,7 +172,7 @@ def bring_on(d: Draft, seat: int, component: Component, *, announce: bool = True
             d.change(old, controller=None)
         d.set_scene(place=component.id)
         if announce:
-            d.emit(ev.PlaceChanged(d.who(seat), d.thing(component), d.thing(old) if old else None))
+            d.emit(PlaceChanged(d.who(seat), d.thing(component), d.thing(old) if old else None))
     else:
         check_count(len(scene.cast) + 1, MAX_CAST, "C7")
         d.set_scene(cast=(*scene.cast, component.id))
@@ -94,17 +182,32 @@ def bring_on(d: Draft, seat: int, component: Component, *, announce: bool = True
     d.change(component, controller=seat, appearances=seen)
 
 
-def exit_stage(d: Draft, seat: int, action: do.Exit) -> str:
+class Exit(Purchase, frozen=True, tag="exit"):
+    """Take a character or prop off stage (C7)."""
+
+    component: int
+
+
+class Exited(Event, frozen=True):
+    by: Who
+    thing: Thing
+
+
+@AREA.move(Exit, "C7")
+def _exit_stage(d: Draft, seat: int, action: Exit) -> str:
     component = on_stage(d, action.component, "C7")
     if component.kind is Kind.PLACE:
         raise d.refuse(Reason.PLACE_CANNOT_EXIT, "C8", component)
     _check_control(d, seat, component)
     _check_free_to_go(d, component)
     _take_off(d, component)
-    _settle(d, seat, Deed.EXITED, component)
-    d.emit(ev.Exited(d.who(seat), d.thing(component)))
+    _settle(d, seat, OutcomeChange.EXITED, component)
+    d.emit(Exited(d.who(seat), d.thing(component)))
     d.charge(1, ev.Why.EXIT, "C7")
     return label(d.state, component)
+
+
+AREA.offer("exit", "C7", Moment.BUYING, 70, lambda view: (Exit(each.id) for each in view.stage))
 
 
 def _take_off(d: Draft, component: Component) -> Component:
@@ -115,7 +218,14 @@ def _take_off(d: Draft, component: Component) -> Component:
     return d.change(component, controller=None)
 
 
-def take(d: Draft, seat: int, action: do.Take) -> str:
+class Take(Purchase, frozen=True, tag="take"):
+    """Take control of a component on stage (C10)."""
+
+    component: int
+
+
+@AREA.move(Take, "C10", out_of_turn=True)
+def _take(d: Draft, seat: int, action: Take) -> str:
     component = on_stage(d, action.component, "C10")
     if component.controller == seat:
         raise d.refuse(Reason.ALREADY_YOURS, "C10", component)
@@ -129,19 +239,72 @@ def take(d: Draft, seat: int, action: do.Take) -> str:
     return label(d.state, component)
 
 
+AREA.offer("take", "C10", Moment.IN_SCENE, 40, lambda view: map(Take, view.theirs))
+
+
+class ControlTaken(Event, frozen=True):
+    by: Who
+    thing: Thing
+    previous: Who
+    adjusted: bool = False  # handed over by a vote, or because its controller left
+
+
 def hand_over(d: Draft, seat: int, component: Component, *, adjusted: bool) -> None:
     assert component.controller is not None
     d.change(component, controller=seat)
-    d.emit(ev.ControlTaken(d.who(seat), d.thing(component), d.who(component.controller), adjusted))
+    d.emit(ControlTaken(d.who(seat), d.thing(component), d.who(component.controller), adjusted))
 
 
-def name(d: Draft, seat: int, action: do.Name) -> str:
+class Name(Purchase, frozen=True, tag="name"):
+    """Name a component that has no name (C2)."""
+
+    component: int
+    text: str
+
+
+@AREA.move(Name, "C2")
+def _name(d: Draft, seat: int, action: Name) -> str:
     return _add_trait(d, seat, action.component, FactKind.NAME, action.text)
 
 
-def add_trait(d: Draft, seat: int, action: do.AddTrait) -> str:
+def _namings(view: MenuView) -> Iterator[Action]:
+    return (Name(each.id, BLANK) for each in view.everything() if each.name is None)
+
+
+AREA.offer("name", "C2", Moment.BUYING, 80, _namings)
+
+
+class AddTrait(Purchase, frozen=True, tag="trait"):
+    """Buy a trait (C2), or the same one again (P1)."""
+
+    component: int
+    text: str
+    harmful: bool = False
+
+
+@AREA.move(AddTrait, "C2")
+def _buy_trait(d: Draft, seat: int, action: AddTrait) -> str:
     kind = FactKind.FLAW if action.harmful else FactKind.TRAIT
     return _add_trait(d, seat, action.component, kind, action.text)
+
+
+def _additions(view: MenuView, *, harmful: bool) -> Iterator[Action]:
+    return (AddTrait(each.id, BLANK, harmful) for each in view.everything())
+
+
+AREA.offer("trait", "C2", Moment.BUYING, 90, partial(_additions, harmful=False))
+AREA.offer("flaw", "C2", Moment.BUYING, 100, partial(_additions, harmful=True))
+
+
+class TraitAdded(Event, frozen=True):
+    """`kind` is NAME, TRAIT or FLAW. `thing` has its label from before."""
+
+    by: Who
+    thing: Thing
+    id: int
+    kind: FactKind
+    text: str
+    times: int = 1  # P1
 
 
 def _add_trait(d: Draft, seat: int, reference: int, kind: FactKind, text: str) -> str:
@@ -151,18 +314,34 @@ def _add_trait(d: Draft, seat: int, reference: int, kind: FactKind, text: str) -
     if kind is FactKind.NAME and component.name is not None:
         raise d.refuse(Reason.ALREADY_NAMED, "C2", component)
     check_count(len(component.traits) + 1, MAX_TRAITS, "C2")
-    _check_not_reversing(d, seat, component, Deed.REMOVED, text)
+    _check_not_reversing(d, seat, component, OutcomeChange.REMOVED, text)
     thing = d.thing(component)
     fact = d.new_fact(seat, kind, text, (component.id,))
     traits = d.change(component, traits=(*component.traits, fact)).traits
-    _settle(d, seat, Deed.ADDED, component, fact.id)
+    _settle(d, seat, OutcomeChange.ADDED, component, fact.id)
     times = sum([each.text == text and each.kind is kind for each in traits])
-    d.emit(ev.TraitAdded(d.who(seat), thing, fact.id, kind, text, times))
+    d.emit(TraitAdded(d.who(seat), thing, fact.id, kind, text, times))
     d.charge(1, ev.Why.TRAIT, "C2")
     return f"{thing.label}: {text}"
 
 
-def remove_trait(d: Draft, seat: int, action: do.RemoveTrait) -> str:
+class RemoveTrait(Purchase, frozen=True, tag="untrait"):
+    """Remove a trait or the name (C2). `trait` is the id of a fact in `Component.traits`."""
+
+    component: int
+    trait: int
+
+
+class TraitRemoved(Event, frozen=True):
+    by: Who
+    thing: Thing
+    id: int
+    kind: FactKind
+    text: str
+
+
+@AREA.move(RemoveTrait, "C2")
+def _remove_trait(d: Draft, seat: int, action: RemoveTrait) -> str:
     component = d.component(action.component, "C2")
     _check_control(d, seat, component)
     trait = next((each for each in component.traits if each.id == action.trait), None)
@@ -171,17 +350,32 @@ def remove_trait(d: Draft, seat: int, action: do.RemoveTrait) -> str:
     if trait.kind is FactKind.ROLE:
         raise d.refuse(Reason.ROLE_IS_PERMANENT, "C2", component)
     # By text: removing an older copy of a repeated trait would reverse it just as well.
-    _check_not_reversing(d, seat, component, Deed.ADDED, trait.text)
+    _check_not_reversing(d, seat, component, OutcomeChange.ADDED, trait.text)
     thing = d.thing(component)
     d.put_fact(trait.id, replace(trait, removed=d.move))
     d.change(component, traits=tuple([each for each in component.traits if each.id != trait.id]))
-    _settle(d, seat, Deed.REMOVED, component, trait.id)
-    d.emit(ev.TraitRemoved(d.who(seat), thing, trait.id, trait.kind, trait.text))
+    _settle(d, seat, OutcomeChange.REMOVED, component, trait.id)
+    d.emit(TraitRemoved(d.who(seat), thing, trait.id, trait.kind, trait.text))
     d.charge(1, ev.Why.TRAIT, "C2")
     return f"{thing.label}: {trait.text}"
 
 
-def add_event(d: Draft, seat: int, action: do.AddEvent) -> str:
+def _removals(view: MenuView) -> Iterator[Action]:
+    return (RemoveTrait(each.id, t.id) for each in view.everything() for t in each.traits[1:])
+
+
+AREA.offer("untrait", "C2", Moment.BUYING, 110, _removals)
+
+
+class AddEvent(Purchase, frozen=True, tag="event"):
+    """Buy an event, which may concern components (C3)."""
+
+    text: str
+    about: tuple[int, ...] = ()
+
+
+@AREA.move(AddEvent, "C3")
+def _add_event(d: Draft, seat: int, action: AddEvent) -> str:
     check_list(action.about, MAX_LISTED, "C3", optional=True)
     about = [d.component(reference, "C3") for reference in action.about]
     for component in about:
@@ -191,10 +385,23 @@ def add_event(d: Draft, seat: int, action: do.AddEvent) -> str:
     return action.text
 
 
-def add_fact(d: Draft, seat: int, action: do.AddFact) -> str:
+AREA.offer("event", "C3", Moment.BUYING, 120, just(AddEvent(BLANK)))
+
+
+class AddFact(Purchase, frozen=True, tag="fact"):
+    """Buy a standing fact about the world (C3)."""
+
+    text: str
+
+
+@AREA.move(AddFact, "C3")
+def _add_fact(d: Draft, seat: int, action: AddFact) -> str:
     _state_fact(d, seat, FactKind.WORLD, action.text, [], "C3")
     d.charge(1, ev.Why.FACT, "C3")
     return action.text
+
+
+AREA.offer("fact", "C3", Moment.BUYING, 130, just(AddFact(BLANK)))
 
 
 def _state_fact(
@@ -205,13 +412,27 @@ def _state_fact(
     d.emit(ev.FactAdded(d.who(seat), fact.id, kind, text, tuple([d.thing(each) for each in about])))
 
 
-def eliminate(d: Draft, seat: int, action: do.Eliminate) -> str:
+class Eliminate(Purchase, frozen=True, tag="eliminate"):
+    """Eliminate a component, with up to one fact for each coin (C5)."""
+
+    component: int
+    facts: tuple[str, ...] = ()
+
+
+class Eliminated(Event, frozen=True):
+    by: Who
+    thing: Thing
+    importance: int
+
+
+@AREA.move(Eliminate, "C5")
+def _eliminate(d: Draft, seat: int, action: Eliminate) -> str:
     component = d.component(action.component, "C5")
     if component.eliminated:
         raise d.refuse(Reason.ELIMINATED, "C5", component)
     _check_control(d, seat, component)
     _check_free_to_go(d, component)
-    _check_not_reversing(d, seat, component, Deed.RESTORED)
+    _check_not_reversing(d, seat, component, OutcomeChange.RESTORED)
     price = _price(d, component)
     thing = d.thing(component)
     if len(action.facts) > price:
@@ -220,25 +441,57 @@ def eliminate(d: Draft, seat: int, action: do.Eliminate) -> str:
     if component.controller is not None:
         component = _take_off(d, component)
     d.change(component, eliminated=True)
-    _settle(d, seat, Deed.ELIMINATED, component)
-    d.emit(ev.Eliminated(d.who(seat), thing, price))
+    _settle(d, seat, OutcomeChange.ELIMINATED, component)
+    d.emit(Eliminated(d.who(seat), thing, price))
     for text in action.facts:
         _state_fact(d, seat, FactKind.DEPARTURE, text, [component], "C5")
     d.charge(price, ev.Why.ELIMINATE, "C5")
     return thing.label
 
 
-def restore(d: Draft, seat: int, action: do.Restore) -> str:
+def _eliminations(view: MenuView) -> Iterator[Action]:
+    return map(Eliminate, _affordable(view, (c for c in view.everything() if not c.eliminated)))
+
+
+AREA.offer("eliminate", "C5", Moment.BUYING, 140, _eliminations, price_varies=True)
+
+
+class Restore(Purchase, frozen=True, tag="restore"):
+    """Restore an eliminated component, off stage (C6)."""
+
+    component: int
+
+
+class Restored(Event, frozen=True):
+    by: Who
+    thing: Thing
+    importance: int
+
+
+@AREA.move(Restore, "C6")
+def _restore(d: Draft, seat: int, action: Restore) -> str:
     component = d.component(action.component, "C6")
     if not component.eliminated:
         raise d.refuse(Reason.NOT_ELIMINATED, "C6", component)
-    _check_not_reversing(d, seat, component, Deed.ELIMINATED)
+    _check_not_reversing(d, seat, component, OutcomeChange.ELIMINATED)
     price = _price(d, component)
     d.change(component, eliminated=False)
-    _settle(d, seat, Deed.RESTORED, component)
-    d.emit(ev.Restored(d.who(seat), d.thing(component), price))
+    _settle(d, seat, OutcomeChange.RESTORED, component)
+    d.emit(Restored(d.who(seat), d.thing(component), price))
     d.charge(price, ev.Why.RESTORE, "C6")
     return label(d.state, component)
+
+
+def _restorations(view: MenuView) -> Iterator[Action]:
+    gone = view.newest(view.state.components, view.state.eliminated)
+    return map(Restore, _affordable(view, gone))
+
+
+AREA.offer("restore", "C6", Moment.BUYING, 150, _restorations, price_varies=True)
+
+
+def _affordable(view: MenuView, components: Iterable[Component]) -> Iterator[int]:
+    return (each.id for each in components if importance(view.state, each) <= view.funds)
 
 
 def _price(d: Draft, component: Component) -> int:
@@ -248,7 +501,19 @@ def _price(d: Draft, component: Component) -> int:
     return price
 
 
-def claim(d: Draft, seat: int, action: do.Claim) -> str:
+class Claim(Telling, frozen=True, tag="claim"):
+    """Claim a character as one's own (H1, own-characters)."""
+
+    component: int
+
+
+class Claimed(Event, frozen=True):
+    by: Who
+    thing: Thing
+
+
+@AREA.move(Claim, "H1", out_of_turn=True)
+def _claim(d: Draft, seat: int, action: Claim) -> str:
     if not d.state.rules.own_characters:
         raise Refused(Reason.CLAIMS_OFF, "H1")
     component = d.component(action.component, "H1")
@@ -264,8 +529,18 @@ def claim(d: Draft, seat: int, action: do.Claim) -> str:
     if component.controller is None and not d.replaying:
         d.check_turn(seat, "H1")
     d.set(claims=(*d.state.claims, (seat, component.id)))
-    d.emit(ev.Claimed(d.who(seat), d.thing(component)))
+    d.emit(Claimed(d.who(seat), d.thing(component)))
     return label(d.state, component)
+
+
+def _claims(view: MenuView) -> Iterator[Action]:
+    state = view.state
+    if state.rules.own_characters and view.seat not in dict(state.claims):
+        known = view.everything() if state.turn == view.seat else view.stage
+        yield from (Claim(each.id) for each in known if each.kind is Kind.CHARACTER)
+
+
+AREA.offer("claim", "H1", Moment.IN_SCENE, 80, _claims)
 
 
 def on_stage(d: Draft, reference: int, rule: str) -> Component:
@@ -295,18 +570,20 @@ def _check_unclaimed(d: Draft, seat: int, component: Component) -> None:
         raise d.refuse(Reason.CLAIMED, "H1", component, claimant)
 
 
-def _settle(d: Draft, seat: int, deed: Deed, component: Component, fact: int | None = None) -> None:
+def _settle(
+    d: Draft, seat: int, change: OutcomeChange, component: Component, fact: int | None = None
+) -> None:
     complication = d.state.complication
     if complication and complication.winner:
-        settled = (*complication.settled, Settled(seat, deed, component.id, fact))
+        settled = (*complication.settled, Settled(seat, change, component.id, fact))
         d.set(complication=replace(complication, settled=settled))
 
 
 def _check_not_reversing(
-    d: Draft, seat: int, component: Component, deed: Deed, text: str = ""
+    d: Draft, seat: int, component: Component, change: OutcomeChange, text: str = ""
 ) -> None:
     for done in d.state.complication.settled if d.state.complication else ():
-        if done.seat == seat or done.deed is not deed or done.component != component.id:
+        if done.seat == seat or done.change is not change or done.component != component.id:
             continue
         if done.fact is None or same_words(d.state.facts[done.fact].text, text):
             raise d.refuse(Reason.REVERSES_OUTCOME, "X12", component, done.seat)

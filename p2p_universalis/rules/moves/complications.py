@@ -1,15 +1,21 @@
-"""Starting a complication and gathering its dice (X1 to X7)."""
+"""Starting a complication, gathering its dice, and calling it off (X1 to X8)."""
+
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from p2p_universalis.rules import actions as do
-from p2p_universalis.rules import events as ev
-from p2p_universalis.rules.actions import Kind, Side
-from p2p_universalis.rules.components import on_stage
+from p2p_universalis.rules import event as ev
+from p2p_universalis.rules import story
+from p2p_universalis.rules.actions import Action, Kind, Motion, Propose, Side, Telling
+from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
+from p2p_universalis.rules.event import Event, Thing, Who
 from p2p_universalis.rules.limits import MAX_LISTED, MAX_POOL, MAX_TEXT
-from p2p_universalis.rules.lookup import drawable_traits
+from p2p_universalis.rules.lookup import drawable_traits, unused_traits
+from p2p_universalis.rules.moves.components import on_stage
 from p2p_universalis.rules.refusals import Reason, Refused
+from p2p_universalis.rules.ruleset import Moment
+from p2p_universalis.rules.state import Phase
 from p2p_universalis.rules.text import check_list, check_number, check_text
 from p2p_universalis.rules.world import (
     TRAIT_KINDS,
@@ -20,18 +26,64 @@ from p2p_universalis.rules.world import (
     Pool,
 )
 
+AREA = Area(since=1)
 
-def conflict(d: Draft, seat: int, action: do.Conflict) -> str:
+
+class Conflict(Telling, frozen=True, tag="conflict"):
+    """Start a complication against others' components, with one's own as its `source` (X1)."""
+
+    targets: tuple[int, ...]
+    source: int | None = None
+
+
+@AREA.move(Conflict, "X1")
+def _conflict(d: Draft, seat: int, action: Conflict) -> str:
     return _start(d, seat, action.targets, action.source, obstacle=False)
 
 
-def obstacle(d: Draft, seat: int, action: do.Obstacle) -> str:
+def _conflicts(view: MenuView) -> Iterator[Action]:
+    for target in view.theirs if view.state.phase is Phase.SCENE else ():
+        yield from (Conflict((target,), source) for source in (*view.mine, None))
+
+
+AREA.offer("conflict", "X1", Moment.NARRATING, 30, _conflicts)
+
+
+class Obstacle(Telling, frozen=True, tag="obstacle"):
+    """Start a complication by buying dice, in or out of turn (X1)."""
+
+    targets: tuple[int, ...]
+    dice: int
+    why: str = ""
+
+
+@AREA.move(Obstacle, "X1", out_of_turn=True)
+def _obstacle(d: Draft, seat: int, action: Obstacle) -> str:
     check_number(action.dice, 1)
     text = _start(d, seat, action.targets, None, obstacle=True)
     source = DiceSource(Origin.OBSTACLE, action.dice, seat, d.move, why=action.why)
     change_pool(d, seat, source, "X1")
     d.charge(action.dice, ev.Why.DICE, "X1")
     return text
+
+
+def _obstacles(view: MenuView) -> Iterator[Action]:
+    return (Obstacle((each,), 1) for each in view.theirs)
+
+
+def _most_dice(view: MenuView) -> int:
+    return min(view.funds, MAX_POOL)
+
+
+AREA.offer("obstacle", "X1", Moment.IN_SCENE, 50, _obstacles, most=_most_dice)
+
+
+class ComplicationStarted(Event, frozen=True):
+    by: Who
+    targets: tuple[Thing, ...]
+    defenders: tuple[Who, ...]
+    source: Thing | None = None
+    obstacle: bool = False
 
 
 def _start(
@@ -55,7 +107,7 @@ def _start(
     d.set(complication=Complication(seat, d.move, source, named, _from(d, seat, pools), committed))
     things = tuple(d.thing(target) for target in targets)
     acting = d.thing(actor) if actor else None
-    d.emit(ev.ComplicationStarted(d.who(seat), things, d.whom(defenders), acting, obstacle))
+    d.emit(ComplicationStarted(d.who(seat), things, d.whom(defenders), acting, obstacle))
     return ", ".join(thing.label for thing in things)
 
 
@@ -65,17 +117,47 @@ def _from(d: Draft, starter: int, pools: list[Pool]) -> tuple[Pool, ...]:
     return tuple(sorted(pools, key=lambda pool: (seating.index(pool.seat) - first) % len(seating)))
 
 
-def join(d: Draft, seat: int, action: do.JoinSide) -> str:
+class JoinSide(Telling, frozen=True, tag="side"):
+    """Join a side, for good (X2)."""
+
+    side: Side
+
+
+class SideJoined(Event, frozen=True):
+    who: Who
+    side: Side
+
+
+@AREA.move(JoinSide, "X2", out_of_turn=True, challengeable=False)
+def _join(d: Draft, seat: int, action: JoinSide) -> str:
     complication = gathering(d, "X2")
     if complication.pool(seat):
         raise Refused(Reason.SIDE_IS_FINAL, "X2")
     pools = _from(d, complication.starter, [*complication.pools, Pool(seat, action.side)])
     d.set(complication=replace(complication, pools=pools))
-    d.emit(ev.SideJoined(d.who(seat), action.side))
+    d.emit(SideJoined(d.who(seat), action.side))
     return ""
 
 
-def draw(d: Draft, seat: int, action: do.Draw) -> str:
+AREA.offer("side", "X2", Moment.IN_SCENE, 60, just(*map(JoinSide, Side)))
+
+
+class Draw(Telling, frozen=True, tag="draw"):
+    """Draw on a participant's trait (X4), or on its template's (P2).
+
+    Without `opponent`, the controller's pool gains a die (helpful) or loses one (harmful).
+    With it, that opposing pool loses a die (helpful) or gains one (harmful).
+    """
+
+    component: int
+    trait: int
+    harmful: bool = False
+    opponent: int | None = None
+    why: str = ""
+
+
+@AREA.move(Draw, "X4")
+def _draw(d: Draft, seat: int, action: Draw) -> str:
     complication = gathering(d, "X4")
     component = on_stage(d, action.component, "X4")
     own = None if component.controller is None else complication.pool(component.controller)
@@ -97,7 +179,29 @@ def draw(d: Draft, seat: int, action: do.Draw) -> str:
     return f"{thing.label}: {trait.text}"
 
 
-def draw_fact(d: Draft, seat: int, action: do.DrawFact) -> str:
+def _draws(view: MenuView) -> Iterator[Action]:
+    if view.state.phase is not Phase.COMPLICATION:
+        return
+    for component, trait in unused_traits(view.state):
+        flaw = trait.kind is FactKind.FLAW
+        for harmful in (flaw, not flaw):
+            for aim in _aims(view, component.controller):
+                yield Draw(component.id, trait.id, harmful, aim)
+
+
+AREA.offer("draw", "X4", Moment.NARRATING, 40, _draws)
+
+
+class DrawFact(Telling, frozen=True, tag="draw-fact"):
+    """Draw on a fact that is no trait: a die for oneself, or one less for `opponent` (X5)."""
+
+    fact: int
+    opponent: int | None = None
+    why: str = ""
+
+
+@AREA.move(DrawFact, "X5")
+def _draw_fact(d: Draft, seat: int, action: DrawFact) -> str:
     own = _own_pool(d, seat, "X5")
     fact = d.fact(action.fact, "X5")
     if fact.kind in TRAIT_KINDS:
@@ -109,7 +213,28 @@ def draw_fact(d: Draft, seat: int, action: do.DrawFact) -> str:
     return fact.text
 
 
-def buy_dice(d: Draft, seat: int, action: do.BuyDice) -> str:
+def _fact_draws(view: MenuView) -> Iterator[Action]:
+    if view.state.phase is not Phase.COMPLICATION:
+        return
+    if aims := _aims(view, view.seat):
+        for fact in view.newest(view.state.facts):
+            if fact.kind not in TRAIT_KINDS and fact.removed is None:
+                yield from (DrawFact(fact.id, aim) for aim in aims)
+
+
+AREA.offer("draw_fact", "X5", Moment.NARRATING, 50, _fact_draws)
+
+
+class BuyDice(Telling, frozen=True, tag="dice"):
+    """Buy dice for one's own pool, or remove them from `opponent`'s (X7)."""
+
+    count: int
+    opponent: int | None = None
+    why: str = ""
+
+
+@AREA.move(BuyDice, "X7")
+def _buy_dice(d: Draft, seat: int, action: BuyDice) -> str:
     own = _own_pool(d, seat, "X7")
     check_number(action.count, 1)
     owner, sign = _aim(d, own, action.opponent, "X7")
@@ -117,6 +242,57 @@ def buy_dice(d: Draft, seat: int, action: do.BuyDice) -> str:
     change_pool(d, owner, source, "X7")
     d.charge(action.count, ev.Why.DICE, "X7")
     return action.why or str(action.count)
+
+
+def _dice_to_buy(view: MenuView) -> Iterator[Action]:
+    return (BuyDice(1, aim) for aim in _aims(view, view.seat))
+
+
+AREA.offer("dice", "X7", Moment.BUYING, 190, _dice_to_buy, most=_most_dice)
+
+
+def check_unrolled(d: Draft, motion: Motion) -> None:
+    gathering(d, "X8")
+
+
+def check_unpaused(d: Draft) -> None:
+    if d.state.phase is not Phase.COMPLICATION:
+        raise d.wrong_phase("X8")
+
+
+def _propose_calling_off(d: Draft, seat: int) -> bool:
+    check_unpaused(d)
+    return True
+
+
+class ComplicationEnded(Event, frozen=True):
+    lapsed: bool  # unrolled and unpaid
+
+
+def end_complication(d: Draft, motion: Motion) -> None:
+    if d.state.complication:
+        d.emit(ComplicationEnded(lapsed=d.state.complication.winner is None))
+        d.set(complication=None)
+
+
+class CallOff(Motion, frozen=True, tag="call-off"):
+    """Drop the complication unpaid; all must agree (X8)."""
+
+
+@AREA.move(
+    CallOff,
+    "X8",
+    check=check_unrolled,
+    opening=_propose_calling_off,
+    upkeep=end_complication,
+    excused_agree=True,
+)
+def _call_off(d: Draft, motion: CallOff) -> None:
+    """In the record of the story, `CallOff` stands for any end of a complication."""
+    story.record(d, None, motion)
+
+
+AREA.offer("call_off", "X8", Moment.IN_SCENE, 70, just(Propose(CallOff())))
 
 
 def gathering(d: Draft, rule: str) -> Complication:
@@ -147,6 +323,15 @@ def _aim(d: Draft, own: Pool, opponent: int | None, rule: str) -> tuple[int, int
     return opponent, -1
 
 
+def _aims(view: MenuView, seat: int | None) -> list[int | None]:
+    """A player's own pool (None), then the opposing ones; nothing if they have no side."""
+    complication = view.state.complication
+    own = complication.pool(seat) if complication and seat is not None else None
+    if complication is None or own is None:
+        return []
+    return [None, *(pool.seat for pool in complication.pools if pool.side is not own.side)]
+
+
 def _use(d: Draft, drawn: tuple[int, int], text: str) -> None:
     complication = gathering(d, "X5")
     if drawn in complication.drawn:
@@ -159,12 +344,25 @@ def _use(d: Draft, drawn: tuple[int, int], text: str) -> None:
     )
 
 
+class PoolChanged(Event, frozen=True):
+    by: Who | None  # None for a tie die
+    owner: Who
+    count: int  # negative: dice were taken away
+    size: int
+    origin: Origin
+    text: str = ""  # the trait or fact
+    why: str = ""
+    thing: Thing | None = None
+    harmful: bool = False
+    is_rule: bool = False  # the text is the record of a house rule
+
+
 def change_pool(
     d: Draft,
     owner: int,
     source: DiceSource,
     rule: str,
-    thing: ev.Thing | None = None,
+    thing: Thing | None = None,
     *,
     harmful: bool = False,
     is_rule: bool = False,
@@ -183,4 +381,4 @@ def change_pool(
     d.set(complication=replace(complication, pools=pools))
     by = None if source.by is None else d.who(source.by)
     details = (source.origin, source.text, source.why, thing, harmful, is_rule)
-    d.emit(ev.PoolChanged(by, d.who(owner), source.count, size, *details))
+    d.emit(PoolChanged(by, d.who(owner), source.count, size, *details))

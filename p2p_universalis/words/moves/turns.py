@@ -1,0 +1,72 @@
+"""Words for taking turns, narrating and talking."""
+
+from collections.abc import Iterable
+
+from p2p_universalis.rules import OfferKind
+from p2p_universalis.rules import events as ev
+from p2p_universalis.words import purses
+from p2p_universalis.words.i18n import N_, _, pgettext
+from p2p_universalis.words.lines import Layer, Line, Role, Span, clean, fill
+from p2p_universalis.words.wording import (
+    NP_,
+    OfferWords,
+    Wording,
+    detail,
+    line,
+    said,
+    told,
+)
+
+# fmt: off
+_OFFERS: dict[str, OfferWords] = {
+    OfferKind.PASS: OfferWords(NP_("offer", "Pass"), N_("Let the next player go on.")),
+    OfferKind.INTERRUPT: OfferWords(NP_("offer", "Interrupt"),
+        N_("Take the turn from the narrator.")),
+    OfferKind.COLOUR: OfferWords(NP_("offer", "Narrate"),
+        N_("Tell the story. What is not paid for is colour, and binds nobody.")),
+    OfferKind.DIALOGUE: OfferWords(NP_("offer", "Speak"),
+        N_("Speak for a character that you control, even out of turn.")),
+    OfferKind.UNDO: OfferWords(NP_("offer", "Take back"),
+        N_("Take back your latest purchase or colour.")),
+}
+# fmt: on
+
+
+def _prose(event: ev.Narrated) -> Iterable[Span]:
+    position = 0
+    for start, end in [*sorted(event.paid), (len(event.text), len(event.text))]:
+        if start > position:
+            yield Span(clean(event.text[position:start]), Role.COLOUR)
+        if end > start:
+            yield Span(clean(event.text[start:end]), Role.FACT)
+        position = max(position, end)
+
+
+def _spoke(event: ev.Spoke) -> Line:
+    speech = Span(clean(event.text), Role.DIALOGUE)
+    template = pgettext("story", "{who} says, “{speech}”")
+    return told(event.by, fill(template, Role.WORDS, who=event.character.label, speech=speech))
+
+
+def _passed(event: ev.Passed) -> Line:
+    if event.skipped:
+        return said(event, _("{who} is away, and is skipped."))
+    return detail(event, _("{who} passes."))
+
+
+def _coins_moved(event: ev.CoinsMoved) -> Line:
+    return line(f"{event.who.name}: {purses.coin_movement(event)}", Layer.DETAIL)
+
+
+WORDING = Wording(
+    _OFFERS,
+    events={
+        ev.Narrated: lambda event: told(event.by, _prose(event)),
+        ev.Spoke: _spoke,
+        ev.TurnBegan: lambda event: detail(event, _("The turn goes to {who}.")),
+        ev.Passed: _passed,
+        ev.Interrupted: N_("{who} interrupts {narrator}."),
+        ev.CoinsMoved: _coins_moved,
+    },
+    motions={},
+)
