@@ -29,9 +29,9 @@ def complete(line: str, state: State, seat: int) -> list[Completion]:
         return []
     word, space, argument = line[start + 1 :].partition(" ")
     if not space:
-        return list(islice(_commands(line[:start], word, inline), MAX_COMPLETIONS))
+        return list(islice(_commands(state, line[:start], word, inline), MAX_COMPLETIONS))
     command = vocabulary.find(word)
-    if command is None:
+    if command is None or command not in vocabulary.available(state.ruleset):
         return []
     stops = [Stop("", _command_names)] if command.name == LocalName.HELP else command.syntax.stops()
     stop, begins = _locate(stops, argument)
@@ -45,8 +45,10 @@ def complete(line: str, state: State, seat: int) -> list[Completion]:
     ]
 
 
-def _commands(kept: str, word: str, inline: bool) -> Iterator[Completion]:
-    offered = [each for each in vocabulary.COMMANDS if not inline or each.is_purchase]
+def _commands(state: State, kept: str, word: str, inline: bool) -> Iterator[Completion]:
+    offered = [
+        each for each in vocabulary.available(state.ruleset) if not inline or each.is_purchase
+    ]
     for typed in (fold(word), keywords.other_layout(word)):
         found = [
             (name, command)
@@ -63,7 +65,8 @@ def _commands(kept: str, word: str, inline: bool) -> Iterator[Completion]:
 
 
 def _command_names(query: Query) -> Iterator[Suggestion]:
-    return ((each.text[1:], each.hint) for each in _commands("", query.typed.lstrip("/"), False))
+    found = _commands(query.state, "", query.typed.lstrip("/"), False)
+    return ((each.text[1:], each.hint) for each in found)
 
 
 def _locate(stops: list[Stop], argument: str) -> tuple[Stop, int]:

@@ -16,7 +16,7 @@ from p2p_universalis.words.i18n import language, pgettext
 NO_ARGUMENT = Shape()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Command:
     """A command. Reading, writing, usage, completion and help all follow from this."""
 

@@ -67,7 +67,7 @@ class Game:
     def _serve(self, seat: int, command: Local) -> Played:
         match command.name:
             case LocalName.HELP:
-                return Played(aside=help_text(command.argument))
+                return Played(aside=help_text(command.argument, self.state.ruleset))
             case LocalName.STATUS:
                 return Played(aside=status(self.state, seat))
             case LocalName.BRANCH:

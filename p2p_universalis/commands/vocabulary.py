@@ -8,7 +8,7 @@ from p2p_universalis.commands import keywords
 from p2p_universalis.commands.declaring import Command
 from p2p_universalis.commands.moves import SECTIONS
 from p2p_universalis.commands.results import Mistake, Slip
-from p2p_universalis.rules import fold
+from p2p_universalis.rules import RULESETS, VERSION, Ruleset, Tagged, fold
 from p2p_universalis.words.i18n import _, language
 
 COMMANDS = tuple(command for section in SECTIONS for command in section.commands)
@@ -18,6 +18,15 @@ BY_SPELLING = (
     | {command.russian: command for command in COMMANDS}
     | {synonym: command for command in COMMANDS for synonym in command.synonyms}
 )
+
+
+def available(ruleset: Ruleset) -> list[Command]:
+    """The commands of a game. One from later rules still parses, so the rules can say why not."""
+    return [
+        each
+        for each in COMMANDS
+        if each.makes is None or not issubclass(each.makes, Tagged) or each.makes in ruleset.moves
+    ]
 
 
 def find(word: str) -> Command | None:
@@ -54,11 +63,11 @@ def _entry(command: Command) -> Entry:
     return Entry(command.shown, f"/{alias}", command.usage, _(command.help), command.rule)
 
 
-def catalogue() -> list[Entry]:
-    return [_entry(command) for command in COMMANDS]
+def catalogue(ruleset: Ruleset = RULESETS[VERSION]) -> list[Entry]:
+    return [_entry(command) for command in available(ruleset)]
 
 
-def help_text(topic: str = "") -> str:
+def help_text(topic: str = "", ruleset: Ruleset = RULESETS[VERSION]) -> str:
     """The answer to `/help`: one command in full, or all of them in short."""
     word = topic.strip().lstrip("/")
     if not word:
@@ -66,7 +75,8 @@ def help_text(topic: str = "") -> str:
             "A line without a slash is colour. To pay for facts inside it, put commands in "
             "brackets: A (/character ranger) called (/name Anna) walks in."
         )
-        return "\n".join([*(f"{each.usage} — {each.help}" for each in catalogue()), "", prose])
+        listed = (f"{each.usage} — {each.help}" for each in catalogue(ruleset))
+        return "\n".join([*listed, "", prose])
     if command := find(word):
         entry = _entry(command)
         notes = ", ".join(filter(None, (entry.alias, entry.rule)))

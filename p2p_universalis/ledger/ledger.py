@@ -350,9 +350,10 @@ def _seats(state: rules.State) -> dict[bytes, int]:
 
 
 def _first_state(founding: Founding) -> rules.State:
-    if founding.rules_version != rules.VERSION:
+    if (ruleset := rules.RULESETS.get(founding.rules_version)) is None:
         raise BadEntry(Flaw.OTHER_VERSION)
-    state = rules.new_game(founding.setup, founding.name, founding.author + founding.mailbox)
+    card = founding.author + founding.mailbox
+    state = rules.new_game(founding.setup, founding.name, card, ruleset)
     if isinstance(state, rules.Refusal):
         raise BadEntry(Flaw.AGAINST_RULES, state)
     return state

@@ -30,7 +30,7 @@ class Opened(msgspec.Struct, array_like=True, frozen=True):
 
 class Cast(msgspec.Struct, array_like=True, frozen=True):
     seat: int
-    action: "rules.Action"
+    action: "rules.AnyAction"
 
 
 class BallotBox(msgspec.Struct, array_like=True):

@@ -132,7 +132,7 @@ def test_every_rule_refuses_something():
 
 
 def test_the_engine_knows_no_other_rule_number():
-    source = "".join(path.read_text("utf-8") for path in Path(r.__file__).parent.glob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(r.__file__).parent.rglob("*.py"))
     numbers = set(re.findall(r'"([TSUCDXHP]\d+)"', source))
     # X10 only ever refuses a forged closing, which no player can type.
     assert numbers - {"X10"} == RULES - CONSEQUENCES

@@ -1,6 +1,7 @@
 """The JSON Schemas in protocol/schemas. Write them with `python -m tests.protocol.schemas`."""
 
 import json
+import re
 
 import msgspec
 
@@ -45,6 +46,7 @@ def _tidy(part):
 
 def generate(name):
     text = json.dumps(msgspec.json.schema(TYPES[name]))
+    text = re.sub(r'_typing\.Union[^"]*"', '"', text)  # a generic class goes by its plain name
     for ours, published in _PUBLISHED.items():
         text = text.replace(f'{ours}"', f'{published}"')
     schema = json.loads(text, object_hook=_tidy)
@@ -52,6 +54,21 @@ def generate(name):
     return json.dumps(schema, indent=1) + "\n"
 
 
+def meaning(text):
+    """A schema without the order of its alternatives. That of fields is signed, so it stays."""
+
+    def in_order(part):
+        if "anyOf" in part:
+            part["anyOf"].sort(key=json.dumps)
+        for key in part.keys() & {"$defs", "mapping"}:
+            part[key] = dict(sorted(part[key].items()))
+        return part
+
+    return json.dumps(json.loads(text, object_hook=in_order), indent=1)
+
+
 if __name__ == "__main__":
     for name in TYPES:
-        (PROTOCOL / "schemas" / f"{name}.json").write_text(generate(name), newline="\n")
+        path, text = PROTOCOL / "schemas" / f"{name}.json", generate(name)
+        if not path.exists() or meaning(path.read_text()) != meaning(text):
+            path.write_text(text, newline="\n")

@@ -22,7 +22,8 @@ def validator(name):
 
 @pytest.mark.parametrize("name", schemas.TYPES)
 def test_the_schema_is_current(name):
-    assert (PROTOCOL / "schemas" / f"{name}.json").read_text() == schemas.generate(name)
+    published = (PROTOCOL / "schemas" / f"{name}.json").read_text()
+    assert schemas.meaning(published) == schemas.meaning(schemas.generate(name))
 
 
 def test_real_entries_and_closings_fit():

@@ -48,7 +48,7 @@ def _read_repealed(reader: Reader, text: str) -> int:
 
 
 def _keys(query: Query) -> Iterator[Suggestion]:
-    for key in RuleKey:
+    for key in query.state.ruleset.house_rules:
         for spelling, _hint in suggest.words(key)(query):
             yield spelling, rule_help(key)
 
@@ -60,7 +60,7 @@ def _which_rule(asked: Asked) -> Step:
         Option(
             capital(rule_name(key)), partial(_which_value, title, key, now), help=_about(key, now)
         )
-        for key in RuleKey
+        for key in asked.state.ruleset.house_rules
     ]
     return Step(title, options)
 
