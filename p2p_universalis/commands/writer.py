@@ -3,11 +3,11 @@
 from itertools import product
 
 from p2p_universalis import rules
-from p2p_universalis.commands import prose
+from p2p_universalis.commands import prose, vocabulary
 from p2p_universalis.commands.declaring import Command
 from p2p_universalis.commands.namer import Namer, escape
 from p2p_universalis.commands.parser import parse, players, split_command
-from p2p_universalis.commands.vocabulary import BY_NAME, COMMANDS
+from p2p_universalis.commands.vocabulary import BY_NAME
 from p2p_universalis.rules import Action, State
 
 
@@ -48,7 +48,7 @@ def _line(namer: Namer, action: Action) -> str:
 
 def _command(namer: Namer, action: object) -> tuple[Command, str]:
     """The first command that can give this action or motion, and its argument."""
-    for command in COMMANDS:
+    for command in vocabulary.COMMANDS:
         if (argument := command.write(namer, action)) is not None:
             return command, argument
     raise TypeError(action)

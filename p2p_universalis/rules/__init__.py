@@ -10,7 +10,10 @@ from p2p_universalis.rules import events as events
 from p2p_universalis.rules import limits as limits
 from p2p_universalis.rules.actions import *
 from p2p_universalis.rules.chance import *
-from p2p_universalis.rules.engine import *
+from p2p_universalis.rules.engine import apply as apply
+from p2p_universalis.rules.engine import close as close
+from p2p_universalis.rules.engine import new_game as new_game
+from p2p_universalis.rules.engine import quote as quote
 from p2p_universalis.rules.event import Accepted as Accepted
 from p2p_universalis.rules.event import Event as Event
 from p2p_universalis.rules.house import *
@@ -32,7 +35,11 @@ from p2p_universalis.rules.prices import *
 from p2p_universalis.rules.refusals import *
 from p2p_universalis.rules.rounds import *
 from p2p_universalis.rules.ruleset import Ruleset as Ruleset
-from p2p_universalis.rules.rulesets import *
+from p2p_universalis.rules.rulesets import RULESETS as RULESETS
+from p2p_universalis.rules.rulesets import VERSION as VERSION
+from p2p_universalis.rules.rulesets import ActionV1 as ActionV1
+from p2p_universalis.rules.rulesets import AnyAction as AnyAction
+from p2p_universalis.rules.rulesets import AnyEvent as AnyEvent
 from p2p_universalis.rules.snapshots import *
 from p2p_universalis.rules.state import *
 from p2p_universalis.rules.text import fold as fold

@@ -7,8 +7,9 @@ NAMES = ["Ann", "Ben", "Cy", "Dee", "Eve", *(f"Player {n}" for n in range(6, 14)
 
 
 class Table:
-    def __init__(self, seats=3, *, start=True, coins=25, **house):
-        self.state = r.new_game(r.Setup("Test", coins=coins, rules=r.HouseRules(**house)), "Ann")
+    def __init__(self, seats=3, *, start=True, coins=25, ruleset=r.RULESETS[r.VERSION], **house):
+        setup = r.Setup("Test", coins=coins, rules=r.HouseRules(**house))
+        self.state = r.new_game(setup, "Ann", b"", ruleset)
         self.events = []
         for seat in range(1, seats):
             self.do(ANN, r.Admit(NAMES[seat], bytes([seat])))
