@@ -18,6 +18,7 @@ from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.reading import StoppedClock
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
 from tests.simulator.players import leading_on, toward_dice
 
@@ -104,16 +105,17 @@ def _play(store, moves):
         store, FOUNDING.raw, lineage, IDENTITIES, clock, rng.randbytes, lambda: InlineWorker(clock)
     )
     table = Table(game_loop)
+    views = [SeatView(table, identity) for identity in IDENTITIES]
     if table.state.phase is Phase.LOBBY:
         for name, identity in zip(NAMES[1:], IDENTITIES[1:], strict=True):
-            table.submit(rules.Admit(name, identity.card))
-        table.submit(rules.Start())
+            views[0].submit(rules.Admit(name, identity.card))
+        views[0].submit(rules.Start())
     while table.length <= moves or table.state.phase is not Phase.SCENE or table.state.turn:
         state = table.state
         seat = rules.awaited(state)[0]
         action = rules.Pass() if table.length > moves and state.phase is Phase.SCENE else None
-        if table.submit(action or _tell(state, seat, rng), seat):
-            refused = table.submit(leading_on(state, seat, rng), seat)
+        if views[seat].submit(action or _tell(state, seat, rng)):
+            refused = views[seat].submit(leading_on(state, seat, rng))
             assert refused is None, refused
         # Acks that come close together are batched, so a move gets three on average.
         if rng.random() < 0.75:

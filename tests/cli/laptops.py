@@ -8,9 +8,9 @@ from p2p_universalis.table.session import Session
 
 
 def play(session, *lines):
-    table = session.table
+    view = session.view
     for line in lines:
-        assert table.submit(commands.parse(line, table.state, table.me)) is None, line
+        assert view.submit(commands.parse(line, view.state, view.seat)) is None, line
 
 
 class Laptops:

@@ -20,11 +20,11 @@ from tests.cli.laptops import play
 
 
 def identity(session):
-    return session.table.game_loop.identities[0]
+    return session.table.exchange.sender
 
 
 def raws(session):
-    return [raw for _, raw in session.table.game_loop.stored.store.since(0)]
+    return list(session.table.exchange.entries())
 
 
 def seal(path, reader, frames):
@@ -85,7 +85,7 @@ async def test_a_removed_seat_reads_nothing_new_and_a_spectator_reads_on(laptops
     await laptops.send(ann, ben, cyd)
     play(ben, "/vote yes")
     path = await laptops.send(ben, ann, sam)
-    assert (sam.standing, sam.table.state.order) == ("watching", (0, 1))
+    assert (sam.view.standing, sam.table.state.order) == ("watching", (0, 1))
     with pytest.raises(BadFile) as refused:
         await bundles.import_into(cyd, path)
     assert refused.value.defect is FileFlaw.FOREIGN
@@ -104,7 +104,7 @@ async def test_a_seat_comes_back_on_a_new_laptop(laptops):
     await laptops.send(ann, cyd)
     play(cyd, "/vote yes")
     again = await laptops.arrive(cyd, "new laptop")
-    assert (again.table.me, again.table.state.players[1].coins) == (1, 24)
+    assert (again.view.seat, again.table.state.players[1].coins) == (1, 24)
     assert not list(bundles.requests.unanswered())
     with pytest.raises(BadFile):
         await laptops.send(cyd, ben)
@@ -143,7 +143,7 @@ async def test_any_order_of_imports_gives_one_story(laptops):
     play(ann, "/tenet One")
     files = [await laptops.send(ann, ben, cyd)]
     play(ben, "/tenet Two")
-    assert cyd.table.say("Written meanwhile") is None
+    assert cyd.view.say("Written meanwhile") is None
     files += [await laptops.send(ben), await laptops.send(cyd)]
     tips = set()
     for number, order in enumerate(itertools.permutations(files)):

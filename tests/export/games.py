@@ -4,6 +4,7 @@ from random import Random
 
 from p2p_universalis import rules
 from p2p_universalis.commands import Mistake, parse
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
 from tests.rules import player
 from tests.table import party as together
@@ -101,13 +102,18 @@ Cy: /event Something knocks on the door from below
 """
 
 
+def view_of(table, seat):
+    views = (SeatView(table, identity) for identity in table.exchange.identities)
+    return next(view for view in views if view.seat == seat)
+
+
 def play(table, script):
     seats = {each.name: seat for seat, each in enumerate(table.state.players)}
     for line in script.strip().splitlines():
         name, _colon, text = line.strip().partition(": ")
         action = parse(text, table.state, seats[name])
         assert not isinstance(action, Mistake), f"{line}: {action.message}"
-        assert (refused := table.submit(action, seats[name])) is None, f"{line}: {refused}"
+        assert (refused := view_of(table, seats[name]).submit(action)) is None, f"{line}: {refused}"
 
 
 async def mill(opening=Session.practice):
@@ -120,7 +126,7 @@ async def mill(opening=Session.practice):
 def do(table, seat, *actions):
     """Returns the id of the first thing that the last action made."""
     for action in actions:
-        assert (refused := table.submit(action, seat)) is None, f"{action}: {refused}"
+        assert (refused := view_of(table, seat).submit(action)) is None, f"{action}: {refused}"
     return table.state.moves * rules.limits.IDS_PER_MOVE
 
 
@@ -155,7 +161,7 @@ def wander(table, seed, moves):
     while table.length < end:
         seat = rng.choice(table.awaited * 4 + table.state.order)
         if action := player.choose(table.state, seat, rng):
-            table.submit(action, seat)
+            view_of(table, seat).submit(action)
 
 
 async def raced(party):

@@ -109,7 +109,7 @@ async def test_cut_scenes_come_with_the_mechanics(party):
 async def test_no_key_code_or_sealed_bid_is_exported(party):
     ann = await party.keep(Session.host("Ann", rules.Setup("Secrets", coins=900_000)))
     ben = await party.join(ann, "Ben")
-    await until(lambda: ben.table.me == 1)
+    await until(lambda: ben.view.seat == 1)
     do(ann.table, 0, rules.Start(), rules.Pass())
     await until(lambda: ben.table.state.turn == 1)
     do(ben.table, 1, rules.Pass())

@@ -117,7 +117,7 @@ def machine():
     body=damaged(msgspec.json.encode(Presence(True, (DEE.key,), ((DEE.key, DEE.key),), (DEE.key,))))
 )
 def test_presence(machine, body):
-    heard, ben = machine.table.game_loop.peers, DESK.keys[1].key
+    heard, ben = machine.game_loop.peers, DESK.keys[1].key
     heard.misbehaved = Mock()
     heard.received(ben, peers.PRESENCE + body)
     if heard.misbehaved.called:

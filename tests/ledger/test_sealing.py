@@ -14,6 +14,7 @@ from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.network.links.wire import Wire
 from p2p_universalis.rules import events as ev
 from p2p_universalis.table.session import Session
+from tests import inside
 from tests.ledger.desk import Desk, identities, sealed_box
 from tests.misbehaving.cheat import events
 from tests.misbehaving.hall import Hall
@@ -140,10 +141,10 @@ async def test_nothing_sent_before_the_last_commit_holds_a_bid_or_its_salt(party
     bids, secrets = (41_873, 27_659), []
     for session, amount in zip(everyone, bids, strict=False):
         await play(everyone, session, rules.Bid(amount))
-        hand = session.table.game_loop.shown.local_seat(session.view.identity)
+        hand = inside.local_seat(session.table, session.view.identity)
         box = sealed_box(hand)
         secrets.append((b":%d," % amount, sealing.salt(hand.identity, box.key), amount))
-    await until(lambda: all(s.table.game_loop.peers.replica.idle for s in everyone))
+    await until(lambda: all(inside.is_idle(s.table) for s in everyone))
 
     def leaked(data):
         return any(form in frame for form in spellings(data) for frame in sent)
@@ -154,7 +155,7 @@ async def test_nothing_sent_before_the_last_commit_holds_a_bid_or_its_salt(party
     # And a commit has no other room for them: it is this and nothing more.
     assert set(entries.Commit.__struct_fields__) == {*hand.heading, "round", "digest"}
 
-    assert everyone[2].table.submit(rules.Bid(0)) is None
+    assert everyone[2].view.submit(rules.Bid(0)) is None
     await until(lambda: host.table.state.phase == "framing")
     await agree(everyone)
     assert all(leaked(text) and leaked(salt) for text, salt, _ in secrets)

@@ -3,7 +3,9 @@
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import BadEntry
 from p2p_universalis.ledger.local_seat import heading
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.values import News
+from tests import inside
 from tests.ledger.desk import sealed_box
 from tests.replica import forgeries
 
@@ -11,21 +13,20 @@ from tests.replica import forgeries
 class Cheat:
     def __init__(self, table):
         self.table, self.game_loop = table, table.game_loop
-        self.identity = self.game_loop.identities[0]
+        self.identity = table.exchange.sender
+        self.view = SeatView(table, self.identity)
         self.withheld = []
 
     @property
     def hand(self):
-        return self.game_loop.shown.local_seat(self.identity)
+        return inside.local_seat(self.table, self.identity)
 
     @property
     def box(self):
         return sealed_box(self.hand)
 
     def heading(self, node=None):
-        return heading(
-            self.game_loop.stored.ledger, node or self.game_loop.shown.tip, self.identity
-        )
+        return heading(inside.ledger(self.table), node or inside.tip(self.table), self.identity)
 
     def sign(self, entry):
         return entries.sign(entry, self.identity)
@@ -45,6 +46,13 @@ class Cheat:
         box = self.box
         fields = {"round": box.key, "value": value, "salt": salt, "commits": tuple(box.commits)}
         return self.sign(entries.Reveal(**self.heading(), **fields))
+
+    def write(self, entry):
+        """Store and send an entry that the ledger takes, though a `SeatView` would not make it."""
+        self.game_loop.write(entry, self.identity)
+
+    def stop_listening(self):
+        self.game_loop.peers.received = lambda *_: None
 
     def shirk(self):
         """Do nothing unasked from now on: no ack, reveal, close or replay."""
@@ -77,18 +85,15 @@ class Cheat:
 
 
 def key(table):
-    return table.game_loop.identities[0].key
+    return table.exchange.sender.key
 
 
 def is_linked(one, other):
-    return (
-        key(other) in one.game_loop.peers.presence.heard
-        and key(one) in other.game_loop.peers.presence.heard
-    )
+    return inside.has_link(one, key(other)) and inside.has_link(other, key(one))
 
 
 def holds(table, *signed):
-    return all(table.game_loop.stored.store.has(each.id) for each in signed)
+    return all(table.exchange.holds(each.id) for each in signed)
 
 
 def blamed(table):
@@ -97,7 +102,7 @@ def blamed(table):
 
 def watch_judge(table):
     """A list that gathers the reasons for which this table's ledger turns entries down."""
-    ledger, errors = table.game_loop.stored.ledger, []
+    ledger, errors = inside.ledger(table), []
 
     def receive(*arguments):
         try:

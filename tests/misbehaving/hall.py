@@ -5,6 +5,7 @@ from unittest.mock import Mock
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.table.seat_view import SeatView
 from tests.misbehaving.cheat import blamed
 from tests.simulator.players import leading_on
 from tests.simulator.world import World
@@ -19,14 +20,18 @@ class Hall:
         lineage = Lineage(desk.lineage.games, desk.start.id)
         self.tables = [self.world.add([key], desk.founding, lineage).table for key in desk.keys]
         for table in self.tables:
-            table.merge(signed.raw for signed in desk.log)
+            table.exchange.merge(signed.raw for signed in desk.log)
         self.wait()
 
     def wait(self):
         self.world.time.run(3)
 
+    def view(self, seat):
+        table = self.tables[seat]
+        return SeatView(table, table.exchange.sender)
+
     def play(self, seat, action):
-        assert self.tables[seat].submit(action) is None
+        assert self.view(seat).submit(action) is None
         self.wait()
 
     def cut(self, *pairs):

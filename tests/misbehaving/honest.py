@@ -4,6 +4,7 @@ import random
 
 from p2p_universalis import rules
 from p2p_universalis.table.audit import audit_seat
+from tests import inside
 from tests.misbehaving.cheat import blamed, holds, is_linked, watch_judge
 from tests.simulator.players import leading_on
 from tests.table.party import agree, play, story, until
@@ -12,7 +13,7 @@ from tests.table.party import agree, play, story, until
 async def plays_on(honest):
     """They tell a line more, end up equal, and hold nothing that an audit rejects."""
     await agree(honest)
-    teller = next(s for s in honest if s.table.me == s.table.state.turn)
+    teller = next(s for s in honest if s.view.seat == s.table.state.turn)
     while teller.table.state.phase == "framing":
         state = teller.table.state
         await play(honest, teller, leading_on(state, state.turn, random.Random(0)))
@@ -40,13 +41,13 @@ async def refuses(victim, cheat, signed):
 
 
 async def relinked(cheat, victim):
-    await until(lambda: cheat.identity.key in victim.table.game_loop.peers.presence.heard)
+    await until(lambda: inside.has_link(victim.table, cheat.identity.key))
     await until(lambda: is_linked(cheat.table, victim.table))
 
 
 async def carry(honest, motion):
     await play(honest, honest[0], rules.Propose(motion))
     for voter in honest[1:]:
-        assert voter.table.submit(rules.Vote(True)) is None
+        assert voter.view.submit(rules.Vote(True)) is None
     await until(lambda: all(session.table.state.phase != "vote" for session in honest))
     await agree(honest)

@@ -17,6 +17,7 @@ from p2p_universalis.network.pairing import code_proof, codes, wordlist
 from p2p_universalis.replica import limits
 from p2p_universalis.table import peers
 from p2p_universalis.table.values import Standing
+from tests import inside
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.cheat import Cheat, blamed, holds, is_linked, key
 from tests.misbehaving.honest import plays_on, refuses, relinked
@@ -59,14 +60,14 @@ async def test_moving_as_another_seat(at):
 async def test_overspending(at):
     state = at.cy.table.state
     coins, ranger = state.players[2].coins, state.stage[-1:]
-    assert isinstance(at.cy.table.quote(rules.Obstacle(ranger, coins)), rules.Price)
+    assert isinstance(at.cy.view.quote(rules.Obstacle(ranger, coins)), rules.Price)
     error = await refuses(at.ann, at.cheat, at.cheat.forge(rules.Obstacle(ranger, coins + 1)))
     assert error.flaw is Flaw.AGAINST_RULES
 
 
 async def test_replaying_entries_from_another_game(at):
     """Even one that the very same keys played."""
-    other = Desk([s.table.game_loop.identities[0] for s in (at.ann, at.ben, at.cy)]).bidding()
+    other = Desk([s.table.exchange.sender for s in (at.ann, at.ben, at.cy)]).bidding()
     for signed in entries.read(other.founding), other.log[-2]:
         assert (await refuses(at.ann, at.cheat, signed)).flaw is Flaw.OTHER_GAME
     bens = other.log[-2]
@@ -85,7 +86,7 @@ async def test_closing_a_round_that_is_not_open(at):
     ["deleted key", "overwritten key", "reused actor", "broken column", "inflating runs"],
 )
 async def test_abusing_automerge(at, name):
-    store = at.ann.table.game_loop.stored.store
+    store = inside.store(at.ann.table)
     target = store.chapter(0)[-1]
     frame, fault = forgeries.chapter_forgeries(0, target.raw)[name]
     at.cheat.send(at.ann.table, frame)
@@ -102,12 +103,12 @@ async def test_an_oversized_frame(at):
 
 async def test_a_flood_of_orphans(at, monkeypatch):
     monkeypatch.setattr(limits, "ORPHANS", 60)
-    _, *orphans = at.cheat.line(at.cheat.game_loop.shown.tip, [rules.Interrupt()] * 2)
+    _, *orphans = at.cheat.line(inside.tip(at.cy.table), [rules.Interrupt()] * 2)
     orphans = [at.cheat.sign(replace(orphans[0].entry, again=bytes([n]) * 32)) for n in range(70)]
     at.cheat.push(at.ann.table, *orphans)
     await until(lambda: blamed(at.ann.table))
     assert blamed(at.ann.table) == [("Cy", "orphans")]
-    waiting = at.ann.table.game_loop.stored.ledger.orphans
+    waiting = inside.ledger(at.ann.table).orphans
     assert not any(each.id in waiting or holds(at.ann.table, each) for each in orphans)
 
 
@@ -123,7 +124,7 @@ async def test_a_flood_of_good_entries(at, monkeypatch):
 
 async def test_a_spectator_that_moves_or_votes_on_the_story(at):
     hall = await at.party.join(at.ann, "Hall", at.ann.watch_code())
-    await until(lambda: hall.standing is Standing.WATCHING)
+    await until(lambda: hall.view.standing is Standing.WATCHING)
     await agree([at.ann, hall])
     cheat = Cheat(hall.table)
     fields = cheat.heading()
@@ -133,7 +134,7 @@ async def test_a_spectator_that_moves_or_votes_on_the_story(at):
 
 
 async def test_passing_oneself_off_as_a_spectator_with_a_players_name(at):
-    assert at.cy.table.admit_spectator(at.cheat.identity.card, "Ben") is None
+    assert at.cy.view.admit_spectator(at.cheat.identity.card, "Ben") is None
     await until(lambda: "Ben" in at.ann.table.spectators)
     await refuses(at.ann, at.cheat, at.cheat.forge(rules.Start()))
     assert blamed(at.ann.table) == [("Cy", "bad-entry")]
@@ -141,14 +142,14 @@ async def test_passing_oneself_off_as_a_spectator_with_a_players_name(at):
 
 async def test_crowding_out_another_players_spectator(at):
     guest, *crowd = identities(81, first=100)
-    assert at.ben.table.admit_spectator(guest.card, "Guest") is None
+    assert at.ben.view.admit_spectator(guest.card, "Guest") is None
     await agree([at.ann, at.ben])
     fields = at.cheat.heading()
     flood = [at.cheat.sign(entries.Watch(**fields, card=one.card, name="X")) for one in crowd]
     at.cheat.push(at.ann.table, *flood)
     await until(lambda: holds(at.ann.table, *flood))
-    assert guest.key in at.ann.table.game_loop.roster.admitted
-    assert crowd[0].key not in at.ann.table.game_loop.roster.admitted
+    assert inside.admits(at.ann.table, guest.key)
+    assert not inside.admits(at.ann.table, crowd[0].key)
 
 
 async def test_idle_connections(at):

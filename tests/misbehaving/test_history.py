@@ -1,12 +1,16 @@
 """Rewriting the story (G1, G4), on real links."""
 
+from contextlib import closing
+
 import pytest
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import Flaw
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import Standing, TableRefusal
+from tests import inside
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.cheat import Cheat, holds, is_linked
 from tests.misbehaving.honest import carry, plays_on, refuses
@@ -18,7 +22,7 @@ BENS = [f"Ben's line {number}." for number in range(8)]
 
 async def test_backdating_an_interrupt_and_padding_its_line(party):
     ann, ben, cy = await party.scene()
-    cheat, fork = Cheat(cy.table).shirk(), cy.table.game_loop.shown.tip
+    cheat, fork = Cheat(cy.table).shirk(), inside.tip(cy.table)
     await play([ann, ben], ann, rules.Colour("Rain."))
     padding = [rules.Colour(f"Padding {number}.") for number in range(100)]
     line = cheat.line(fork, [rules.Interrupt(), *padding])
@@ -37,28 +41,29 @@ async def asked(party):
     await ben.close()
     ben = await party.keep(Session.resume(ben.seat, online=False))
     for action in rules.Interrupt(), *map(rules.Colour, BENS):
-        assert ben.table.submit(action) is None
-    lost = ben.table.game_loop.shown.tip
+        assert ben.view.submit(action) is None
+    lost = inside.tip(ben.table)
     for line in ANNS:
         await play([ann, cy], ann, rules.Colour(line))
     ben = await party.reopen(ben)
     await until(lambda: story(ben)[:5] == ANNS and is_linked(ann.table, cy.table))
     await agree([ann, ben, cy])
-    await until(lambda: ann.table.game_loop.stored.tip.acks == 0b111)
+    await until(lambda: inside.tip(ann.table).acks == 0b111)
     cheat = Cheat(cy.table).shirk()
     cheat.push(ann.table, cheat.sign(entries.Ack(**cheat.heading(lost))))
     await until(lambda: ann.table.rewind and ben.table.rewind)
     assert story(ann) == story(ben) == ANNS
     assert ann.table.rewind.acknowledged == len(ANNS)
-    assert ann.table.submit(rules.Colour("Meanwhile...")) is TableRefusal.REWIND
+    assert ann.view.submit(rules.Colour("Meanwhile...")) is TableRefusal.REWIND
     return ann, ben
 
 
 async def test_a_withheld_ack_asks_first_even_after_a_restart(party, asked):
     ann, ben = asked
     ann = await party.reopen(ann)
-    ben.table.game_loop.stored.checkpoint = lambda **_: None  # So Ben starts with no cache at all.
-    ben.table.game_loop.stored.store.clear_cache()
+    await ben.close()
+    with closing(Store.open(ben.seat.store_path)) as store:
+        store.clear_cache()
     ben = await party.reopen(ben)
     for session in ann, ben:
         assert session.table.rewind and story(session) == ANNS
@@ -82,7 +87,7 @@ async def test_a_withheld_ack_can_be_answered_by_a_branch(party, asked):
 
 def regrown(founder):
     """The founder's own history from the same founding, among puppets with the players' names."""
-    keys = [founder.table.game_loop.identities[0], *identities(3)]
+    keys = [founder.table.exchange.sender, *identities(3)]
     return Desk(keys, founder.info.founding, ["Ann", "Ben", "Cy", "Eli"])
 
 
@@ -96,7 +101,7 @@ async def test_the_founder_regrowing_history_with_puppets(party):
     # The puppets have bid for this very scene, from the same seat numbers.
     assert (ben.table.sealing.sealed, ben.table.talk(), ben.table.rewind) == ((), [], None)
     for session, amount in (ann, 0), (ben, 7), (cy, 2):
-        assert session.table.submit(rules.Bid(amount)) is None
+        assert session.view.submit(rules.Bid(amount)) is None
     await until(lambda: cy.table.state.phase == "framing")
     assert (cy.table.state.turn, cy.table.state.budget) == (1, 7)
     await plays_on([ben, cy])
@@ -105,8 +110,8 @@ async def test_the_founder_regrowing_history_with_puppets(party):
     await play([ben, cy], ben, rules.EndScene())
     await until(lambda: ben.table.state.phase == cy.table.state.phase == "vote")
     for session in ben, cy:
-        assert session.table.submit(rules.Vote(True)) is None
-    await until(lambda: dee.standing is Standing.SEATED)
+        assert session.view.submit(rules.Vote(True)) is None
+    await until(lambda: dee.view.standing is Standing.SEATED)
     await agree([ben, cy, dee])
     assert holds(dee.table, *puppets.log)
     assert (story(dee), dee.table.state) == (story(ben), ben.table.state)
@@ -114,9 +119,9 @@ async def test_the_founder_regrowing_history_with_puppets(party):
 
 async def test_a_removed_seat_that_moves(party):
     ann, ben, cy = await party.scene()
-    before = cy.table.game_loop.shown.tip
+    before = inside.tip(cy.table)
     await carry([ann, ben], rules.Remove(2))
-    await until(lambda: cy.standing is Standing.GONE and not is_linked(ann.table, cy.table))
+    await until(lambda: cy.view.standing is Standing.GONE and not is_linked(ann.table, cy.table))
     # It has no link any more, so only a seated accomplice can carry its entries.
     removed, accomplice = Cheat(cy.table), Cheat(ben.table)
     fields = accomplice.heading() | {"author": removed.identity.key}
@@ -124,7 +129,7 @@ async def test_a_removed_seat_that_moves(party):
     assert (await refuses(ann, accomplice, move)).flaw is Flaw.NO_SEAT
     line = removed.line(before, [rules.Interrupt(), *map(rules.Colour, BENS)])
     accomplice.push(ann.table, *line)
-    ben.table.merge(signed.raw for signed in line)
+    ben.table.exchange.merge(signed.raw for signed in line)
     await until(lambda: holds(ann.table, *line))
     assert (ann.table.state.order, story(ann)) == ((0, 1), [])
     ann.table.notices.clear()

@@ -6,6 +6,7 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.rules import events as ev
 from p2p_universalis.table import admission, peers
+from tests import inside
 from tests.ledger.desk import Desk, identities
 from tests.misbehaving.cheat import Cheat, blamed, events, holds
 from tests.misbehaving.hall import Hall
@@ -77,7 +78,7 @@ def test_a_different_commit_for_each_player():
     hall.play(0, rules.Bid(5))
     hall.play(1, rules.Bid(3))
     hall.cut((0, 1))
-    cheat.game_loop.peers.received = lambda *_: None  # So it relays nothing.
+    cheat.stop_listening()  # So it relays nothing.
     cheat.push(ann, cheat.forge(rules.Bid(1)))
     cheat.push(ben, cheat.forge(rules.Bid(9)))
     hall.wait()
@@ -104,13 +105,13 @@ def test_a_latecomer_who_hears_the_founders_puppets_first():
     hall.world.machines.pop(0)
     false = hall.world.add(desk.keys[:1], desk.founding, puppets.lineage).table
     hall.cut((0, 2), (1, 2))
-    false.merge(signed.raw for signed in puppets.log)
+    false.exchange.merge(signed.raw for signed in puppets.log)
     late = hall.world.add([dee], welcome.founding, welcome.lineage, None, welcome.peers).table
     hall.cut((0, 2), (1, 2), (0, 3), (1, 3))
-    assert holds(late, *puppets.log) and late.game_loop.roster.joining
+    assert holds(late, *puppets.log) and inside.is_joining(late)
     hall.cut()
     ben = hall.tables[1]
-    assert (late.state, late.rewind, late.game_loop.roster.joining) == (ben.state, None, False)
+    assert (late.state, late.rewind, inside.is_joining(late)) == (ben.state, None, False)
     for seat, amount in (1, 4), (2, 1):
         hall.play(seat, rules.Bid(amount))
     hall.tables.append(late)
@@ -140,7 +141,7 @@ def test_a_withheld_ack_and_a_crash_before_the_player_has_acked():
     for seat, moves, backers in (0, 5, (1, 2)), (3, 8, (1, 2)):
         desk.log.clear()
         desk.ack(desk.tell(seat, fork, moves), *backers)
-        machine.table.game_loop.take(desk.log, b"")
+        machine.game_loop.take(desk.log, b"")
     shown = machine.table.tip_id
     assert machine.table.rewind
     machine.program.disk.synced = None  # The program dies; the power stays on.

@@ -24,7 +24,7 @@ async def auction(party):
 
 def bid(honest):
     for session, amount in zip(honest, (5, 3), strict=True):
-        assert session.table.submit(rules.Bid(amount)) is None
+        assert session.view.submit(rules.Bid(amount)) is None
 
 
 async def revealed(honest, cheat):
@@ -60,7 +60,7 @@ async def test_copying_anothers_commit(auction):
     bid(honest)
     await until(lambda: len(cheat.box.commits) == 2)
     (anns,) = cheat.box.commits_of(0)
-    cheat.game_loop.write(replace(cheat.forge(rules.Bid(0)).entry, digest=anns), cheat.identity)
+    cheat.write(replace(cheat.forge(rules.Bid(0)).entry, digest=anns))
     await revealed(honest, cheat)
     opened = cheat.box.reveals[cheat.box.reveal_of(0)]
     error = await refuses(honest[0], cheat, cheat.reveal(opened.value, opened.salt))
@@ -70,7 +70,7 @@ async def test_copying_anothers_commit(auction):
 
 async def test_a_reveal_that_comes_early_or_does_not_match(auction):
     honest, cheat = auction
-    assert cheat.shirk().table.submit(rules.Bid(1)) is None
+    assert cheat.shirk().view.submit(rules.Bid(1)) is None
     await until(lambda: honest[0].table.sealing.sealed == (CY,))
     salt = sealing.salt(cheat.identity, cheat.box.key)
     assert (await refuses(honest[0], cheat, cheat.reveal(1, salt))).flaw is Flaw.EARLY_REVEAL
@@ -82,7 +82,7 @@ async def test_a_reveal_that_comes_early_or_does_not_match(auction):
 
 async def test_a_bid_above_its_coins(auction):
     honest, cheat = auction
-    cheat.game_loop.write(cheat.forge(rules.Bid(500)).entry, cheat.identity)
+    cheat.write(cheat.forge(rules.Bid(500)).entry)
     bid(honest)
     await until(lambda: all(s.table.state.phase == "framing" for s in honest))
     (result,) = events(honest[1].table, ev.BidsRevealed)
@@ -94,11 +94,11 @@ async def test_a_bid_above_its_coins(auction):
 async def test_withholding_a_bid_as_last_revealer(auction):
     honest, cheat = auction
     ann = honest[0]
-    assert cheat.withhold_reveals().table.submit(rules.Bid(20)) is None
+    assert cheat.withhold_reveals().view.submit(rules.Bid(20)) is None
     bid(honest)
     await revealed(honest, cheat)
     await goes_on_without_cy(honest)
-    await until(lambda: cheat.game_loop.shown.tip.id == ann.table.tip_id)
+    await until(lambda: cheat.table.tip_id == ann.table.tip_id)
     coins, disclosure = ann.table.state.players[CY].coins, cheat.withheld[-1].entry.action
     assert (await refuses(ann, cheat, cheat.forge(rules.Interrupt()))).flaw is Flaw.AGAINST_RULES
     cheaper = cheat.forge(replace(disclosure, amount=0))
@@ -118,7 +118,7 @@ async def test_withholding_dice_as_the_last_lead(party):
         action = rules.BuyDice(20) if isinstance(action, rules.BuyDice) else action
         await play(everyone, everyone[state.turn], action)
     for session in everyone:
-        session.table.submit(rules.Vote(True))
+        session.view.submit(rules.Vote(True))
     await until(lambda: cheat.withheld and ben.table.sealing and ben.table.sealing.withholding)
     await until(lambda: ben.table.sealing.withholding == (0,))
     assert ben.table.sealing.leads == (1, 0)
@@ -135,11 +135,11 @@ async def test_reopening_an_auction_after_a_reveal(party):
     everyone = ann, ben, cy = await party.scene()
     honest, cheat = [ann, ben], Cheat(cy.table).withhold_reveals()
     await play(everyone, ann, rules.EndScene())
-    assert cy.table.submit(rules.Bid(1)) is None
+    assert cy.view.submit(rules.Bid(1)) is None
     bid(honest)
     await revealed(honest, cheat)
     challenge = rules.Challenge("The scene is not over.")
-    assert ben.table.submit(challenge) is TableRefusal.BIDS_REVEALED
+    assert ben.view.submit(challenge) is TableRefusal.BIDS_REVEALED
     cheat.push(ann.table, forged := cheat.forge(challenge))
     await until(lambda: holds(ann.table, forged))
     await play(everyone, ann, rules.Concede())

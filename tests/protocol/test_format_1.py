@@ -10,11 +10,11 @@ import pytest
 from p2p_universalis import bundles, rules
 from p2p_universalis.ledger.entries import sign
 from p2p_universalis.ledger.identity import Identity
-from p2p_universalis.ledger.local_seat import LocalSeat
 from p2p_universalis.storage.seats import find_seat, home
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.audit import audit, audit_seat
 from p2p_universalis.table.session import Session
+from tests import inside
 from tests.table.party import story, told, until
 
 STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -46,7 +46,7 @@ def check_game(session):
     assert [told(scene) for scene in table.cut_scenes()] == [["The wheel stops."]]
     assert {player.name: player.coins for player in table.state.players} == COINS
     assert [(r.name, r.text) for r in table.talk()] == [("Cy", "Tea?"), ("Ben", "Yes, please.")]
-    assert (table.me, table.state.phase, table.sealing.mine) == (1, "bidding", 7)
+    assert (session.view.seat, table.state.phase, session.view.sealing.mine) == (1, "bidding", 7)
     assert not table.notices  # Nothing was set aside or salvaged.
 
 
@@ -71,7 +71,7 @@ async def test_the_seat_opens_with_all_that_it_held(seat, cache):
         cache(store)
     async with resumed(seat) as session:
         check_game(session)
-        assert (session.table.notebook.text, session.table.draft) == (NOTES, "At dawn the ranger")
+        assert (session.table.notebook.text, session.view.draft) == (NOTES, "At dawn the ranger")
         assert session.table.sealing.sealed == (1,)
 
 
@@ -97,24 +97,16 @@ async def test_play_goes_on_and_the_stored_bid_wins(seat):
         table = session.table
         assert (await bundles.import_into(session, BUNDLE)).new == 1
         await until(lambda: table.notebook.text == f"Ann: {NOTES}")
-        game_loop = table.game_loop
 
         def hand(seat):
-            secret = bytes([seat + 1]) * 32
-            return LocalSeat(
-                game_loop.stored.ledger,
-                game_loop.shown.tip,
-                game_loop.shown.state,
-                Identity(secret),
-                seat,
-            )
+            return inside.local_seat(table, Identity(bytes([seat + 1]) * 32))
 
-        auction = game_loop.stored.ledger.auction(game_loop.shown.tip, 2)
-        table.merge([sign(hand(2).commit(auction, 5), hand(2).identity).raw])
+        auction = inside.ledger(table).auction(inside.tip(table), 2)
+        table.exchange.merge([sign(hand(2).commit(auction, 5), hand(2).identity).raw])
         for other in 0, 2:
-            table.merge([sign(hand(other).duty(), hand(other).identity).raw])
+            table.exchange.merge([sign(hand(other).duty(), hand(other).identity).raw])
         assert (table.state.turn, table.state.budget) == (1, 7)
-        assert table.submit(rules.Colour("Dawn.")) is None
+        assert session.view.submit(rules.Colour("Dawn.")) is None
     report = audit_seat(seat)
     assert (report.bad, report.moves, report.auctions) == (None, 72, 2)
     assert report.coins == COINS | {"Ben": 23}

@@ -8,6 +8,7 @@ from p2p_universalis.replica.worker import InlineWorker
 from p2p_universalis.storage.store import Store, StoreFull
 from p2p_universalis.table.admission import Admissions
 from p2p_universalis.table.game_loop import GameLoop
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
 
 
@@ -95,7 +96,7 @@ class Program:
 
     def boot(self):
         machine = self.machine
-        game_loop = GameLoop(
+        self.game_loop = game_loop = GameLoop(
             self.disk,
             machine.founding,
             machine.lineage,
@@ -107,6 +108,7 @@ class Program:
         )
         game_loop.peers.transport = machine.world.network.socket(machine)
         self.table = Table(game_loop)
+        self.views = [SeatView(self.table, identity) for identity in machine.identities]
         self.admissions = Admissions(self.table)
 
     def time(self):
@@ -144,6 +146,15 @@ class Machine:
     def table(self):
         return self.program.table if self.program else None
 
+    @property
+    def game_loop(self):
+        return self.program.game_loop
+
+    def view(self, seat=None):
+        """The view of `seat`, or else of the first seat that is played here, if there is one."""
+        seated = (view for view in self.program.views if view.seat is not None)
+        return next((view for view in seated if seat in (None, view.seat)), None)
+
     def run(self, work):
         return self.program.run(work) if self.program else Crash
 
@@ -154,13 +165,13 @@ class Machine:
             self.world.network.review()
 
     def quit(self):
-        if self.program and self.run(self.table.game_loop.close) is not Crash:
+        if self.program and self.run(self.game_loop.close) is not Crash:
             self.program.disk.synced = None
             self.crash()
 
     def crash(self):
         if program := self.program:
-            if program.table and not program.table.game_loop.roster.joining:
+            if program.table and not program.game_loop.roster.joining:
                 self.introduced = ()
             program.alive, self.program = False, None
             lost = program.disk.synced and self.world.rng.random() < 0.5
@@ -170,7 +181,7 @@ class Machine:
             self.world.network.unplug(self)
 
     def back_up(self):
-        if self.program and not self.table.game_loop.roster.joining:
+        if self.program and not self.game_loop.roster.joining:
             self.backup = self.program.disk.image()
 
     def restore(self):

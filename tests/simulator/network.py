@@ -60,7 +60,7 @@ class Network:
         if link := self.links.pop(pair, None):
             link.up = False
             for peer, program in zip(reversed(link.programs), link.programs.values(), strict=True):
-                program.call_later(0, lambda p=program, k=peer: p.table.game_loop.peers.unlinked(k))
+                program.call_later(0, lambda p=program, k=peer: p.game_loop.peers.unlinked(k))
             self.world.time.at(REDIAL, self._review)
 
     def send(self, sender, peer, frame):
@@ -76,7 +76,7 @@ class Network:
             program = link.programs[peer]
             program.call_later(
                 link.due[peer] - time.now,
-                lambda p=program: link.up and p.table.game_loop.peers.received(sender, frame),
+                lambda p=program: link.up and p.game_loop.peers.received(sender, frame),
             )
 
     def _review(self):
@@ -87,10 +87,10 @@ class Network:
             elif pair not in self.links:
                 self.links[pair] = link = Link(one, other)
                 for near, far in (one, other), (other, one):
-                    near.program.call_later(0, self._greeter(link, near.table, far.key))
+                    near.program.call_later(0, self._greeter(link, near.game_loop, far.key))
 
-    def _greeter(self, link, table, peer):
-        return lambda: link.up and table.game_loop.peers.linked(peer)
+    def _greeter(self, link, game_loop, peer):
+        return lambda: link.up and game_loop.peers.linked(peer)
 
     def _may_link(self, one, other, pair):
         return (
@@ -99,6 +99,6 @@ class Network:
             and pair not in self.blocked
             and self.paused.get(pair, 0) <= self.world.time.now
             and one.lineage.games == other.lineage.games
-            and other.key in one.table.game_loop.roster.admitted
-            and one.key in other.table.game_loop.roster.admitted
+            and other.key in one.game_loop.roster.admitted
+            and one.key in other.game_loop.roster.admitted
         )

@@ -63,7 +63,7 @@ class Watchdog:
 
     def look(self, machine):
         """After every event at a machine: has its story changed in a way that it may not?"""
-        game_loop = machine.table.game_loop
+        game_loop = machine.game_loop
         line, settled = self.shown.get(machine, ([], 0))
         if line[-1:] != [game_loop.shown.tip.id]:
             story = game_loop.stored.story
@@ -78,11 +78,11 @@ class Watchdog:
 
     def conclude(self, machines):
         """The network has healed and gone quiet."""
-        first = machines[0].table.game_loop
+        first = machines[0].game_loop
         held = held_by(first.stored.store)
         ids = {signed.id for signed in held}
         for machine in machines:
-            game_loop = machine.table.game_loop
+            game_loop = machine.game_loop
             same = game_loop.stored.store.summaries() == first.stored.store.summaries()
             demand(same, "G1", "linked replicas hold different entries")
             demand(
@@ -110,7 +110,7 @@ class Watchdog:
                 self._closed(ledger, signed.entry)
 
     def _revealed(self, machine, reveal):
-        game_loop = machine.table.game_loop
+        game_loop = machine.game_loop
         state = game_loop.stored.ledger.states.after(game_loop.stored.ledger.tree.nodes[reveal.at])
         round = state.rounds[0]
         keys = {seat: state.players[seat].key[:32] for seat in state.order}
@@ -134,7 +134,7 @@ class Watchdog:
         return lambda entry: tree.sitting_after(tree.nodes[entry.at]).seats[entry.author]
 
     def _rewound(self, machine, line, kept, settled):
-        game_loop = machine.table.game_loop
+        game_loop = machine.game_loop
         nodes = game_loop.stored.ledger.tree.nodes
         self.world.count("rewind")
         dropped = [nodes[id] for id in line[kept:]]

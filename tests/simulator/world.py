@@ -45,17 +45,17 @@ class World:
     def play(self, machine, decide, seat=None):
         """Let a machine's player act. Returns whether the table took an action."""
         table = machine.table
-        if table is None or (seat := table.me if seat is None else seat) is None:
+        if table is None or (view := machine.view(seat)) is None:
             return False
         if table.rewind:
             self.accept_rewind(machine)
             return True
-        state, seq = table.state, table.game_loop.stored.seq
+        state, seat, seq = table.state, view.seat, table.exchange.count
         if (action := decide(state, seat, self.rng)) is None:
             return False
         if isinstance(action, rules.Bid):
             self.watchdog.typed_bids[state.scene_number + 1, seat].add(action.amount)
-        if machine.run(lambda: table.submit(action, seat)) is not None:
+        if machine.run(lambda: view.submit(action)) is not None:
             return False
         self.watchdog.submitted(machine, seat, action, state, seq)
         self.count("action")
@@ -131,7 +131,7 @@ class World:
     def _change_roster(self, machine):
         """A latecomer, a seat on a new laptop, or a removal, each put to the vote."""
         table = machine.table
-        if table is None or table.me is None or len(self.machines) >= len(NAMES):
+        if table is None or not table.seats or len(self.machines) >= len(NAMES):
             return
         state = table.state
         other = self.rng.choice(state.order)
@@ -140,7 +140,7 @@ class World:
             return
         name = self.rng.choice([NAMES[len(self.machines)], state.players[other].name])
         identity = Identity(self.rng.randbytes(32))
-        peers = list(table.game_loop.shown.sitting.seats)
+        peers = list(machine.game_loop.shown.sitting.seats)
         answer = machine.run(
             lambda: machine.program.admissions.let_in(admission.JoinRequest(name, identity.card))
         )
@@ -161,7 +161,7 @@ class World:
             self.accept_rewind(asking[0])
             self.time.run(CALM)
         latest = max(
-            (m.table.game_loop for m in self.machines),
+            (m.game_loop for m in self.machines),
             key=lambda c: (c.shown.settled, c.stored.seq),
         )
         return [machine for machine in self.machines if machine.key in latest.shown.sitting.seats]
@@ -174,13 +174,13 @@ class World:
         self.network.partition(present)
         self.time.run(1)
         goal = present[0].table.state.scene_number + 1
-        roster = present[0].table.game_loop.shown.sitting.seats
+        roster = present[0].game_loop.shown.sitting.seats
         for _ in range(PATIENCE):
             for machine in present:
                 table = machine.table
                 if table.state.scene_number >= goal or table.state.phase is Phase.ENDED:
                     return True
-                if table.game_loop.shown.sitting.seats != roster:
+                if machine.game_loop.shown.sitting.seats != roster:
                     return False
                 if self.play(machine, lambda s, seat, rng, t=table: _get_past(t, s, seat, rng)):
                     self.time.run(0.02)
@@ -190,12 +190,12 @@ class World:
     def branch_alone(self, machine):
         """G6: without a majority, one player starts a separate game and plays on."""
         table = machine.table
-        branch = machine.run(lambda: branching.declare(table._view(), [table.me]))
+        branch = machine.run(lambda: branching.declare(machine.view(), table.seats[:1]))
         assert branch is not Crash
         lineage = branching.lineage_of(table, branch)
-        apart = World(self.rng.random(), held_by(table.game_loop.stored.store))
+        apart = World(self.rng.random(), held_by(machine.program.disk))
         copy = Disk.holding(None, Machine(apart, machine.identities, None, None))
-        branching.copy_into(table.game_loop.stored.store, copy, lineage)
+        branching.copy_into(machine.program.disk, copy, lineage)
         apart.go_on([apart.add(machine.identities, machine.founding, lineage, copy.image())])
         self.count("branch")
 
@@ -242,14 +242,14 @@ def opening(number):
     founding = entries.found(identities[0], NAMES[0], rules.Setup("Storm", rules=house))
     machine = world.add(identities, founding.raw, Lineage((founding.id,)))
     for name, identity in zip(NAMES[1:], identities[1:], strict=False):
-        machine.table.submit(rules.Admit(name, identity.card))
-    machine.table.submit(rules.Start())
+        machine.view().submit(rules.Admit(name, identity.card))
+    machine.view().submit(rules.Start())
     wanted = rng.choice(["tenets", "bidding", "scene", "scene", "complication", "complication"])
     while machine.table.state.phase != wanted:
         state = machine.table.state
         world.play(machine, toward_dice, rules.awaited(state)[0])
-    machine.table.game_loop.finish_duties()
-    lineage = Lineage((founding.id,), machine.table.game_loop.stored.ledger.anchor)
+    machine.table.exchange.finish()
+    lineage = machine.table.exchange.lineage
     held, bids = held_by(machine.program.disk), world.watchdog.typed_bids
     return identities, founding.raw, lineage, machine.program.disk.image(), held, bids
 

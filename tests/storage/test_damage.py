@@ -12,6 +12,7 @@ from p2p_universalis.storage.failures import SeatDamaged, TooNew
 from p2p_universalis.storage.seats import find_seat, saved_seats, unreadable_seats
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import News, Standing, TableRefusal
+from tests import inside
 from tests.table.party import agree, play, story, until
 
 
@@ -49,7 +50,7 @@ async def test_a_damaged_store_is_set_aside_and_refilled(party, damage, who):
     await agree(sessions)
     (notice,) = [n for n in back.table.notices if n.news is News.STORE_SET_ASIDE]
     assert Path(notice.detail).read_bytes()[4096:] == remains[4096:]
-    assert (back.standing, back.table.me) == (Standing.SEATED, who)
+    assert (back.view.standing, back.view.seat) == (Standing.SEATED, who)
     await play(sessions, back, rules.Interrupt() if who else rules.Pass())
 
 
@@ -87,10 +88,10 @@ async def test_a_seat_without_papers_is_named_and_hides_no_other(party):
 
 async def test_a_full_disk_refuses_the_move_and_tells_nobody_of_it(party):
     sessions = ann, ben, _ = await party.scene()
-    db = ann.table.game_loop.stored.store._db
+    db = inside.store(ann.table)._db
     (pages,) = db.execute("PRAGMA page_count").fetchone()
     db.execute(f"PRAGMA max_page_count = {pages}")
-    assert ann.table.submit(rules.Colour("Rain. " * 1500)) is TableRefusal.DISK_FULL
+    assert ann.view.submit(rules.Colour("Rain. " * 1500)) is TableRefusal.DISK_FULL
     db.execute("PRAGMA max_page_count = 1000000")
     await play(sessions, ann, rules.Colour("Sun."))
     assert story(ann) == story(ben) == ["Sun."]

@@ -44,7 +44,7 @@ class Party:
         """Ann narrates, with a ranger on stage."""
         sessions = await self.bidding(names)
         for session in sessions:
-            assert session.table.submit(rules.Bid(5 if session is sessions[0] else 1)) is None
+            assert session.view.submit(rules.Bid(5 if session is sessions[0] else 1)) is None
         await until(lambda: all(s.table.state.phase == "framing" for s in sessions))
         for action in (
             rules.Create(rules.Kind.PLACE, "mill"),
@@ -60,14 +60,14 @@ class Party:
 
 async def agree(sessions):
     def same():
-        views = {(s.table.tip_id, s.table.settled, s.table.game_loop.stored.seq) for s in sessions}
+        views = {(s.table.tip_id, s.table.settled, s.table.exchange.count) for s in sessions}
         return len(views) == 1 and sessions[0].table.settled == sessions[0].table.length - 1
 
     await until(same)
 
 
 async def play(sessions, session, action):
-    assert session.table.submit(action) is None
+    assert session.view.submit(action) is None
     await agree(sessions)
 
 

@@ -7,23 +7,23 @@ from tests.table.party import play, until
 
 async def test_no_challenge_is_offered_once_a_bid_is_revealed(party):
     def offered():
-        return rules.OfferKind.CHALLENGE in {offer.kind for offer in ben.table.offers()}
+        return rules.OfferKind.CHALLENGE in {offer.kind for offer in ben.view.offers()}
 
     everyone = ann, ben, cy = await party.scene()
     await play(everyone, ann, rules.EndScene())
     await play(everyone, cy, rules.Bid(1))
     await cy.close()
-    assert ben.table.submit(rules.Bid(2)) is None and offered()
-    assert ann.table.submit(rules.Bid(3)) is None
+    assert ben.view.submit(rules.Bid(2)) is None and offered()
+    assert ann.view.submit(rules.Bid(3)) is None
     await until(lambda: ben.table.sealing.revealed)
     challenge = rules.Challenge("The scene is not over.")
     assert not offered()
-    assert ben.table.quote(challenge) is ben.table.submit(challenge) is TableRefusal.BIDS_REVEALED
+    assert ben.view.quote(challenge) is ben.view.submit(challenge) is TableRefusal.BIDS_REVEALED
 
 
 async def test_a_player_who_quits_is_away_not_unreachable(party):
     ann, ben = await party.bidding(("Ann", "Ben"))
-    adverts, key = ann._network.mesh._mdns.directory, ben.table.game_loop.identities[0].key
+    adverts, key = ann._network.mesh._mdns.directory, ben.table.exchange.sender.key
     await until(lambda: key in adverts.heard_since({}))
     unreachable = set()
     ann.table.watch(lambda: unreachable.update(ann.seen))

@@ -10,7 +10,7 @@ async def test_offline_narration_is_provisional_until_the_table_has_it(party):
     ann, ben, cy = await party.scene()
     ann = await alone(party, ann)
     for line in "One.", "Two.":
-        assert ann.table.submit(rules.Colour(line)) is None
+        assert ann.view.submit(rules.Colour(line)) is None
     assert ann.table.settled == ann.table.length - 3
     ann = await party.reopen(ann)
     await until(lambda: ben.table.settled == ann.table.length - 1)
@@ -23,7 +23,7 @@ async def test_what_loses_a_race_is_told_again_handed_back_and_kept(party):
     ann = await alone(party, ann)
     horse = rules.Create(rules.Kind.PROP, "horse")
     for action in rules.Colour("Meanwhile."), horse, *[rules.Colour("On and on.")] * 50:
-        assert ann.table.submit(action) is None
+        assert ann.view.submit(action) is None
     await play([ben, cy], ben, rules.Interrupt())
     await until(lambda: ben.table.settled == ben.table.length - 1)
     before = ben.table.rewinds
@@ -35,7 +35,7 @@ async def test_what_loses_a_race_is_told_again_handed_back_and_kept(party):
     assert ann.table.state.budget == 3
     assert told(cy.table.cut_scenes()[0]) == ["Meanwhile.", *["On and on."] * 50]
     ann = await party.reopen(ann)
-    assert [returned.action for returned in ann.table.returned][:2] == [
+    assert [returned.action for returned in ann.view.returned][:2] == [
         horse,
         rules.Colour("On and on."),
     ]
@@ -43,7 +43,7 @@ async def test_what_loses_a_race_is_told_again_handed_back_and_kept(party):
 
 async def test_a_withheld_bid_is_paid_for_on_return(party):
     ann, ben, cy = await party.bidding()
-    assert cy.table.submit(rules.Bid(9)) is None
+    assert cy.view.submit(rules.Bid(9)) is None
     await until(lambda: ann.table.sealing.sealed == ben.table.sealing.sealed == (2,))
     await cy.close()
     await play([ann, ben], ann, rules.Bid(4))
@@ -65,10 +65,10 @@ async def test_a_sealed_bid_stands_when_the_scene_is_reopened(party):
     await play(sessions, cy, rules.Bid(30))
     await play(sessions, ben, rules.Challenge("Not yet"))
     await play(sessions, ann, rules.Concede())
-    assert cy.table.submit(rules.Interrupt()) is TableRefusal.BID_STANDS
+    assert cy.view.submit(rules.Interrupt()) is TableRefusal.BID_STANDS
     await play(sessions, ann, rules.EndScene())
-    assert cy.table.sealing.mine == 30
-    assert cy.table.submit(rules.Bid(1)).reason is rules.Reason.ALREADY_CAST
+    assert cy.view.sealing.mine == 30
+    assert cy.view.submit(rules.Bid(1)).reason is rules.Reason.ALREADY_CAST
 
 
 async def test_half_a_table_branches_and_plays_on(party):
@@ -87,9 +87,9 @@ async def test_half_a_table_branches_and_plays_on(party):
 
 async def test_a_draft_and_table_talk_survive_a_restart(party):
     ann, ben = await party.gather(("Ann", "Ben"))
-    ben.table.draft = "The wheel begins to"
-    assert ann.table.say("Tea?") is None
+    ben.view.draft = "The wheel begins to"
+    assert ann.view.say("Tea?") is None
     await until(lambda: ben.table.remarks)
     ben = await party.reopen(ben)
-    assert ben.table.draft == "The wheel begins to"
+    assert ben.view.draft == "The wheel begins to"
     assert [(remark.name, remark.text) for remark in ben.table.talk()] == [("Ann", "Tea?")]

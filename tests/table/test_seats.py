@@ -18,7 +18,7 @@ from tests.table.party import agree, play, story, until
 async def carry(sessions, voters):
     await until(lambda: all(voter.table.state.phase == "vote" for voter in voters))
     for voter in voters:
-        assert voter.table.submit(rules.Vote(True)) is None
+        assert voter.view.submit(rules.Vote(True)) is None
     await until(lambda: all(s.table.state.phase != "vote" for s in sessions))
 
 
@@ -33,8 +33,8 @@ async def test_a_name_that_looks_like_another_is_turned_down(party, name, tmp_pa
 
 async def test_the_host_turns_someone_away_for_good(party):
     ann, ben, cy = await party.gather()
-    await play([ann, cy], ann, rules.Dismiss(ben.table.me))
-    await until(lambda: ben.standing is Standing.GONE)
+    await play([ann, cy], ann, rules.Dismiss(ben.view.seat))
+    await until(lambda: ben.view.standing is Standing.GONE)
     await ben.close()
     with pytest.raises(Denied) as denied:
         await party.join(ann, "Ben")
@@ -45,7 +45,7 @@ async def test_a_seat_is_opened_by_one_program_at_a_time(party):
     (ann,) = await party.gather(("Ann",))
     with pytest.raises(SeatInUse):
         await Session.resume(type(ann.seat).load(ann.seat.folder))
-    assert (await party.reopen(ann)).table.me == 0
+    assert (await party.reopen(ann)).view.seat == 0
 
 
 @pytest.mark.skipif(os.name != "posix", reason="file modes are POSIX")
@@ -60,20 +60,20 @@ async def test_joining_again_gives_the_same_seat_and_coins(party):
     await play([ann, ben, cy], ben, rules.Interrupt())
     await ben.close()
     back = await party.join(ann, "ben")
-    assert (back.table.me, back.table.state.players[1].coins) == (1, 24)
+    assert (back.view.seat, back.table.state.players[1].coins) == (1, 24)
 
 
 async def test_a_latecomer_is_let_in_by_any_player_and_a_vote(party):
     ann, ben, cy = await party.scene()
     await play([ann, ben, cy], ann, rules.Colour("Rain."))
     dee = await party.join(ben, "Dee")
-    assert (dee.standing, dee.table.length) == (Standing.JOINING, 1)
+    assert (dee.view.standing, dee.table.length) == (Standing.JOINING, 1)
     await play([ann, ben, cy], ann, rules.EndScene())
     await ann.close()
     await carry([ben, cy], [ben, cy])
     await agree([ben, cy, dee])
-    assert (dee.standing, story(dee)) == (Standing.SEATED, ["Rain."])
-    assert dee.table.state.players[dee.table.me].coins == 25
+    assert (dee.view.standing, story(dee)) == (Standing.SEATED, ["Rain."])
+    assert dee.table.state.players[dee.view.seat].coins == 25
 
 
 async def test_a_removed_seat_gets_nothing_more(party):
@@ -81,7 +81,7 @@ async def test_a_removed_seat_gets_nothing_more(party):
     await play([ann, ben, cy], ann, rules.Propose(rules.Remove(2)))
     await carry([ann, ben], [ben])
     await play([ann, ben], ann, rules.Colour("Now that we are alone..."))
-    await until(lambda: cy.standing is Standing.GONE and cy.table.online <= {2})
+    await until(lambda: cy.view.standing is Standing.GONE and cy.table.online <= {2})
     assert story(cy) == []
 
 
@@ -94,19 +94,21 @@ async def test_a_dead_laptops_seat_moves_to_a_new_one(party, tmp_path, monkeypat
     await carry([ann, ben], [ann, ben])
     await agree([ann, ben, new])
     await play([ann, ben, new], new, rules.Interrupt())
-    assert ann.table.state.turn == new.table.me == 2
+    assert ann.table.state.turn == new.view.seat == 2
     old = await party.reopen(cy)
-    await until(lambda: old.standing is Standing.GONE)
+    await until(lambda: old.view.standing is Standing.GONE)
 
 
 async def test_a_spectator_reads_but_neither_moves_nor_counts(party):
     ann, ben, cy = await party.scene()
     hall = await party.join(ben, "Hall", ben.watch_code())
-    await until(lambda: hall.standing is Standing.WATCHING and ann.table.spectators == ["Hall"])
+    await until(
+        lambda: hall.view.standing is Standing.WATCHING and ann.table.spectators == ["Hall"]
+    )
     await ben.close()
     await play([ann, cy, hall], ann, rules.Colour("Rain."))
     assert story(hall) == ["Rain."]
-    assert hall.table.submit(rules.Interrupt()) is hall.table.say("Hi") is TableRefusal.NO_SEAT
+    assert hall.view.submit(rules.Interrupt()) is hall.view.say("Hi") is TableRefusal.NO_SEAT
     assert (hall.code, hall.table.state.order, hall.table.state.majority) == (None, (0, 1, 2), 2)
 
 
