@@ -148,7 +148,7 @@ class Errands:
         path = typed_path(name or f"story-{self._session.info.lineage.games[-1].hex()[:6]}.html")
         try:
             export.write(self._table, path.suffix or "md", path)
-        except export.ExportError as error:
+        except export.ExportFailure as error:
             return refusal("cannot_export", str(error))
         text = _("The book of “{title}” is in {path}.")
         return Answer(

@@ -60,7 +60,7 @@ def export(
         books.save(book, output)
     except Failure as failure:
         fail(explain(failure))
-    except books.ExportError as error:
+    except books.ExportFailure as error:
         fail(str(error))
     if Path(output).expanduser().is_file():
         message = _("The book of “{title}” is in {path}.")

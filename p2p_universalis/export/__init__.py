@@ -5,14 +5,17 @@ import os
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from msgspec import json
+
+from p2p_universalis.export.html import page
+from p2p_universalis.export.markdown import markdown
+from p2p_universalis.present.book.contents import gather
 from p2p_universalis.storage import atomic
+from p2p_universalis.storage.seats import home
+from p2p_universalis.table.table import Table
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
-
-if TYPE_CHECKING:
-    from p2p_universalis.table.table import Table
 
 
 class Format(StrEnum):
@@ -23,7 +26,7 @@ class Format(StrEnum):
     HTML = "html"
 
 
-class ExportError(Exception):
+class ExportFailure(Exception):
     """Nothing was written. Its text gives the cause and the next step, in the player's language."""
 
 
@@ -36,36 +39,26 @@ def format_named(name: str) -> Format | None:
     return next((each for each in Format if each == _OTHER_NAMES.get(name, name)), None)
 
 
-def render(table: "Table", format: Format | str, mechanics: bool = False) -> str:
+def render(table: Table, format: Format | str, mechanics: bool = False) -> str:
     """The whole book. With `mechanics`, it holds bids, disputes, dice and cut scenes too."""
-    from p2p_universalis.export.book import gather
-
     match format_named(format):
         case Format.MARKDOWN:
-            from p2p_universalis.export.markdown import markdown
-
             return markdown(gather(table, mechanics))
         case Format.HTML:
-            from p2p_universalis.export.page import page
-
             return page(gather(table, mechanics))
         case Format.JSON:
-            from msgspec import json
-
             return json.format(json.encode(gather(table, mechanics)), indent=1).decode() + "\n"
     message = _("There is no format called “{name}”. Choose md, json or html.")
-    raise ExportError(message.format(name=one_line(format, 40)))
+    raise ExportFailure(message.format(name=one_line(format, 40)))
 
 
-def write(table: "Table", format: Format | str, path: Path | str, mechanics: bool = False) -> None:
-    """Write the book in one step: after an `ExportError`, an older file is as it was."""
+def write(table: Table, format: Format | str, path: Path | str, mechanics: bool = False) -> None:
+    """Write the book in one step: after an `ExportFailure`, an older file is as it was."""
     save(render(table, format, mechanics), path)
 
 
 def save(book: str, path: Path | str) -> None:
     """Put a rendered book in a file, as `write` does."""
-    from p2p_universalis.storage.seats import home
-
     shown, data = one_line(str(path)), book.encode()
     try:
         path = Path(path).expanduser()
@@ -73,12 +66,12 @@ def save(book: str, path: Path | str) -> None:
             path.write_bytes(data)  # A pipe or a device cannot be replaced; a folder refuses.
         elif path.resolve().is_relative_to((home() / "tables").resolve()):
             message = _("{path} is among the saved games. Choose another folder for the book.")
-            raise ExportError(message.format(path=shown))
+            raise ExportFailure(message.format(path=shown))
         else:
             _replace(path.resolve(), data)
     except (OSError, ValueError, RuntimeError) as error:
         why = one_line(getattr(error, "strerror", None) or str(error))
-        raise ExportError(_complaint(error).format(path=shown, why=why)) from error
+        raise ExportFailure(_complaint(error).format(path=shown, why=why)) from error
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from p2p_universalis.export.book import Book
+from p2p_universalis.present.book.contents import Book
 
 WIDTH = 640
 LEFT, RIGHT = 28, 604
@@ -13,7 +13,7 @@ _TICKS_APART = 26
 
 
 @dataclass(frozen=True)
-class Strip:
+class ChartStrip:
     name: str
     coins: int
     top: float
@@ -28,7 +28,7 @@ class Strip:
 class Chart:
     height: int
     most: int
-    strips: list[Strip]
+    strips: list[ChartStrip]
     ticks: list[tuple[float, int]]
     """(x, number) of as many scenes as there is room for."""
 
@@ -53,7 +53,7 @@ def chart(book: Book) -> Chart | None:
         line += f"H{RIGHT}"
         area = f"{line}V{base}H{start}Z"
         strips.append(
-            Strip(player.name, player.coins, base - _PLOT, base, line, area, points[-1][1])
+            ChartStrip(player.name, player.coins, base - _PLOT, base, line, area, points[-1][1])
         )
     ticks: list[tuple[float, int]] = []
     for scene in book.scenes:

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from p2p_universalis.export import captions
-from p2p_universalis.export.book import Book, Card, Fact, Paragraph, Voice
+from p2p_universalis.present.book import captions
+from p2p_universalis.present.book.contents import Book, BookCard, BookFact, BookParagraph, Voice
 from p2p_universalis.rules import FactKind
 from p2p_universalis.words.i18n import pgettext
 from p2p_universalis.words.lines import Role, Span
@@ -94,7 +94,7 @@ def _strong(text: str, before: str, after: str) -> str:
     return re.sub(r"\S(?:.*\S)?", mark, text)
 
 
-def _paragraphs(paragraphs: Iterable[Paragraph], tellers: bool) -> Iterator[str]:
+def _paragraphs(paragraphs: Iterable[BookParagraph], tellers: bool) -> Iterator[str]:
     for paragraph in paragraphs:
         text = _spans(paragraph.spans)
         if tellers and paragraph.by and paragraph.voice is not Voice.MECHANICS:
@@ -105,11 +105,11 @@ def _paragraphs(paragraphs: Iterable[Paragraph], tellers: bool) -> Iterator[str]
         yield re.sub("(?m)^", "> ", text) if paragraph.voice is Voice.MECHANICS else text
 
 
-def _fact(fact: Fact) -> str:
+def _fact(fact: BookFact) -> str:
     return f"- {_block(escape(fact.text))} *({escape(captions.fact_note(fact))})*"
 
 
-def _card(card: Card, labels: dict[int, str]) -> Iterator[str]:
+def _card(card: BookCard, labels: dict[int, str]) -> Iterator[str]:
     yield f"### {escape(card.label)}"
     template = captions.instance_of(labels[card.template]) if card.template else ""
     about = (captions.what(card), template, captions.importance(card))

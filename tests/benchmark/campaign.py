@@ -9,6 +9,7 @@ from unittest.mock import patch
 import msgspec
 
 from p2p_universalis import rules
+from p2p_universalis.bots.steady import leading_on
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
@@ -20,7 +21,7 @@ from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.reading import StoppedClock
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
-from tests.simulator.players import leading_on, toward_dice
+from tests.simulator.players import toward_dice
 
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eli"]
 IDENTITIES = [Identity(bytes([seat]) * 32) for seat in range(len(NAMES))]

@@ -11,7 +11,7 @@ import pytest
 
 from p2p_universalis import export, rules
 from p2p_universalis.export import chart
-from p2p_universalis.export.book import Book, gather
+from p2p_universalis.present.book.contents import Book, gather
 from p2p_universalis.table.session import Session
 from p2p_universalis.words.i18n import set_language
 from tests.export.games import NAMES, SETUP, do, mill, play, raced, wander

@@ -86,7 +86,7 @@ async def test_a_full_disk_leaves_the_older_book_as_it_was(saved, tmp_path, monk
         raise OSError(errno.ENOSPC, "No space left on device")
 
     (path := tmp_path / "a.md").write_text("older")
-    with monkeypatch.context() as patch, pytest.raises(export.ExportError, match="no room"):
+    with monkeypatch.context() as patch, pytest.raises(export.ExportFailure, match="no room"):
         patch.setattr(os, "fsync", full)
         export.write(saved.table, "md", path)
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "older")

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from p2p_universalis import export
-from p2p_universalis.export.book import Paragraph, Voice
 from p2p_universalis.export.markdown import _paragraphs
+from p2p_universalis.present.book.contents import BookParagraph, Voice
 from p2p_universalis.words.lines import Role, Span
 from tests.export.games import worded
 
@@ -59,7 +59,7 @@ pieces = st.lists(st.sampled_from([*"*_`[]<>&#|~\\-+=!.()1aя: \n“", "    ", "
 @given(st.lists(st.tuples(pieces.map("".join), st.booleans()), max_size=4))
 def test_any_prose_reads_back_with_the_paid_words_in_bold(parts):
     spans = [Span(text, Role.FACT if paid else Role.COLOUR) for text, paid in parts if text]
-    page = READER.render("".join(_paragraphs([Paragraph(1, "", Voice.PROSE, spans)], False)))
+    page = READER.render("".join(_paragraphs([BookParagraph(1, "", Voice.PROSE, spans)], False)))
     assert set(shape(page)) <= {"p", "br", "strong"}
 
     def letters(html):

@@ -4,10 +4,10 @@ import random
 from unittest.mock import Mock
 
 from p2p_universalis import rules
+from p2p_universalis.bots.steady import leading_on
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.table.seat_view import SeatView
 from tests.misbehaving.cheat import blamed
-from tests.simulator.players import leading_on
 from tests.simulator.world import World
 
 

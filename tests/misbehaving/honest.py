@@ -3,10 +3,10 @@
 import random
 
 from p2p_universalis import rules
+from p2p_universalis.bots.steady import leading_on
 from p2p_universalis.table.audit import audit_seat
 from tests import inside
 from tests.misbehaving.cheat import blamed, holds, is_linked, watch_judge
-from tests.simulator.players import leading_on
 from tests.table.party import agree, play, story, until
 
 

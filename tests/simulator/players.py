@@ -1,6 +1,7 @@
-"""What the simulated players do: anything at random, or whatever leads on."""
+"""What the simulated players do: anything at random, or whatever leads to dice."""
 
 from p2p_universalis import rules
+from p2p_universalis.bots.steady import leading_on
 from p2p_universalis.rules import Phase
 from tests.rules.player import choose
 
@@ -25,45 +26,3 @@ def toward_dice(state, seat, rng):
         return rules.Propose(rules.Resolve()) if pool.size else rules.BuyDice(2)
     theirs = [id for id in state.stage if state.components[id].controller not in (seat, None)]
     return rules.Obstacle((theirs[-1],), 2) if theirs else rules.Pass()
-
-
-def leading_on(state, seat, rng):
-    """The action that brings the next scene nearer, or None if it is not up to this seat."""
-    if seat not in rules.awaited(state):
-        return None
-    match state.phase:
-        case Phase.VOTE:
-            return rules.Vote(True)
-        case Phase.BIDDING:
-            return rules.Bid(rng.randint(0, min(rules.funds(state, seat), 3)))
-        case Phase.CHALLENGE if not state.challenge.escalated:
-            return rules.Escalate()
-        case Phase.ROLLING:
-            return _real_dice(state, seat, rng)
-        case Phase.COMPLICATION:
-            return rules.Propose(rules.Resolve())
-        case Phase.FRAMING | Phase.SCENE:
-            options = [
-                rules.EndScene(),
-                rules.Pass(),
-                rules.SetTime(rules.When.NOW),
-                rules.Create(rules.Kind.PROP if state.stage else rules.Kind.PLACE, "lamp"),
-                rules.Create(rules.Kind.PLACE, "yard"),
-            ]
-            if state.scene.place is None:
-                options.insert(3, options.pop())
-            return _first_legal(state, seat, options)
-    return rules.Pass()
-
-
-def _real_dice(state, seat, rng):
-    rolls = (
-        rules.Roll(tuple(rng.randint(1, 10) for _ in range(pool.size)), pool.seat)
-        for pool in state.complication.pools
-    )
-    return _first_legal(state, seat, rolls)
-
-
-def _first_legal(state, seat, actions):
-    legal = (a for a in actions if not isinstance(rules.apply(state, seat, a), rules.Refusal))
-    return next(legal, None)

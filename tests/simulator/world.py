@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cache
 
 from p2p_universalis import rules
+from p2p_universalis.bots.steady import leading_on
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
@@ -13,7 +14,7 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.table import admission, branching
 from tests.simulator.machine import Crash, Disk, Machine, Time
 from tests.simulator.network import Network
-from tests.simulator.players import leading_on, random_action, toward_dice
+from tests.simulator.players import random_action, toward_dice
 from tests.simulator.watchdog import Violation, Watchdog, held_by
 
 OPENINGS = 97

@@ -6,10 +6,11 @@ import msgspec
 import pytest
 
 from p2p_universalis import rules
+from p2p_universalis.bots import companions
+from p2p_universalis.bots.course import LEARNER, Course, Skill
 from p2p_universalis.rules import Kind, OfferKind, Phase
-from p2p_universalis.tui.tutorial import companions, practice
-from p2p_universalis.tui.tutorial.advice import Step, advice
-from p2p_universalis.tui.tutorial.course import LEARNER, Course, Skill
+from p2p_universalis.tui.tutorial import practice
+from p2p_universalis.tui.tutorial.advice import Lesson, advice
 from p2p_universalis.words.offers import offer_name
 
 
@@ -78,7 +79,7 @@ async def test_the_steps_come_in_order_and_teach_everything():
     course, heard = await learn(lambda table: None)
     steps = [each.step for each in heard]
     assert steps == sorted(steps)
-    assert set(steps) == set(Step)
+    assert set(steps) == set(Lesson)
     assert course.learned == set(Skill)
 
 
@@ -112,7 +113,7 @@ async def test_losing_the_roll():
 async def test_a_learner_who_does_anything_at_all(seed, monkeypatch):
     keys_and_dice = random.Random(seed)
     monkeypatch.setattr("secrets.token_bytes", keys_and_dice.randbytes)
-    monkeypatch.setattr("secrets.randbelow", keys_and_dice.randrange)
+    monkeypatch.setattr("p2p_universalis.bots.course.Random", lambda: keys_and_dice)
     chance, detours = random.Random(seed), iter(range(40))
 
     def stray(table):

@@ -6,12 +6,12 @@ import pytest
 from textual.widgets import Input
 
 from p2p_universalis import rules
+from p2p_universalis.bots.course import Skill
 from p2p_universalis.rules import OfferKind
 from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.tui.table.dialogs.move_form import MoveForm
 from p2p_universalis.tui.tutorial.advice import advice
 from p2p_universalis.tui.tutorial.coach import Coach
-from p2p_universalis.tui.tutorial.course import Skill
 from p2p_universalis.tui.widgets.dialog import Dialog
 from p2p_universalis.words.i18n import _, set_language
 from p2p_universalis.words.offers import offer_name

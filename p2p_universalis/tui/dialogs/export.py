@@ -54,7 +54,7 @@ class ExportForm(Form[None]):
             book = export.render(self._session.table, format, mechanics)
         try:
             await asyncio.to_thread(export.save, book, path)
-        except export.ExportError as error:
+        except export.ExportFailure as error:
             self.busy = False
             self.complain(str(error))
         else:

@@ -13,8 +13,8 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static, Tab, Tabs
 
-from p2p_universalis.export import captions
-from p2p_universalis.export.book import scene_at
+from p2p_universalis.present.book import captions
+from p2p_universalis.present.book.contents import scene_at
 from p2p_universalis.rules import Purse
 from p2p_universalis.rules.events import CoinsMoved, Why
 from p2p_universalis.table.session import Session

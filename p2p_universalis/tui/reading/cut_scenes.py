@@ -12,8 +12,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from p2p_universalis import commands, rules
-from p2p_universalis.export import captions
-from p2p_universalis.export.book import scene_at
+from p2p_universalis.present.book import captions
+from p2p_universalis.present.book.contents import scene_at
 from p2p_universalis.rules.events import Thing
 from p2p_universalis.rules.limits import IDS_PER_MOVE
 from p2p_universalis.table.session import Session

@@ -10,13 +10,13 @@ from textual.containers import Horizontal, HorizontalGroup
 from textual.widgets import Digits, Static
 
 from p2p_universalis import rules
-from p2p_universalis.export import book, captions
+from p2p_universalis.present.book import captions, contents
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import Standing
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.reading import pages
-from p2p_universalis.tui.reading.book import BookScreen
 from p2p_universalis.tui.reading.coins import CoinsScreen
+from p2p_universalis.tui.reading.book import BookScreen
 from p2p_universalis.tui.reading.notebook import NotebookScreen
 from p2p_universalis.tui.reading.recap import whose_turn
 from p2p_universalis.tui.reading.screen import ReadingScreen
@@ -111,7 +111,7 @@ class ProjectorScreen(ReadingScreen[None]):
         self._number.update(str(state.scene_number))
         lines = [plain(one_line(state.setup.title), pages.TITLE)]
         if state.scene and state.stage:
-            scene = book.scene_of(state, state.scene)
+            scene = contents.scene_of(state, state.scene)
             lines += [
                 plain(captions.scene_title(scene), "bold"),
                 plain(captions.scene_frame(scene)),

@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from p2p_universalis import rules
-from p2p_universalis.export import captions
-from p2p_universalis.export.book import scene_at
+from p2p_universalis.present.book import captions
+from p2p_universalis.present.book.contents import scene_at
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
 from p2p_universalis.tui.reading import pages

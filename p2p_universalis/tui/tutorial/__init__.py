@@ -3,10 +3,10 @@
 from functools import cache
 
 from p2p_universalis import rules
+from p2p_universalis.bots.course import Course
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.navigation import Navigator
 from p2p_universalis.tui.tutorial.coach import Coach
-from p2p_universalis.tui.tutorial.course import Course
 from p2p_universalis.words.i18n import _, language
 
 

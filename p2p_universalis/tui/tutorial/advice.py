@@ -4,14 +4,14 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from p2p_universalis import rules
+from p2p_universalis.bots.companions import gathering, rival
+from p2p_universalis.bots.course import LEARNER, OTTO, Course, Skill
 from p2p_universalis.rules import OfferKind, Phase
-from p2p_universalis.tui.tutorial.companions import gathering, rival
-from p2p_universalis.tui.tutorial.course import LEARNER, OTTO, Course, Skill
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer_name
 
 
-class Step(IntEnum):
+class Lesson(IntEnum):
     TENETS = auto()
     BID = auto()
     FRAME = auto()
@@ -25,7 +25,7 @@ class Step(IntEnum):
 
 
 class Advice(NamedTuple):
-    step: Step | None
+    step: Lesson | None
     why: str
     """What is going on."""
     do: str = ""
@@ -56,7 +56,7 @@ def advice(course: Course) -> Advice:
     if (framer := rules.acting_framer(state)) is not None and framer != LEARNER:
         why = _("{name} won the bid and frames this scene. It will be short; then you bid again.")
         turn = _("Press F5 to pass.") if state.turn == LEARNER else ""
-        return Advice(Step.BID, why.format(name=state.players[framer].name), turn)
+        return Advice(Lesson.BID, why.format(name=state.players[framer].name), turn)
     return _frame(state) if state.phase is Phase.FRAMING else _scene(course)
 
 
@@ -67,21 +67,23 @@ def _menu(kind: OfferKind) -> str:
 def _tenets(course: Course) -> Advice:
     state = course.table.state
     if state.turn != LEARNER:
-        return Advice(Step.TENETS, _("Mira and Otto take their turns. A tenet binds everyone."))
+        return Advice(Lesson.TENETS, _("Mira and Otto take their turns. A tenet binds everyone."))
     if Skill.TENET in course.learned:
         why = _("Tenets go round until everyone passes in a row. That is plenty for today.")
-        return Advice(Step.TENETS, why, _("Press F5 to pass."))
+        return Advice(Lesson.TENETS, why, _("Press F5 to pass."))
     why = _(
         "You, Mira and Otto will tell one story. First come tenets: ground rules, at 1 coin each."
     )
     return Advice(
-        Step.TENETS, why, _("Type one, such as “We live on a tiny island”, and press Enter.")
+        Lesson.TENETS, why, _("Type one, such as “We live on a tiny island”, and press Enter.")
     )
 
 
 def _bid(course: Course) -> Advice:
     if LEARNER not in course.table.awaited:
-        return Advice(Step.BID, _("Your bid is sealed. All bids are shown once everyone has bid."))
+        return Advice(
+            Lesson.BID, _("Your bid is sealed. All bids are shown once everyone has bid.")
+        )
     if course.table.state.scene:
         why = _(
             "A scene has ended, so everyone got coins. The next one is yours if you bid for it."
@@ -92,7 +94,7 @@ def _bid(course: Course) -> Advice:
             "it; the others keep their coins."
         )
     amount = min(5, course.table.state.players[LEARNER].coins)
-    return Advice(Step.BID, why, _("Type {amount} and press Enter.").format(amount=amount))
+    return Advice(Lesson.BID, why, _("Type {amount} and press Enter.").format(amount=amount))
 
 
 def _frame(state: rules.State) -> Advice:
@@ -106,7 +108,7 @@ def _frame(state: rules.State) -> Advice:
     else:
         why = _("Who is there? You control whoever you bring on stage.")
         do = _("Press Enter and make up a character, such as “hungry keeper”.")
-    return Advice(Step.FRAME, why, do)
+    return Advice(Lesson.FRAME, why, do)
 
 
 def _scene(course: Course) -> Advice:
@@ -117,40 +119,40 @@ def _scene(course: Course) -> Advice:
             why = _("A talking seagull? Otto has broken Mira's tenet. Objecting is free.")
         else:
             why = _("A talking seagull? If a move does not fit the story, object. It is free.")
-        return Advice(Step.CHALLENGE, why, _("Press F8 to challenge it, and give a reason."))
+        return Advice(Lesson.CHALLENGE, why, _("Press F8 to challenge it, and give a reason."))
     if state.turn == OTTO and "clouds" in course.said and course.wants_interrupt:
         why = _("Otto could go on for hours. For 1 coin you can take the turn from anyone.")
-        return Advice(Step.INTERRUPT, why, _("Press F6 to interrupt."))
+        return Advice(Lesson.INTERRUPT, why, _("Press F6 to interrupt."))
     if state.turn != LEARNER:
-        step = Step.INTERRUPT if "speech" in course.said else Step.PASS
+        step = Lesson.INTERRUPT if "speech" in course.said else Lesson.PASS
         why = _("The others narrate and pay just as you do. Watch the story and the stage.")
-        return Advice(Step.END if Skill.ROLL in learned else step, why)
+        return Advice(Lesson.END if Skill.ROLL in learned else step, why)
     if Skill.ROLL in learned:
         why = _("You framed this scene, so only you can end it. Then everyone gets more coins.")
-        return Advice(Step.END, why, _menu(OfferKind.END))
+        return Advice(Lesson.END, why, _menu(OfferKind.END))
     if Skill.COLOUR not in learned:
         why = _("Now tell the story. Plain narration is colour: it is free, and binds nobody.")
-        return Advice(Step.NARRATE, why, _("Type a sentence about your scene and press Enter."))
+        return Advice(Lesson.NARRATE, why, _("Type a sentence about your scene and press Enter."))
     if Skill.TRAIT not in learned:
         why = _(
             "What you pay for is a fact. Give your character a trait, such as “quick hands”: it "
             "will be worth a die later."
         )
-        return Advice(Step.NARRATE, why, _menu(OfferKind.TRAIT))
+        return Advice(Lesson.NARRATE, why, _menu(OfferKind.TRAIT))
     if (target := rival(state)) is None or course.wants_challenge or course.wants_interrupt:
         why = _("You narrate for as long as you like. Let us see what the others add.")
-        return Advice(Step.PASS, why, _("Press F5 to pass."))
+        return Advice(Lesson.PASS, why, _("Press F5 to pass."))
     why = _(
         "Get that pie! But “{name}” is not yours to command: to act on it, you start a "
         "complication, and dice decide."
     ).format(name=rules.label(state, target))
-    return Advice(Step.COMPLICATION, why, _menu(OfferKind.CONFLICT))
+    return Advice(Lesson.COMPLICATION, why, _menu(OfferKind.CONFLICT))
 
 
 def _vote(state: rules.State) -> Advice:
     vote = state.rounds[-1]
     if isinstance(vote.motion, rules.Resolve):
-        return Advice(Step.COMPLICATION, _("The dice roll once everyone agrees."))
+        return Advice(Lesson.COMPLICATION, _("The dice roll once everyone agrees."))
     if isinstance(vote.motion, rules.AdjustCoins) and vote.proposer != LEARNER:
         return Advice(None, _("Someone is out of coins, so your companions vote them a few more."))
     if isinstance(vote.motion, rules.CallFine) and LEARNER in rules.awaited(state):
@@ -161,19 +163,19 @@ def _vote(state: rules.State) -> Advice:
 def _dispute(state: rules.State) -> Advice:
     if state.turn == LEARNER and not state.players[LEARNER].coins:
         why = _("Coins decide now, but you have none to stake. Perhaps Mira will help.")
-        return Advice(Step.CHALLENGE, why, _("Press F5 to pass."))
+        return Advice(Lesson.CHALLENGE, why, _("Press F5 to pass."))
     if state.turn == LEARNER:
         why = _(
             "No agreement, so coins decide. Stake 1 on the challenger's side. In the form, Tab "
             "and Enter cite a tenet: a fact doubles your side."
         )
-        return Advice(Step.CHALLENGE, why, _menu(OfferKind.STAKE))
+        return Advice(Lesson.CHALLENGE, why, _menu(OfferKind.STAKE))
     why = _("The author may give in, or coins decide. If the challenge wins, the move is undone.")
-    return Advice(Step.CHALLENGE, why)
+    return Advice(Lesson.CHALLENGE, why)
 
 
 def _complication(course: Course) -> Advice:
-    state, step = course.table.state, Step.COMPLICATION
+    state, step = course.table.state, Lesson.COMPLICATION
     assert state.complication
     if state.phase is Phase.ROLLING:
         by_hand = state.rules.dice is rules.Option.TABLE and LEARNER in course.table.awaited
@@ -200,4 +202,4 @@ def _outcome(state: rules.State) -> Advice:
     else:
         why = _("You lost the roll, but losers get a coin for each die, and narrate second.")
     do = _("Type how it ends and press Enter. Then F5 keeps the coins that are left.")
-    return Advice(Step.OUTCOME, why, do if state.turn == LEARNER else "")
+    return Advice(Lesson.OUTCOME, why, do if state.turn == LEARNER else "")

@@ -7,10 +7,10 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Static
 
+from p2p_universalis.bots import companions
+from p2p_universalis.bots.course import Course
 from p2p_universalis.tui.navigation import app_of
-from p2p_universalis.tui.tutorial import companions
-from p2p_universalis.tui.tutorial.advice import Step, advice
-from p2p_universalis.tui.tutorial.course import Course
+from p2p_universalis.tui.tutorial.advice import Lesson, advice
 from p2p_universalis.tui.widgets.dialog import Confirm, Dialog
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
@@ -62,7 +62,7 @@ class Coach(Hint):
     def _changed(self) -> None:
         self.course.follow()
         step, why, do = advice(self.course)
-        count = plain(f"{step.value}/{len(Step)}  " if step else "", "bold $text-secondary")
+        count = plain(f"{step.value}/{len(Lesson)}  " if step else "", "bold $text-secondary")
         task = plain(f"\n→ {do}" if do else "", "bold")
         if (text := Content.assemble(count, plain(why), task)) != self.content:
             for strip in (self, *self._copies):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from p2p_universalis.export.book import Book, Card, Fact, Scene
+from p2p_universalis.present.book.contents import Book, BookCard, BookFact, BookScene
 from p2p_universalis.rules import FactKind, Kind, When
 from p2p_universalis.words import terms
 from p2p_universalis.words.i18n import _, ngettext, pgettext
@@ -52,12 +52,12 @@ def scene_name(number: int) -> str:
     return pgettext("book", "Scene {number}").format(number=number)
 
 
-def scene_title(scene: Scene) -> str:
+def scene_title(scene: BookScene) -> str:
     name = scene_name(scene.number)
     return f"{name}: {scene.place}" if scene.place else name
 
 
-def scene_frame(scene: Scene) -> str:
+def scene_frame(scene: BookScene) -> str:
     parts = [pgettext("book", "framed by {name}").format(name=scene.framer)]
     if scene.when and scene.when is not When.NOW:
         parts.append(": ".join(filter(None, [terms.when_name(scene.when), scene.time])))
@@ -72,7 +72,7 @@ def scene_frame(scene: Scene) -> str:
     return " · ".join(parts)
 
 
-def groups(cast: Sequence[Card]) -> Iterator[tuple[str, list[Card]]]:
+def groups(cast: Sequence[BookCard]) -> Iterator[tuple[str, list[BookCard]]]:
     """The cast by kind, the most important first."""
     names = {
         Kind.CHARACTER: pgettext("book", "Characters"),
@@ -84,7 +84,7 @@ def groups(cast: Sequence[Card]) -> Iterator[tuple[str, list[Card]]]:
             yield name, sorted(cards, key=lambda card: -card.importance)
 
 
-def what(card: Card) -> str:
+def what(card: BookCard) -> str:
     """`ranger · character · eliminated`."""
     parts = [card.role] if card.name else []
     parts.append(terms.kind_name(card.kind))
@@ -95,7 +95,7 @@ def what(card: Card) -> str:
     return " · ".join(parts)
 
 
-def importance(card: Card) -> str:
+def importance(card: BookCard) -> str:
     return pgettext("book", "importance {number}").format(number=card.importance)
 
 
@@ -103,7 +103,7 @@ def instance_of(template: str) -> str:
     return pgettext("book", "from the template {label}").format(label=template)
 
 
-def traits(facts: Iterable[Fact]) -> list[str]:
+def traits(facts: Iterable[BookFact]) -> list[str]:
     """The traits in force: `strong ×2`, `lame (harmful)`."""
     counts = Counter((fact.text, fact.kind) for fact in facts if not fact.removed)
     found = []
@@ -114,25 +114,25 @@ def traits(facts: Iterable[Fact]) -> list[str]:
     return found
 
 
-def former_traits(card: Card) -> str:
+def former_traits(card: BookCard) -> str:
     held = {card.name, *(trait.text for trait in card.traits if not trait.removed)}
     if lost := dict.fromkeys(trait.text for trait in card.traits if trait.text not in held):
         return pgettext("book", "No longer: {traits}").format(traits=", ".join(lost))
     return ""
 
 
-def origin(made: Card | Fact) -> str:
+def origin(made: BookCard | BookFact) -> str:
     """`Ann, scene 2`."""
     if not made.scene:
         return made.by
     return pgettext("book", "{name}, scene {number}").format(name=made.by, number=made.scene)
 
 
-def maker(made: Card | Fact) -> str:
+def maker(made: BookCard | BookFact) -> str:
     return pgettext("book", "Made by {origin}").format(origin=origin(made))
 
 
-def fact_note(fact: Fact) -> str:
+def fact_note(fact: BookFact) -> str:
     repealed = pgettext("book", "{origin}; repealed").format(origin=origin(fact))
     return repealed if fact.removed else origin(fact)
 
@@ -145,7 +145,7 @@ def house_rule_note() -> str:
     return pgettext("book", "set with the table")
 
 
-def appearances(card: Card) -> str:
+def appearances(card: BookCard) -> str:
     if not card.appearances:
         return pgettext("book", "Never on stage")
     if len(card.appearances) == 1:

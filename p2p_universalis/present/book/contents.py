@@ -26,7 +26,7 @@ class Voice(StrEnum):
     MECHANICS = auto()
 
 
-class Paragraph(Struct):
+class BookParagraph(Struct):
     move: int
     by: str
     voice: Voice
@@ -38,7 +38,7 @@ class Paragraph(Struct):
         return "".join(span.text for span in self.spans)
 
 
-class Player(Struct):
+class BookPlayer(Struct):
     name: str
     coins: int
     left: bool
@@ -46,7 +46,7 @@ class Player(Struct):
     """(move, coins after it), for each move that changed them."""
 
 
-class Fact(Struct):
+class BookFact(Struct):
     id: int
     kind: FactKind
     text: str
@@ -56,7 +56,7 @@ class Fact(Struct):
     removed: bool
 
 
-class Card(Struct):
+class BookCard(Struct):
     """A component. `traits` lacks its role and its present name, and keeps removed ones."""
 
     id: int
@@ -71,10 +71,10 @@ class Card(Struct):
     eliminated: bool
     is_template: bool
     template: int | None
-    traits: list[Fact]
+    traits: list[BookFact]
 
 
-class Scene(Struct):
+class BookScene(Struct):
     number: int
     opened: int
     framer: str
@@ -86,12 +86,12 @@ class Scene(Struct):
     resumed: bool
     ended: bool
     faded: bool
-    paragraphs: list[Paragraph]
+    paragraphs: list[BookParagraph]
 
 
 class CutScene(Struct):
     scene: int
-    paragraphs: list[Paragraph]
+    paragraphs: list[BookParagraph]
 
 
 class Book(Struct):
@@ -105,15 +105,15 @@ class Book(Struct):
     ended: bool
     moves: int
     mechanics: bool
-    players: list[Player]
+    players: list[BookPlayer]
     house_rules: list[str]
-    tenets: list[Fact]
-    opening: list[Paragraph]
+    tenets: list[BookFact]
+    opening: list[BookParagraph]
     """The mechanics before the first scene."""
-    scenes: list[Scene]
+    scenes: list[BookScene]
     story_order: list[int]
-    cast: list[Card]
-    facts: list[Fact]
+    cast: list[BookCard]
+    facts: list[BookFact]
     cut_scenes: list[CutScene]
 
 
@@ -121,7 +121,7 @@ def gather(table: Table, mechanics: bool) -> Book:
     """Only chosen fields are copied, so no key or ballot can slip in with the state."""
     state = table.state
     scenes = [scene_of(state, scene) for scene in rules.scenes(state)]
-    opening: list[Paragraph] = []
+    opening: list[BookParagraph] = []
     starts = {scene.opened: scene.paragraphs for scene in scenes}
     histories: defaultdict[int, dict[int, int]] = defaultdict(dict)
     chapter = opening
@@ -153,7 +153,7 @@ def gather(table: Table, mechanics: bool) -> Book:
         moves=state.moves,
         mechanics=mechanics,
         players=[
-            Player(_name(state, seat), player.coins, player.left, list(histories[seat].items()))
+            BookPlayer(_name(state, seat), player.coins, player.left, list(histories[seat].items()))
             for seat in state.seating
             # Someone who was turned away in the lobby never played.
             if not (player := state.players[seat]).left or histories[seat]
@@ -169,7 +169,7 @@ def gather(table: Table, mechanics: bool) -> Book:
     )
 
 
-def paragraphs(passage: Passage, mechanics: bool, struck: bool = False) -> Iterator[Paragraph]:
+def paragraphs(passage: Passage, mechanics: bool, struck: bool = False) -> Iterator[BookParagraph]:
     """A passage as a book prints it: without headings, and with its teller set apart."""
     if struck and not mechanics:
         return
@@ -185,15 +185,15 @@ def paragraphs(passage: Passage, mechanics: bool, struck: bool = False) -> Itera
             told = roles & {Role.COLOUR, Role.DIALOGUE} or not (departure or Role.WORDS in roles)
             spans = [span for span in line.spans if span.role not in dropped]
             voice = Voice.PROSE if told else Voice.FACTS
-            yield Paragraph(passage.number, line.by, voice, spans, struck)
+            yield BookParagraph(passage.number, line.by, voice, spans, struck)
         elif mechanics and line.layer is Layer.MECHANICS:
-            yield Paragraph(passage.number, line.by, Voice.MECHANICS, list(line.spans), struck)
+            yield BookParagraph(passage.number, line.by, Voice.MECHANICS, list(line.spans), struck)
 
 
-def scene_of(state: State, scene: rules.Scene) -> Scene:
+def scene_of(state: State, scene: rules.Scene) -> BookScene:
     """A scene's frame, without its paragraphs."""
     place = None if scene.place is None else label(state, scene.place)
-    return Scene(
+    return BookScene(
         number=scene.number,
         opened=scene.opened,
         framer=_name(state, scene.framer),
@@ -209,13 +209,13 @@ def scene_of(state: State, scene: rules.Scene) -> Scene:
     )
 
 
-def fact_of(state: State, fact: rules.Fact) -> Fact:
+def fact_of(state: State, fact: rules.Fact) -> BookFact:
     by, removed = _name(state, fact.author), fact.removed is not None
-    return Fact(fact.id, fact.kind, fact_text(fact), by, fact.scene, fact.about, removed)
+    return BookFact(fact.id, fact.kind, fact_text(fact), by, fact.scene, fact.about, removed)
 
 
-def card_of(state: State, component: rules.Component, traits: Iterable[Fact]) -> Card:
-    return Card(
+def card_of(state: State, component: rules.Component, traits: Iterable[BookFact]) -> BookCard:
+    return BookCard(
         id=component.id,
         kind=component.kind,
         label=label(state, component.id),
@@ -249,7 +249,7 @@ def _name(state: State, seat: int) -> str:
     return one_line(state.players[seat].name)
 
 
-def _extend(chapter: list[Paragraph], more: Iterable[Paragraph]) -> None:
+def _extend(chapter: list[BookParagraph], more: Iterable[BookParagraph]) -> None:
     """A run of one player's purchases becomes one paragraph, so that prose stays in front."""
     for new in more:
         last = chapter[-1] if chapter else None

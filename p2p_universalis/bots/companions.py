@@ -1,12 +1,12 @@
 """Mira and Otto. They look only at the game as it stands, so no detour leaves them stuck."""
 
-import secrets
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from p2p_universalis import rules
+from p2p_universalis.bots.course import LEARNER, MIRA, OTTO, Course
+from p2p_universalis.bots.steady import roll_real_dice
 from p2p_universalis.rules import Kind, Phase
-from p2p_universalis.tui.tutorial.course import LEARNER, MIRA, OTTO, Course
 from p2p_universalis.words.i18n import _
 
 _FIRST_BIDS = {MIRA: 2, OTTO: 1}
@@ -63,10 +63,8 @@ def _wishes(course: Course, seat: int) -> Iterator[_Wish]:
         case Phase.COMPLICATION:
             yield from _draws(state, seat)
         case Phase.ROLLING:
-            if state.complication and (pool := state.complication.pool(seat)):
-                yield _Wish(
-                    rules.Roll(tuple(secrets.randbelow(10) + 1 for _die in range(pool.size)))
-                )
+            if roll := roll_real_dice(state, seat, course.chance):
+                yield _Wish(roll)
         case Phase.OUTCOME:
             yield from _outcome(state, seat)
     yield _Wish(rules.Pass())

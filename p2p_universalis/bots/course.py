@@ -1,6 +1,7 @@
 """What the learner has done so far. It is read off the real game, so any order will do."""
 
 from enum import Enum, auto
+from random import Random
 
 from p2p_universalis import rules
 from p2p_universalis.table.table import Table
@@ -37,6 +38,8 @@ class Course:
         """The companions' lines, each with the move that played it."""
         self.finished = False
         self.congratulated = False
+        self.chance = Random()
+        """For the companions' dice, if the learner chooses to roll real ones."""
         self._read = 0
 
     def follow(self) -> None:

@@ -4,8 +4,9 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from p2p_universalis.export import captions, chart
-from p2p_universalis.export.book import Book
+from p2p_universalis.export import chart
+from p2p_universalis.present.book import captions
+from p2p_universalis.present.book.contents import Book
 from p2p_universalis.words import terms
 from p2p_universalis.words.i18n import _
 

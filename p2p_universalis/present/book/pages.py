@@ -1,11 +1,11 @@
-"""The pages of the book on the screen: of a component, of a fact and of a scene."""
+"""The pages of the contents on the screen: of a component, of a fact and of a scene."""
 
 from collections.abc import Iterable, Iterator
 
 from textual.content import Content
 
 from p2p_universalis import rules
-from p2p_universalis.export import book, captions
+from p2p_universalis.present.book import captions, contents
 from p2p_universalis.rules import Component, Fact, Scene, State
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import Passage
@@ -53,7 +53,7 @@ def scene_moves(table: Table, scene: Scene) -> range:
 
 
 def with_controller(state: State, component: Component) -> Content:
-    name = plain(book.label(state, component.id), "bold")
+    name = plain(contents.label(state, component.id), "bold")
     if component.controller is None:
         return name
     return name + plain(f" ({one_line(state.players[component.controller].name)})", MUTED)
@@ -62,12 +62,12 @@ def with_controller(state: State, component: Component) -> Content:
 def traits_of(state: State, component: Component) -> list[str]:
     """Without its role and name."""
     kinds = (rules.FactKind.TRAIT, rules.FactKind.FLAW)
-    return captions.traits(book.fact_of(state, t) for t in component.traits if t.kind in kinds)
+    return captions.traits(contents.fact_of(state, t) for t in component.traits if t.kind in kinds)
 
 
 def component_page(table: Table, component: Component, moves: list[int]) -> Iterator[Block]:
     state = table.state
-    card = book.card_of(state, component, ())
+    card = contents.card_of(state, component, ())
     yield said(card.label, TITLE)
     yield said(f"{captions.what(card)} · {captions.importance(card)}")
     if component.controller is not None:
@@ -81,7 +81,7 @@ def component_page(table: Table, component: Component, moves: list[int]) -> Iter
     if component.template is not None:
         title = _("Traits of the template {label}")
         inherited = _traits(traits_of(state, state.components[component.template]))
-        yield from section(title.format(label=book.label(state, component.template)), inherited)
+        yield from section(title.format(label=contents.label(state, component.template)), inherited)
     yield from section(pgettext("book", "History"), _history(table, component.id, moves))
 
 
@@ -96,7 +96,7 @@ def _history(table: Table, component: int, moves: list[int]) -> Iterator[Block]:
     for move in moves:
         if move in state.struck or move >= table.length:
             continue
-        if scene != (scene := book.scene_at(state, move)):
+        if scene != (scene := contents.scene_at(state, move)):
             yield said(captions.scene_name(scene), MUTED)
         lines = [line for line in tell(table.passage(move).events) if _is_news(line)]
         yield from (item(told(line).text) for line in lines[:1])
@@ -111,19 +111,19 @@ def fact_page(table: Table, fact: Fact) -> Iterator[Block]:
     yield said(fact_text(fact), "bold" if fact.removed is None else "strike")
     yield GAP
     yield said(terms.fact_kind_name(fact.kind).capitalize())
-    yield said(captions.maker(book.fact_of(state, fact)), MUTED)
+    yield said(captions.maker(contents.fact_of(state, fact)), MUTED)
     if fact.removed is not None and (seat := table.passage(fact.removed).seat) is not None:
-        where = captions.scene_name(book.scene_at(state, fact.removed))
+        where = captions.scene_name(contents.scene_at(state, fact.removed))
         repealed = _("Repealed by {name} ({scene})")
         yield said(repealed.format(name=state.players[seat].name, scene=where))
-    about = (item(plain(book.label(state, each))) for each in fact.about)
+    about = (item(plain(contents.label(state, each))) for each in fact.about)
     yield from section(pgettext("book", "Concerns"), about)
     if isinstance((passage := table.passage(fact.move)).action, rules.Sentence):
         yield from section(pgettext("book", "As it was told"), map(told, story_lines(passage)))
 
 
 def scene_heading(state: State, scene: Scene) -> Iterator[Block]:
-    frame = book.scene_of(state, scene)
+    frame = contents.scene_of(state, scene)
     yield said(captions.scene_title(frame), TITLE)
     yield said(captions.scene_frame(frame), MUTED)
 

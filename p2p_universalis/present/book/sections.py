@@ -1,11 +1,11 @@
-"""The sections of the book: what each lists, how a row looks, and which page it opens."""
+"""The sections of the contents: what each lists, how a row looks, and which page it opens."""
 
 from collections.abc import Iterable, Sequence
 
 from textual.content import Content
 
 from p2p_universalis import rules
-from p2p_universalis.export import book, captions
+from p2p_universalis.present.book import captions, contents
 from p2p_universalis.rules import FactKind, State, fold
 from p2p_universalis.table.table import Table
 from p2p_universalis.tui.reading import pages
@@ -59,7 +59,7 @@ class Components(Shelf):
         if (component := state.components.get(key)) is None:
             return Content()
         mark = "†" if component.eliminated else " " if component.controller is None else "●"
-        name = plain(book.label(state, key), MUTED if component.eliminated else "")
+        name = plain(contents.label(state, key), MUTED if component.eliminated else "")
         if component.name:
             name += plain(f", {one_line(component.role)}", MUTED)
         return beside(name, plain(f"{mark}{rules.importance(state, component):>3}", MUTED), width)
@@ -105,7 +105,7 @@ class Facts(Shelf):
         if known is None or known[0] is not fact:
             author = state.players[fact.author].name
             known = self._texts[key] = fact, fold(f"{fact_text(fact)} {author}")
-        text = known[1] + "".join(" " + fold(book.label(state, each)) for each in fact.about)
+        text = known[1] + "".join(" " + fold(contents.label(state, each)) for each in fact.about)
         return all(word in text for word in words)
 
 
@@ -127,7 +127,7 @@ class Tenets(Facts):
         return pages.said(self._given[key], "bold"), pages.GAP, pages.said(note, MUTED)
 
     def _keys(self, state: State) -> list[int]:
-        bought = (fact.id for fact in state.facts.values() if fact.kind in book.TENET_KINDS)
+        bought = (fact.id for fact in state.facts.values() if fact.kind in contents.TENET_KINDS)
         return [*self._given, *sorted(bought)]
 
     def _holds(self, state: State, key: int, words: Sequence[str]) -> bool:
@@ -149,7 +149,7 @@ class Scenes(Shelf):
         state = self.table.state
         if (scene := rules.find_scene(state, key)) is None:
             return Content()
-        place = "…" if scene.place is None else book.label(state, scene.place)
+        place = "…" if scene.place is None else contents.label(state, scene.place)
         text = plain(f"{key:>{len(str(state.scene_number))}} ", MUTED) + plain(place)
         if scene.when in (None, rules.When.NOW):
             return text
@@ -166,7 +166,7 @@ class Scenes(Shelf):
         if (scene := rules.find_scene(state, key)) is None:
             return False
         about = [str(key), scene.time, state.players[scene.framer].name]
-        frame = fold(" ".join([*about, *(book.label(state, each) for each in scene.stage)]))
+        frame = fold(" ".join([*about, *(contents.label(state, each) for each in scene.stage)]))
         told = chronicle(self.table)
         return all(
             word in frame or any(move not in state.struck for move in told.saying(key, word))

@@ -1,0 +1,1 @@
+"""Automatic players: the tutorial's companions, and those of tests and benchmarks."""

@@ -1,0 +1,1 @@
+"""The book of a game: what is exported, and the sections that are read on the screen."""
