@@ -27,7 +27,7 @@ def play(course: Course) -> bool:
     course.follow()
     for seat in (MIRA, OTTO):
         for action, line in _wishes(course, seat):
-            if line not in course.said and table.submit(action, seat) is None:
+            if line not in course.said and course.views[seat].submit(action) is None:
                 if line:
                     course.said[line] = table.state.moves
                 course.follow()

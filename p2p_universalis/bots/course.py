@@ -4,7 +4,7 @@ from enum import Enum, auto
 from random import Random
 
 from p2p_universalis import rules
-from p2p_universalis.table.table import Table
+from p2p_universalis.table.session import Session
 
 LEARNER, MIRA, OTTO = 0, 1, 2
 
@@ -31,8 +31,8 @@ _SHOWN_BY: dict[type, Skill] = {
 
 
 class Course:
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, session: Session) -> None:
+        self.table, self.views = session.table, session.views
         self.learned: set[Skill] = set()
         self.said: dict[str, int] = {}
         """The companions' lines, each with the move that played it."""

@@ -12,10 +12,10 @@ from p2p_universalis.cli.front import refused
 from p2p_universalis.cli.lines import Lines, Unreadable
 from p2p_universalis.cli.output import say
 from p2p_universalis.cli.plain import Plain
-from p2p_universalis.cli.tables import describe
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser, Sighting
 from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.present.game_lists import saved_game, table_nearby
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.storage.settings import Settings
@@ -79,10 +79,16 @@ class _Lobby:
             (_("Check this computer's network."), self._check),
             (_("Leave the program."), self._leave),
             *(
-                (_("Resume: {game}").format(game=describe(seat)), partial(Session.resume, seat))
+                (
+                    _("Resume: {game}").format(game=saved_game(seat).sentence),
+                    partial(Session.resume, seat),
+                )
                 for seat in saved_seats()
             ),
-            *((_nearby(table), partial(self._join, table)) for table in self._browser.tables),
+            *(
+                (table_nearby(table.advert).sentence, partial(self._join, table))
+                for table in self._browser.tables
+            ),
         ]
 
     async def _question(self, question: str) -> str:
@@ -142,18 +148,3 @@ class _Lobby:
 
     async def _leave(self) -> None:
         raise _Leave
-
-
-def _nearby(table: Sighting) -> str:
-    advert = table.advert
-    text = _("Nearby: “{title}”, {id}, hosted by {name}, players: {seats}, language: {language}.")
-    described = text.format(
-        title=advert.title,
-        id=advert.table.hex()[:6],
-        name=advert.host or "?",
-        seats=advert.seats,
-        language=advert.language or "?",
-    )
-    branch = _("It is a branch of another game.") if advert.branch else ""
-    full = "" if advert.open else _("No seat is free.")
-    return " ".join(filter(None, [described, branch, full, advert.pitch]))

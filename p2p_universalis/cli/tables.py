@@ -1,24 +1,20 @@
 """`universalis tables`."""
 
-from typing import TYPE_CHECKING
-
 from p2p_universalis.cli.output import AsJson, complain, say, tell
 from p2p_universalis.words.i18n import _
 
-if TYPE_CHECKING:
-    from p2p_universalis.storage.seats import SavedSeat
-
 
 def tables(as_json: AsJson = False) -> None:
+    from p2p_universalis.present.game_lists import saved_game
     from p2p_universalis.storage.seats import saved_seats, unreadable_seats
 
     seats, unreadable = saved_seats(), unreadable_seats()
     for seat in seats:
-        info = seat.info
+        info, sentence = seat.info, saved_game(seat).sentence
         tell(
             as_json,
             "table",
-            describe(seat) if as_json else f"{describe(seat)}\n    {seat.folder}",
+            sentence if as_json else f"{sentence}\n    {seat.folder}",
             table=seat.id,
             title=info.title,
             me=info.name,
@@ -33,18 +29,3 @@ def tables(as_json: AsJson = False) -> None:
         complain(failure, as_json=as_json)
     if not (seats or unreadable or as_json):
         say(_("There is no saved game on this computer. Host or join one first."))
-
-
-def describe(seat: "SavedSeat") -> str:
-    from p2p_universalis.words.terms import titled
-
-    info = seat.info
-    reached = _("at scene {number}") if info.scene else _("before the first scene")
-    text = _("“{title}”, {id}, as {name}, {reached}. At the table: {names}.").format(
-        title=info.title,
-        id=seat.id,
-        name=info.name,
-        reached=_("played to its end") if info.ended else reached.format(number=info.scene),
-        names=", ".join(info.players),
-    )
-    return titled(text, info.is_branch)

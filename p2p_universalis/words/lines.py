@@ -22,7 +22,9 @@ class Role(StrEnum):
     FAILURE = auto()
     # Around the story: on boards, cards and menus.
     PLAIN = auto()
+    TITLE = auto()
     STRONG = auto()
+    STRUCK = auto()  # no longer true
     MUTED = auto()
     PLAYER = auto()  # a player's name
     AWAITED = auto()  # what the table waits for

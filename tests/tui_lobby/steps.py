@@ -26,7 +26,7 @@ async def seated(pilot):
 
 async def saved_game(title="Winter court", names=("Ann", "Ben", "Cleo")):
     session = await Session.one_laptop(names, rules.Setup(title))
-    assert session.table.submit(rules.Tenet("It never stops snowing")) is None
+    assert session.view.submit(rules.Tenet("It never stops snowing")) is None
     await session.close()
     return session.seat
 

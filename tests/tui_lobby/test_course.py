@@ -14,9 +14,9 @@ from p2p_universalis.tui.tutorial.advice import Lesson, advice
 from p2p_universalis.words.offers import offer_name
 
 
-def as_advised(table, do):
+def as_advised(view, do):
     """What a learner who reads only the coach's instruction would play."""
-    offers = {offer.kind: offer for offer in table.offers()}
+    offers = {offer.kind: offer for offer in view.offers()}
     for kind in OfferKind:
         if f"“{offer_name(kind)}”" in do:
             return next(iter(offers[kind].choices())).action
@@ -35,10 +35,10 @@ def as_advised(table, do):
     return next(action for phrase, action in by_phrase.items() if phrase in do)
 
 
-def astray(table, chance):
+def astray(view, chance):
     """Anything legal that does not end the game, often with every coin at stake."""
     endings = (OfferKind.FINISH, OfferKind.BRANCH)
-    offer = chance.choice([offer for offer in table.offers() if offer.kind not in endings])
+    offer = chance.choice([offer for offer in view.offers() if offer.kind not in endings])
     action = chance.choice(list(offer.choices())).action
     if offer.kind is OfferKind.RULE:
         return chance.choice([
@@ -55,28 +55,28 @@ def astray(table, chance):
 async def learn(detour):
     """Play to the end, taking each `detour` that is not None. Returns the course and its advice."""
     session = await practice()
-    table, heard = session.table, []
-    course = Course(table)
+    view, heard = session.views[LEARNER], []
+    course = Course(session)
     try:
         for _ in range(400):
             course.follow()
             if course.finished:
                 return course, heard
             heard.append(advice(course))
-            if action := detour(table):
-                table.submit(action, LEARNER)
+            if action := detour(view):
+                view.submit(action)
             elif companions.play(course):
                 continue
             else:
                 assert heard[-1].do, f"everyone waits, and the coach says only: {heard[-1].why}"
-                assert table.submit(as_advised(table, heard[-1].do), LEARNER) is None, heard[-1]
+                assert view.submit(as_advised(view, heard[-1].do)) is None, heard[-1]
         pytest.fail(f"the lesson goes round in circles: {heard[-12:]}")
     finally:
         await session.close()
 
 
 async def test_the_steps_come_in_order_and_teach_everything():
-    course, heard = await learn(lambda table: None)
+    course, heard = await learn(lambda view: None)
     steps = [each.step for each in heard]
     assert steps == sorted(steps)
     assert set(steps) == set(Lesson)
@@ -85,8 +85,8 @@ async def test_the_steps_come_in_order_and_teach_everything():
 
 @pytest.mark.parametrize("amount", [0, 24])
 async def test_bidding_nothing_or_everything_every_time(amount):
-    def bid(table):
-        if table.state.phase is Phase.BIDDING and LEARNER in table.awaited:
+    def bid(view):
+        if view.state.phase is Phase.BIDDING and view.awaited:
             return rules.Bid(amount)
         return None
 
@@ -96,11 +96,11 @@ async def test_bidding_nothing_or_everything_every_time(amount):
 
 
 async def test_losing_the_roll():
-    def roll_badly(table):
-        state = table.state
+    def roll_badly(view):
+        state = view.state
         if state.phase is Phase.TENETS and state.turn == LEARNER and not state.tenets:
             return rules.SetRule(rules.RuleKey.DICE, option=rules.Option.TABLE)
-        if state.phase is Phase.ROLLING and LEARNER in table.awaited:
+        if state.phase is Phase.ROLLING and view.awaited:
             return rules.Roll((10,) * state.complication.pool(LEARNER).size)
         return None
 
@@ -116,9 +116,9 @@ async def test_a_learner_who_does_anything_at_all(seed, monkeypatch):
     monkeypatch.setattr("p2p_universalis.bots.course.Random", lambda: keys_and_dice)
     chance, detours = random.Random(seed), iter(range(40))
 
-    def stray(table):
+    def stray(view):
         if chance.random() < 0.4 and next(detours, None) is not None:
-            return astray(table, chance)
+            return astray(view, chance)
         return None
 
     course, _heard = await learn(stray)

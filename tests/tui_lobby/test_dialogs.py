@@ -39,7 +39,7 @@ async def test_a_branch_keeps_those_who_are_ticked():
     async with running(partial(Session.resume, await saved_game())) as pilot:
         stem = await seated(pilot)
         pilot.app.push_screen(side_screens.BranchForm(stem))
-        others = [name for seat, name in enumerate(players(stem)) if seat != stem.table.me]
+        others = [name for seat, name in enumerate(players(stem)) if seat != stem.view.seat]
         await sees(pilot, f"[x] {others[0]}")
         await press(pilot, "space")
         await sees(pilot, f"[ ] {others[0]}")
@@ -123,7 +123,7 @@ async def test_a_bundle_is_merged_at_the_table(tmp_path, friend):
     bundles.admit(host, bundles.ask("Ben", tmp_path / "request"))
     (imported,) = await bundles.import_file(await bundles.write(host, tmp_path / "first"))
     for action in (rules.Start(), rules.Tenet("Letters take a week")):
-        assert host.table.submit(action) is None
+        assert host.view.submit(action) is None
     await bundles.write(host, tmp_path / "second.universalis")
     async with running(partial(Session.resume, imported.seat, online=False)) as pilot:
         side_screens.receive_file(pilot.app.screen, await seated(pilot))

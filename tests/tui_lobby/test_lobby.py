@@ -142,7 +142,7 @@ async def test_one_laptop_checks_the_names():
 
 
 @pytest.mark.parametrize(
-    ("papers", "label", "why"),
+    ("info", "label", "why"),
     [(os.urandom(40), "Cannot be read", "is damaged"), (b'{"format": 99}', "newer", "format 99")],
     ids=["damaged", "newer"],
 )

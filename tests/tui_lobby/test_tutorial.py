@@ -6,7 +6,7 @@ import pytest
 from textual.widgets import Input
 
 from p2p_universalis import rules
-from p2p_universalis.bots.course import Skill
+from p2p_universalis.bots.course import LEARNER, Skill
 from p2p_universalis.rules import OfferKind
 from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.tui.table.dialogs.move_form import MoveForm
@@ -102,16 +102,16 @@ async def test_a_learner_who_passes_bids_nothing_and_changes_language():
         await press(pilot, "1")
         table = (await seated(pilot)).table
         for _round in range(2):
-            await until(pilot, lambda: table.state.turn == table.me)
+            await until(pilot, lambda: table.state.turn == LEARNER)
             await press(pilot, "f5")
         await sees(pilot, "Type 5")
         await answer(pilot, "0")
         await until(pilot, lambda: table.state.scene and table.state.scene.ended)
-        assert table.state.scene.framer != table.me
+        assert table.state.scene.framer != LEARNER
         pilot.app.set_language("ru")
         await sees(pilot, "Введите 5")
-        await answer(pilot, str(table.state.players[table.me].coins))
+        await answer(pilot, str(table.state.players[LEARNER].coins))
         await sees(pilot, "Сцена ваша")
-        assert rules.acting_framer(table.state) == table.me
+        assert rules.acting_framer(table.state) == LEARNER
         await obey(pilot, f"F2 «{offer_name(OfferKind.FINISH)}»")
         await sees(pilot, "История окончена")

@@ -9,11 +9,11 @@ from tests.tui_support import running
 class Reader(UniversalisApp):
     def __init__(self, screen):
         super().__init__()
-        self._first, self.answers = screen, []
+        self.first, self.answers = screen, []
 
     def on_mount(self, event):
         event.prevent_default()  # No lobby.
-        self.push_screen(self._first, self.answers.append)
+        self.push_screen(self.first, self.answers.append)
 
 
 @asynccontextmanager

@@ -91,6 +91,6 @@ async def test_what_a_rewind_takes_back_leaves_the_book(party):
         await pilot.press("down", "down")
         await sees(pilot, "New prop: horse")
         await until(pilot, lambda: ben.table.settled == ben.table.length - 1)
-        ann.table.merge(raw for _seq, raw in ben.table.game_loop.stored.store.since(0))
+        ann.table.exchange.merge(ben.table.exchange.entries())
         await sees(pilot, "boat")
         assert not shows(pilot.app, "horse")

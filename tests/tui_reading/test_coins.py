@@ -1,9 +1,10 @@
 """Where the coins came from and went."""
 
 from p2p_universalis import rules
+from p2p_universalis.present.book.story_index import SLICE
+from p2p_universalis.present.coins import Account
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.reading.chronicle import SLICE
-from p2p_universalis.tui.reading.coins import Account, CoinsScreen
+from p2p_universalis.tui.reading.coins import CoinsScreen
 from tests.export.games import NAMES, SETUP, mill, play, wander
 from tests.tui_reading.support import showing
 from tests.tui_support import sees
@@ -33,7 +34,7 @@ async def test_a_long_account_is_read_from_the_end_and_adds_up(party):
     session = await party.keep(Session.practice(NAMES, SETUP))
     table = session.table
     wander(table, 3, SLICE + 60)
-    accounts = [Account(table, seat) for seat in range(3)]
+    accounts = [Account(session.view, seat) for seat in range(3)]
     for account in accounts:
         account.read_on()
         assert not account.whole and account.rows[-1][0] >= table.length - SLICE

@@ -86,19 +86,15 @@ async def test_a_spectator_is_asked_before_a_deep_rewind(party, tmp_path):
             copy = shutil.copytree(session.seat.folder, tmp_path / f"{way}-{session.info.name}")
             pair.append(await party.keep(Session.resume(SavedSeat.load(copy), online=False)))
         do(pair[0].table, 0, *[rules.Colour(f"They go {way}.")] * (6 + len(ways)))
-        pair[1].table.merge(entries(pair[0]))
-        ways.append(entries(pair[1]))
+        pair[1].table.exchange.merge(pair[0].table.exchange.entries())
+        ways.append(list(pair[1].table.exchange.entries()))
     hall = await party.keep(Session.resume(hall.seat, online=False))
     async with showing(ProjectorScreen(hall)) as pilot:
         for way in ways:
-            hall.table.merge(way)
+            hall.table.exchange.merge(way)
         await sees(pilot, "They go north.", "have gone back", "Follow their story")
         await pilot.press("a")
         await sees(pilot, "They go south.")
-
-
-def entries(session):
-    return [raw for _seq, raw in session.table.game_loop.stored.store.since(0)]
 
 
 async def test_a_spectator_who_has_no_story_yet_is_told_so(party):

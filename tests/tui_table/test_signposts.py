@@ -3,13 +3,13 @@
 import json
 
 import pytest
+from p2p_universalis.tui.lobby.rows import seat_card, table_text
 
 from p2p_universalis import export, rules
 from p2p_universalis.cli.tables import tables
 from p2p_universalis.network.discovery.browser import Browser
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.lobby.rows import seat_card, table_text
 from p2p_universalis.words.i18n import set_language
 from tests.table import party as loopback
 from tests.tui_support import running, sees, shows, until

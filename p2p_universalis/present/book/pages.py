@@ -1,62 +1,41 @@
-"""The pages of the contents on the screen: of a component, of a fact and of a scene."""
+"""The pages of the book on a screen: of a component, of a fact and of a scene."""
 
-from collections.abc import Iterable, Iterator
-
-from textual.content import Content
+from collections.abc import Iterator
 
 from p2p_universalis import rules
 from p2p_universalis.present.book import captions, contents
+from p2p_universalis.present.paragraphs import (
+    GAP,
+    bullet,
+    headed,
+    news_of,
+    said,
+    story_line,
+)
+from p2p_universalis.present.parts import Paragraph
+from p2p_universalis.present.text import Text, listing, muted, strong, text
 from p2p_universalis.rules import Component, Fact, Scene, State
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import Passage
-from p2p_universalis.tui.widgets.panes import Block
-from p2p_universalis.tui.widgets.text import HEADING, MUTED, joined, plain, styled
 from p2p_universalis.words import terms
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _, pgettext
-from p2p_universalis.words.lines import Layer, Line, Role, one_line
+from p2p_universalis.words.lines import Layer, Role, one_line
 from p2p_universalis.words.story import tell
 
-GAP = Block()
-TITLE = "bold $text-primary"
 _LISTED_TRAITS = 6  # more than these run on in one paragraph
 
 
-def said(text: str, style: str = "") -> Block:
-    return Block(plain(text, style))
-
-
-def item(text: Content) -> Block:
-    return Block(plain("• ", MUTED) + text, 2)
-
-
-def section(title: str, blocks: Iterable[Block]) -> Iterator[Block]:
-    """Nothing at all if there are no blocks."""
-    for number, block in enumerate(blocks):
-        if not number:
-            yield from (GAP, said(title, HEADING))
-        yield block
-
-
-def story_lines(passage: Passage) -> list[Line]:
+def _story_of(passage: Passage) -> list[Paragraph]:
     lines = tell(passage.events)
-    return [line for line in lines if line.layer is Layer.STORY and line.by]
+    return [story_line(line) for line in lines if line.layer is Layer.STORY and line.by]
 
 
-def told(line: Line) -> Block:
-    return Block(styled(span for span in line.spans if span.role is not Role.PRICE), 2)
-
-
-def scene_moves(table: Table, scene: Scene) -> range:
-    following = rules.find_scene(table.state, scene.number + 1)
-    return range(scene.opened, following.opened if following else table.length)
-
-
-def with_controller(state: State, component: Component) -> Content:
-    name = plain(contents.label(state, component.id), "bold")
+def with_controller(state: State, component: Component) -> Text:
+    name = strong(contents.label(state, component.id))
     if component.controller is None:
         return name
-    return name + plain(f" ({one_line(state.players[component.controller].name)})", MUTED)
+    return name + muted(f" ({one_line(state.players[component.controller].name)})")
 
 
 def traits_of(state: State, component: Component) -> list[str]:
@@ -65,75 +44,71 @@ def traits_of(state: State, component: Component) -> list[str]:
     return captions.traits(contents.fact_of(state, t) for t in component.traits if t.kind in kinds)
 
 
-def component_page(table: Table, component: Component, moves: list[int]) -> Iterator[Block]:
+def component_page(table: Table, component: Component, moves: list[int]) -> Iterator[Paragraph]:
     state = table.state
     card = contents.card_of(state, component, ())
-    yield said(card.label, TITLE)
+    yield said(card.label, Role.TITLE)
     yield said(f"{captions.what(card)} · {captions.importance(card)}")
     if component.controller is not None:
         name = one_line(state.players[component.controller].name)
         yield said(_("On stage now, controlled by {name}").format(name=name))
     if (owner := rules.owner(state, component.id)) is not None:
         yield said(_("The own character of {name}").format(name=state.players[owner].name))
-    yield said(captions.maker(card), MUTED)
-    yield said(captions.appearances(card), MUTED)
-    yield from section(pgettext("book", "Traits"), _traits(traits_of(state, component)))
+    yield said(captions.maker(card), Role.MUTED)
+    yield said(captions.appearances(card), Role.MUTED)
+    yield from headed(pgettext("book", "Traits"), _traits(traits_of(state, component)))
     if component.template is not None:
         title = _("Traits of the template {label}")
         inherited = _traits(traits_of(state, state.components[component.template]))
-        yield from section(title.format(label=contents.label(state, component.template)), inherited)
-    yield from section(pgettext("book", "History"), _history(table, component.id, moves))
+        yield from headed(title.format(label=contents.label(state, component.template)), inherited)
+    yield from headed(pgettext("book", "History"), _history(table, component.id, moves))
 
 
-def _traits(traits: list[str]) -> list[Block]:
+def _traits(traits: list[str]) -> list[Paragraph]:
     if len(traits) <= _LISTED_TRAITS:
-        return [item(plain(trait)) for trait in traits]
-    return [Block(joined(*traits, by=" · "))]
+        return [bullet(text(trait)) for trait in traits]
+    return [Paragraph(listing(*traits))]
 
 
-def _history(table: Table, component: int, moves: list[int]) -> Iterator[Block]:
+def _history(table: Table, component: int, moves: list[int]) -> Iterator[Paragraph]:
     state, scene = table.state, None
     for move in moves:
         if move in state.struck or move >= table.length:
             continue
         if scene != (scene := contents.scene_at(state, move)):
-            yield said(captions.scene_name(scene), MUTED)
-        lines = [line for line in tell(table.passage(move).events) if _is_news(line)]
-        yield from (item(told(line).text) for line in lines[:1])
+            yield said(captions.scene_name(scene), Role.MUTED)
+        yield from (bullet(story_line(line).text) for line in news_of(table.passage(move))[:1])
 
 
-def _is_news(line: Line) -> bool:
-    return line.layer is not Layer.DETAIL and line.spans[0].role is not Role.HEADING
-
-
-def fact_page(table: Table, fact: Fact) -> Iterator[Block]:
+def fact_page(table: Table, fact: Fact) -> Iterator[Paragraph]:
     state = table.state
-    yield said(fact_text(fact), "bold" if fact.removed is None else "strike")
+    yield said(fact_text(fact), Role.STRONG if fact.removed is None else Role.STRUCK)
     yield GAP
     yield said(terms.fact_kind_name(fact.kind).capitalize())
-    yield said(captions.maker(contents.fact_of(state, fact)), MUTED)
+    yield said(captions.maker(contents.fact_of(state, fact)), Role.MUTED)
     if fact.removed is not None and (seat := table.passage(fact.removed).seat) is not None:
         where = captions.scene_name(contents.scene_at(state, fact.removed))
         repealed = _("Repealed by {name} ({scene})")
         yield said(repealed.format(name=state.players[seat].name, scene=where))
-    about = (item(plain(contents.label(state, each))) for each in fact.about)
-    yield from section(pgettext("book", "Concerns"), about)
+    about = (bullet(text(contents.label(state, each))) for each in fact.about)
+    yield from headed(pgettext("book", "Concerns"), about)
     if isinstance((passage := table.passage(fact.move)).action, rules.Sentence):
-        yield from section(pgettext("book", "As it was told"), map(told, story_lines(passage)))
+        yield from headed(pgettext("book", "As it was told"), _story_of(passage))
 
 
-def scene_heading(state: State, scene: Scene) -> Iterator[Block]:
+def scene_heading(state: State, scene: Scene) -> Iterator[Paragraph]:
     frame = contents.scene_of(state, scene)
-    yield said(captions.scene_title(frame), TITLE)
-    yield said(captions.scene_frame(frame), MUTED)
+    yield said(captions.scene_title(frame), Role.TITLE)
+    yield said(captions.scene_frame(frame), Role.MUTED)
 
 
-def scene_page(table: Table, scene: Scene) -> Iterator[Block]:
+def scene_page(table: Table, scene: Scene) -> Iterator[Paragraph]:
     state = table.state
     yield from scene_heading(state, scene)
     yield GAP
-    for move in scene_moves(table, scene):
-        if move not in state.struck and move < table.length:  # It is read late: see `Page`.
-            yield from map(told, story_lines(table.passage(move)))
+    following = rules.find_scene(state, scene.number + 1)
+    for move in range(scene.opened, following.opened if following else table.length):
+        if move not in state.struck and move < table.length:  # A rewind may come meanwhile.
+            yield from _story_of(table.passage(move))
     if not scene.ended and state.phase is not rules.Phase.ENDED:
-        yield from (GAP, said(_("This scene is still being played."), MUTED))
+        yield from (GAP, said(_("This scene is still being played."), Role.MUTED))

@@ -1,31 +1,40 @@
-"""The sections of the contents: what each lists, how a row looks, and which page it opens."""
+"""The sections of the book: what each lists, how a row reads, and which page it opens."""
 
 from collections.abc import Iterable, Sequence
 
-from textual.content import Content
-
 from p2p_universalis import rules
-from p2p_universalis.present.book import captions, contents
+from p2p_universalis.present.book import captions, contents, pages
+from p2p_universalis.present.book.story_index import story_index
+from p2p_universalis.present.paragraphs import (
+    GAP,
+    for_view,
+    said,
+)
+from p2p_universalis.present.parts import Paragraph
+from p2p_universalis.present.text import muted, text
 from p2p_universalis.rules import FactKind, State, fold
-from p2p_universalis.table.table import Table
-from p2p_universalis.tui.reading import pages
-from p2p_universalis.tui.reading.chronicle import chronicle
-from p2p_universalis.tui.widgets.panes import Block
-from p2p_universalis.tui.widgets.text import MUTED, beside, plain
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.words import terms
 from p2p_universalis.words.house import fact_text, in_force
 from p2p_universalis.words.i18n import _, pgettext
-from p2p_universalis.words.lines import one_line
+from p2p_universalis.words.lines import Role, one_line
 
 
-class Shelf:
+class Section:
     """A section. Its entries go by number: an id, or a scene's number."""
 
-    def __init__(self, table: Table, name: str, empty: str, legend: str = "") -> None:
-        self.table, self.name, self.empty, self.legend = table, name, empty, legend
+    def __init__(self, view: SeatView, name: str, empty: str, legend: str = "") -> None:
+        self.view, self.table, self.language = view, view.table, view.language
+        self.name, self.empty, self.legend = name, empty, legend
         self._listed: tuple[tuple[int, int], list[int]] | None = None
         self._texts: dict[int, tuple[object, str]] = {}  # what was searched last, and its words
 
+    @property
+    def can_act(self) -> bool:
+        """Whether the viewer can go from an entry to the moves that concern it."""
+        return False
+
+    @for_view
     def find(self, words: Sequence[str]) -> list[int]:
         """The entries that hold each of these folded words."""
         state, version = self.table.state, (self.table.length, self.table.rewinds)
@@ -34,10 +43,12 @@ class Shelf:
         keys = self._listed[1]
         return [key for key in keys if self._holds(state, key, words)] if words else keys
 
-    def row(self, key: int, width: int) -> Content:
+    @for_view
+    def row(self, key: int) -> Paragraph:
         raise NotImplementedError
 
-    def page(self, key: int) -> Iterable[Block]:
+    @for_view
+    def page(self, key: int) -> Iterable[Paragraph]:
         raise NotImplementedError
 
     def _keys(self, state: State) -> list[int]:
@@ -47,25 +58,31 @@ class Shelf:
         raise NotImplementedError
 
 
-class Components(Shelf):
+class ComponentSection(Section):
     """Those on stage first, then the newest."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, view: SeatView) -> None:
         empty = _("No characters, places or props yet.")
-        super().__init__(table, pgettext("book", "Components"), empty, _("● on stage  † gone"))
+        super().__init__(view, pgettext("book", "Components"), empty, _("● on stage  † gone"))
 
-    def row(self, key: int, width: int) -> Content:
+    @property
+    def can_act(self) -> bool:
+        return self.view.seat is not None and self.view.state.phase is not rules.Phase.ENDED
+
+    @for_view
+    def row(self, key: int) -> Paragraph:
         state = self.table.state
         if (component := state.components.get(key)) is None:
-            return Content()
+            return GAP
         mark = "†" if component.eliminated else " " if component.controller is None else "●"
-        name = plain(contents.label(state, key), MUTED if component.eliminated else "")
+        name = (muted if component.eliminated else text)(contents.label(state, key))
         if component.name:
-            name += plain(f", {one_line(component.role)}", MUTED)
-        return beside(name, plain(f"{mark}{rules.importance(state, component):>3}", MUTED), width)
+            name += muted(f", {one_line(component.role)}")
+        return Paragraph(name, muted(f"{mark}{rules.importance(state, component):>3}"))
 
-    def page(self, key: int) -> Iterable[Block]:
-        moves = chronicle(self.table).moves[key]
+    @for_view
+    def page(self, key: int) -> Iterable[Paragraph]:
+        moves = story_index(self.table).moves[key]
         return pages.component_page(self.table, self.table.state.components[key], moves)
 
     def _keys(self, state: State) -> list[int]:
@@ -80,20 +97,22 @@ class Components(Shelf):
         return all(word in known[1] for word in words)
 
 
-class Facts(Shelf):
+class FactSection(Section):
     """What was paid for and is neither a trait nor a tenet, the newest first."""
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(table, pgettext("book", "Facts"), _("No facts or events yet."))
+    def __init__(self, view: SeatView) -> None:
+        super().__init__(view, pgettext("book", "Facts"), _("No facts or events yet."))
 
-    def row(self, key: int, width: int) -> Content:
+    @for_view
+    def row(self, key: int) -> Paragraph:
         if (fact := self.table.state.facts.get(key)) is None:
-            return Content()
+            return GAP
         if fact.removed is None:
-            return plain(fact_text(fact))
-        return beside(plain(fact_text(fact), f"strike {MUTED}"), plain("†", MUTED), width)
+            return said(fact_text(fact))
+        return Paragraph(text(fact_text(fact), Role.STRUCK), muted("†"))
 
-    def page(self, key: int) -> Iterable[Block]:
+    @for_view
+    def page(self, key: int) -> Iterable[Paragraph]:
         return pages.fact_page(self.table, self.table.state.facts[key])
 
     def _keys(self, state: State) -> list[int]:
@@ -105,26 +124,30 @@ class Facts(Shelf):
         if known is None or known[0] is not fact:
             author = state.players[fact.author].name
             known = self._texts[key] = fact, fold(f"{fact_text(fact)} {author}")
-        text = known[1] + "".join(" " + fold(contents.label(state, each)) for each in fact.about)
-        return all(word in text for word in words)
+        searched = known[1] + "".join(
+            " " + fold(contents.label(state, each)) for each in fact.about
+        )
+        return all(word in searched for word in words)
 
 
-class Tenets(Facts):
+class TenetSection(FactSection):
     """In order of play. The house rules that came with the table lead, under negative keys."""
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
+    def __init__(self, view: SeatView) -> None:
+        super().__init__(view)
         self.name, self.empty = captions.heading("tenets"), _("Nobody has bought a tenet yet.")
-        self._given = dict(enumerate(in_force(table.state.setup.rules), -len(rules.RuleKey)))
+        self._given = dict(enumerate(in_force(view.state.setup.rules), -len(rules.RuleKey)))
 
-    def row(self, key: int, width: int) -> Content:
-        return plain(self._given[key]) if key < 0 else super().row(key, width)
+    @for_view
+    def row(self, key: int) -> Paragraph:
+        return said(self._given[key]) if key < 0 else super().row(key)
 
-    def page(self, key: int) -> Iterable[Block]:
+    @for_view
+    def page(self, key: int) -> Iterable[Paragraph]:
         if key >= 0:
             return super().page(key)
         note = captions.house_rule_note().capitalize()
-        return pages.said(self._given[key], "bold"), pages.GAP, pages.said(note, MUTED)
+        return said(self._given[key], Role.STRONG), GAP, said(note, Role.MUTED)
 
     def _keys(self, state: State) -> list[int]:
         bought = (fact.id for fact in state.facts.values() if fact.kind in contents.TENET_KINDS)
@@ -136,26 +159,27 @@ class Tenets(Facts):
         return super()._holds(state, key, words)
 
 
-class Scenes(Shelf):
+class SceneSection(Section):
     """In order of play, or of story time."""
 
-    def __init__(self, table: Table, *, by_story: bool) -> None:
+    def __init__(self, view: SeatView, *, by_story: bool) -> None:
         name = pgettext("book", "Story time") if by_story else captions.heading("scenes")
         legend = _("as they happen") if by_story else _("as they were played")
-        super().__init__(table, name, _("No scene has been played yet."), legend)
+        super().__init__(view, name, _("No scene has been played yet."), legend)
         self._order = rules.story_order if by_story else rules.scenes
 
-    def row(self, key: int, width: int) -> Content:
+    @for_view
+    def row(self, key: int) -> Paragraph:
         state = self.table.state
         if (scene := rules.find_scene(state, key)) is None:
-            return Content()
+            return GAP
         place = "…" if scene.place is None else contents.label(state, scene.place)
-        text = plain(f"{key:>{len(str(state.scene_number))}} ", MUTED) + plain(place)
-        if scene.when in (None, rules.When.NOW):
-            return text
-        return beside(text, plain(terms.when_name(scene.when or rules.When.NOW), MUTED), width)
+        number = muted(f"{key:>{len(str(state.scene_number))}} ")
+        when = terms.when_name(scene.when) if scene.when and scene.when != rules.When.NOW else ""
+        return Paragraph(number + text(place), muted(when))
 
-    def page(self, key: int) -> Iterable[Block]:
+    @for_view
+    def page(self, key: int) -> Iterable[Paragraph]:
         scene = rules.find_scene(self.table.state, key)
         return pages.scene_page(self.table, scene) if scene else ()
 
@@ -167,13 +191,14 @@ class Scenes(Shelf):
             return False
         about = [str(key), scene.time, state.players[scene.framer].name]
         frame = fold(" ".join([*about, *(contents.label(state, each) for each in scene.stage)]))
-        told = chronicle(self.table)
+        told = story_index(self.table)
         return all(
             word in frame or any(move not in state.struck for move in told.saying(key, word))
             for word in words
         )
 
 
-def shelves(table: Table) -> list[Shelf]:
-    scenes = Scenes(table, by_story=False), Scenes(table, by_story=True)
-    return [Components(table), Facts(table), Tenets(table), *scenes]
+@for_view
+def sections(view: SeatView) -> list[Section]:
+    scenes = SceneSection(view, by_story=False), SceneSection(view, by_story=True)
+    return [ComponentSection(view), FactSection(view), TenetSection(view), *scenes]

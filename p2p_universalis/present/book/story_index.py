@@ -11,7 +11,7 @@ SLICE = 200
 """How many passages are read between two keystrokes."""
 
 
-class Chronicle:
+class StoryIndex:
     def __init__(self, rewinds: int) -> None:
         self.rewinds = rewinds
         self.length = 0
@@ -43,13 +43,13 @@ class Chronicle:
 
 
 _WORDY = (events.Narrated, events.Spoke, events.FactAdded, events.TraitAdded)
-_KEPT: WeakKeyDictionary[Table, Chronicle] = WeakKeyDictionary()
+_KEPT: WeakKeyDictionary[Table, StoryIndex] = WeakKeyDictionary()
 
 
-def chronicle(table: Table) -> Chronicle:
-    """A table's chronicle outlives the screen, so that a long game is read through only once."""
+def story_index(table: Table) -> StoryIndex:
+    """A table's index outlives the screen, so that a long game is read through only once."""
     if table not in _KEPT or _KEPT[table].rewinds != table.rewinds:
-        _KEPT[table] = Chronicle(table.rewinds)
+        _KEPT[table] = StoryIndex(table.rewinds)
     return _KEPT[table]
 
 

@@ -7,6 +7,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from p2p_universalis import commands
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import TableRefusal
 from p2p_universalis.tui.navigation import app_of
@@ -19,9 +20,9 @@ from p2p_universalis.words.table import explain
 
 
 class BranchForm(Form[None]):
-    def __init__(self, session: Session, typed: str = "") -> None:
+    def __init__(self, session: Session, typed: str = "", view: SeatView | None = None) -> None:
         super().__init__(_("Branch the game"), _("Make the branch"))
-        self._session = session
+        self._session, self._view = session, view or session.view
         self._ticks: dict[int, Tick] = {}
         self._named = commands.players(typed, session.table.state) if typed else None
 
@@ -42,7 +43,7 @@ class BranchForm(Form[None]):
         yield Static(plain(_("Who stays with you? Space ticks a name.")), classes="hint gap")
         ticked = self._named if isinstance(self._named, tuple) else table.online
         for seat in table.state.order:
-            if seat != table.me:
+            if seat != self._view.seat:
                 name, here = table.state.players[seat].name, seat in table.online
                 label = name if here else _("{name} (not connected)").format(name=name)
                 self._ticks[seat] = Tick(label, seat in ticked)
@@ -56,11 +57,11 @@ class BranchForm(Form[None]):
     def _obstacle(self) -> str:
         if self._session.seat is None:
             return _("A practice game is not saved, so this is only for real games.")
-        return explain(TableRefusal.NO_SEAT) if self._session.table.me is None else ""
+        return explain(TableRefusal.NO_SEAT) if self._view.seat is None else ""
 
     def submit(self) -> None:
         keep = [seat for seat, tick in self._ticks.items() if tick.value]
-        if (me := self._session.table.me) is not None:
+        if (me := self._view.seat) is not None:
             keep.append(me)
-        app_of(self).open_seat(self._session.branch(keep))
+        app_of(self).open_seat(self._session.branch(keep, self._view))
         self.busy = True

@@ -60,7 +60,7 @@ class InviteDialog(Form[None]):
         session = self._session
         if session.code:
             code, watch = _spelled(session.code), _spelled(session.watch_code())
-        elif session.table.me is None:
+        elif session.view.seat is None:
             code = watch = plain(_("Only a seated player can let people in."))
         else:
             code = watch = plain(_("Until the game starts, ask the host."))

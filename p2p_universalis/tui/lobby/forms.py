@@ -12,11 +12,12 @@ from p2p_universalis.network import failures
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser, Sighting
 from p2p_universalis.network.pairing import codes
+from p2p_universalis.present.game_lists import table_nearby
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.lobby.rows import table_card
+from p2p_universalis.tui.lobby.cards import card
 from p2p_universalis.tui.navigation import Opening, app_of
 from p2p_universalis.tui.widgets.fields import Choice, Field
 from p2p_universalis.tui.widgets.form import BadField, Form, row
@@ -135,7 +136,7 @@ class JoinForm(SeatForm):
     def body(self) -> ComposeResult:
         typed = self._typed
         if self._table:
-            yield Static(table_card(self._table.advert, whole=True))
+            yield Static(card(table_nearby(self._table.advert), pitch_width=None))
         else:
             yield Static(plain(_("Ask someone at the table to say its code.")), classes="hint")
         example = _("a number and three words: 417-tiger-apple-moon")

@@ -12,11 +12,11 @@ from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from p2p_universalis.network.discovery.browser import Advert, Browser, Discovery
-from p2p_universalis.rules import fold
+from p2p_universalis.present import game_lists
 from p2p_universalis.storage.seats import SavedSeat, saved_seats, unreadable_seats
 from p2p_universalis.table.session import interfaces
 from p2p_universalis.tui.dialogs.network_check import NetworkCheck
-from p2p_universalis.tui.lobby import rows
+from p2p_universalis.tui.lobby.cards import card
 from p2p_universalis.tui.lobby.forms import JoinForm
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.widgets.dialog import Dialog, Notice, button
@@ -27,17 +27,11 @@ from p2p_universalis.words.network import discovery_status
 from p2p_universalis.words.table import explain
 
 
-def matches(wanted: str, text: str) -> bool:
-    """Whether each word of a search occurs in the text."""
-    folded = fold(text)
-    return all(word in folded for word in fold(wanted).split())
-
-
 def _ruled(options: Iterable[Option]) -> list[Option | None]:
     return [each for option in options for each in (option, None)][:-1]
 
 
-class _Return(Dialog[None]):
+class _ReturnDialog(Dialog[None]):
     """A player who dropped out picks the table from the list, and needs no code."""
 
     def __init__(self, seat: SavedSeat, join: Callable[[], JoinForm]) -> None:
@@ -98,8 +92,7 @@ class Nearby(Vertical):
     def _show(self) -> None:
         adverts = [table.advert for table in self.browser.tables]
         wanted = self._filter.value
-        found = [advert for advert in adverts if matches(wanted, rows.table_text(advert))]
-        found.sort(key=lambda a: (not a.open, a.started, a.title.casefold(), a.table))
+        found = game_lists.search_tables(adverts, wanted)
         count = f"{len(found)} / {len(adverts)}" if wanted else str(len(adverts))
         self.border_title = plain(_("Tables nearby") + (f": {count}" if adverts else ""))
         if found != self._listed:
@@ -107,7 +100,8 @@ class Nearby(Vertical):
             # The cursor stays on its table while others come and go.
             at = self._list.highlighted_option
             ids = [advert.table.hex() for advert in found]
-            self._list.set_options(_ruled(map(Option, map(rows.table_card, found), ids)))
+            cards = (card(game_lists.table_nearby(advert)) for advert in found)
+            self._list.set_options(_ruled(map(Option, cards, ids)))
             self._list.highlighted = ids.index(at.id) if at and at.id in ids else 0
         self._filter.display = bool(adverts or wanted)
         self._list.display = bool(found)
@@ -141,7 +135,7 @@ class Nearby(Vertical):
                 for seat in self.screen.query_one(Saved).seats:
                     info = seat.info
                     if info.lineage.games[-1] == table.advert.table and not info.spectator:
-                        self.app.push_screen(_Return(seat, join))
+                        self.app.push_screen(_ReturnDialog(seat, join))
                         return
                 self.app.push_screen(join())
 
@@ -161,9 +155,12 @@ class Saved(Vertical):
 
     def compose(self) -> ComposeResult:
         self.seats, self._unreadable = saved_seats(), unreadable_seats()
-        cards = [*map(rows.seat_card, self.seats), *map(rows.unreadable_card, self._unreadable)]
-        if cards:
-            yield Listing(*_ruled(map(Option, cards)), id="saved")
+        games = [
+            *map(game_lists.saved_game, self.seats),
+            *map(game_lists.unreadable_game, self._unreadable),
+        ]
+        if games:
+            yield Listing(*_ruled(Option(card(game)) for game in games), id="saved")
         else:
             yield Static(plain(_("Every game you play is saved here by itself.")), classes="hint")
 

@@ -7,14 +7,14 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.content import Content
 from textual.widgets import Input, Tab, Tabs
 
-from p2p_universalis.rules import Phase, fold
+from p2p_universalis.present.book.sections import sections
+from p2p_universalis.present.book.story_index import story_index
+from p2p_universalis.rules import fold
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.reading.chronicle import chronicle
 from p2p_universalis.tui.reading.screen import ReadingScreen
-from p2p_universalis.tui.reading.shelves import Components, shelves
 from p2p_universalis.tui.widgets.panes import Page, RowList
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import N_, _
@@ -45,114 +45,112 @@ class BookScreen(ReadingScreen[int]):
         Binding("right", "step(1)", show=False),
     ]
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, view: SeatView | None = None) -> None:
         title = _("The book of “{title}”").format(title=session.table.state.setup.title)
-        super().__init__(session, title)
-        self._shelves = shelves(self.table)
-        self._shelf = self._shelves[0]
+        super().__init__(session, view, title)
+        self._sections = sections(self.view)
+        self._section = self._sections[0]
         self._keys: list[int] = []
         self._opened: tuple[object, int | None] | None = None
-        self._sections = [Tab(plain(s.name), id=f"shelf-{n}") for n, s in enumerate(self._shelves)]
-        self._tabs = Tabs(*self._sections)
+        self._tab_list = [
+            Tab(plain(s.name), id=f"section-{n}") for n, s in enumerate(self._sections)
+        ]
+        self._tabs = Tabs(*self._tab_list)
         self._tabs.can_focus = False
         self._search = Input(placeholder=_("Type to search"), compact=True, select_on_focus=False)
-        self._index = RowList(self._row, focus=False)
+        self._rows = RowList(lambda row: self._section.row(self._keys[row]), focus=False)
         self._page = Page(focus=False)
 
     def body(self) -> ComposeResult:
         yield self._tabs
         yield self._search
-        yield Horizontal(self._index, self._page)
+        yield Horizontal(self._rows, self._page)
 
     @property
     def chosen(self) -> int | None:
-        return self._keys[self._index.cursor] if self._keys else None
+        return self._keys[self._rows.cursor] if self._keys else None
 
     def follow(self, moved: bool) -> None:
         if moved:
-            if not chronicle(self.table).read_on(self.table):
-                self.meanwhile(self._read_through)
+            if not story_index(self.table).read_on(self.table):
+                self.work_between_keys(self._read_through)
             self._list(self.chosen)
 
     async def _read_through(self) -> None:
-        while not chronicle(self.table).read_on(self.table):
+        while not story_index(self.table).read_on(self.table):
             await asyncio.sleep(0)
         self._list(self.chosen)
 
     def _list(self, keep: int | None = None) -> None:
         words = fold(self._search.value).split()
-        for tab, shelf in zip(self._sections, self._shelves, strict=True):
-            found = shelf.find(words)
-            if tab.label_text != (label := f"{shelf.name} {len(found)}"):
+        for tab, section in zip(self._tab_list, self._sections, strict=True):
+            found = section.find(words)
+            if tab.label_text != (label := f"{section.name} {len(found)}"):
                 tab.label = plain(label)
-            if shelf is self._shelf:
+            if section is self._section:
                 self._keys = found
         cursor = self._keys.index(keep) if keep is not None and keep in self._keys else 0
-        empty = _("Nothing matches.") if words else self._shelf.empty
-        self._index.show(len(self._keys), cursor, empty)
-        self._index.border_subtitle = plain(self._shelf.legend)
+        empty = _("Nothing matches.") if words else self._section.empty
+        self._rows.show(len(self._keys), cursor, empty)
+        self._rows.border_subtitle = plain(self._section.legend)
         self._open()
-
-    def _row(self, number: int, width: int) -> Content:
-        return self._shelf.row(self._keys[number], width)
 
     @on(RowList.Moved)
     def _open(self) -> None:
         if self._seen != (self.table.length, self.table.rewinds):
             return  # The list is about to be made anew.
-        before, self._opened = self._opened, (self._shelf, self.chosen)
-        blocks = () if self.chosen is None else self._shelf.page(self.chosen)
-        self._page.show(blocks, same=before == self._opened)
-        unread = chronicle(self.table).length < self.table.length
+        before, self._opened = self._opened, (self._section, self.chosen)
+        page = () if self.chosen is None else self._section.page(self.chosen)
+        self._page.show(page, same=before == self._opened)
+        unread = story_index(self.table).length < self.table.length
         self._page.border_subtitle = plain(_("Reading the story…") if unread else "")
-        self.offer("read", "act")
+        self.refresh_footer("read", "act")
 
     def on_input_changed(self) -> None:
         self._list()
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
-        if (shelf := self._shelves[self._sections.index(event.tab)]) is not self._shelf:
-            self._shelf = shelf
-            self._spread(False)
+        if (section := self._sections[self._tab_list.index(event.tab)]) is not self._section:
+            self._section = section
+            self._widen_page(False)
             self._list()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "read":
             return self.chosen is not None and not self.has_class("-reading")
         if action == "act":
-            playing = self.table.me is not None and self.table.state.phase is not Phase.ENDED
-            return playing and self.chosen is not None and isinstance(self._shelf, Components)
+            return self.chosen is not None and self._section.can_act
         return True
 
     def action_turn(self, by: int) -> None:
-        place = (self._shelves.index(self._shelf) + by) % len(self._shelves)
-        self._tabs.active = f"shelf-{place}"
+        place = (self._sections.index(self._section) + by) % len(self._sections)
+        self._tabs.active = f"section-{place}"
 
     def action_step(self, by: int) -> None:
-        self._index.action_step(by)
+        self._rows.action_step(by)
 
     def action_leap(self, by: int) -> None:
         if self.has_class("-reading"):
             self._page.action_page(by)
         else:
-            self._index.action_leap(by)
+            self._rows.action_leap(by)
 
     @on(RowList.Opened)
     def action_read(self) -> None:
-        self._spread(True)
+        self._widen_page(True)
 
     def action_act(self) -> None:
         self.close(self.chosen)
 
     def action_back(self) -> None:
         if self.has_class("-reading"):
-            self._spread(False)
+            self._widen_page(False)
         else:
             self.close(None)
 
-    def _spread(self, reading: bool) -> None:
+    def _widen_page(self, reading: bool) -> None:
         """Give the page the whole width and the arrow keys, or hand them back to the list."""
         self.set_class(reading, "-reading")
         self._page.can_focus = reading
         self.set_focus(self._page if reading else self._search)
-        self.offer("read", "act")
+        self.refresh_footer("read", "act")

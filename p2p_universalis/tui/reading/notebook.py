@@ -7,15 +7,15 @@ from textual.app import ComposeResult
 from textual.widgets import Static, TextArea
 from textual.widgets.text_area import Edit, EditResult, Location, Selection
 
+from p2p_universalis.present.notebook import who_writes
 from p2p_universalis.replica.edits import Splice, apply, carry, diff
 from p2p_universalis.replica.limits import NOTE_CHARACTERS
 from p2p_universalis.replica.notebook import NotebookFull
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _, pgettext
-from p2p_universalis.words.lines import one_line
-from p2p_universalis.words.terms import listed
 
 # What a terminal would obey, and what the widget would take for the end of a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,7 +26,7 @@ def _masked(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
 
 
-class _Paper(TextArea):
+class _NoteArea(TextArea):
     def edit(self, edit: Edit) -> EditResult:
         edit.text = _masked(re.sub("\r\n?", "\n", edit.text))  # It may have been pasted.
         return super().edit(edit)
@@ -57,34 +57,24 @@ class NotebookScreen(ReadingScreen[None]):
     """
     AUTO_FOCUS = "TextArea"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, pgettext("notebook", "The shared notebook"))
+    def __init__(self, session: Session, view: SeatView | None = None) -> None:
+        super().__init__(session, view, pgettext("notebook", "The shared notebook"))
         self._notebook = self.table.notebook
         self._editor = self._notebook.editor()
-        self._paper = _Paper(_masked(self._editor.text), classes="pane")
+        self._area = _NoteArea(_masked(self._editor.text), classes="pane")
         self._hint = Static(classes="hint")
         self._complaint = Static(id="complaint", classes="hint")
         self._complaint.display = False
 
     def body(self) -> ComposeResult:
-        yield from (self._hint, self._paper, self._complaint)
+        yield from (self._hint, self._area, self._complaint)
 
     def follow(self, moved: bool) -> None:
-        self._paper.read_only = self.table.me is None
-        if (hint := plain(self._company())) != self._hint.content:
+        self._area.read_only = self.view.seat is None
+        hint = plain(who_writes(self.view, one_laptop=self.session.info.local))
+        if hint != self._hint.content:
             self._hint.update(hint)
         self._exchange()
-
-    def _company(self) -> str:
-        table = self.table
-        if table.me is None:
-            return _("Only the players write here. You can read along.")
-        if others := sorted(table.online - set(table.seats)):
-            names = listed(one_line(table.state.players[seat].name) for seat in others)
-            return _("Free for everybody to write in. Here now: {names}.").format(names=names)
-        if self.session.info.local:
-            return _("Free for everybody to write in. Nothing here is a fact.")
-        return _("Nobody else is in reach. What you write is kept, and merged when you meet.")
 
     def on_text_area_changed(self) -> None:
         self._exchange()
@@ -95,18 +85,18 @@ class NotebookScreen(ReadingScreen[None]):
     def _exchange(self) -> None:
         if self.table.broken:
             return
-        self._paper.splice(self._hand_in())
+        self._area.splice(self._hand_in())
         if self._notebook is not self.table.notebook:  # The store was repaired.
             self._notebook = self.table.notebook
             self._editor = self._notebook.editor()
-            self._paper.splice(diff(self._paper.text, _masked(self._editor.text)))
+            self._area.splice(diff(self._area.text, _masked(self._editor.text)))
         used = _("{used} of {limit} characters")
         used = used.format(used=len(self._editor.text), limit=NOTE_CHARACTERS)
-        self._paper.border_subtitle = plain(used)
+        self._area.border_subtitle = plain(used)
 
     def _hand_in(self) -> list[Splice]:
         """Give the notebook what was typed, and return the edits that the widget lacks."""
-        known, shown = self._editor.text, self._paper.text
+        known, shown = self._editor.text, self._area.text
         typed = diff(_masked(known), shown)
         try:
             lacking = self._editor.exchange(apply(known, typed))

@@ -1,6 +1,5 @@
 """The story and the stage for a room to watch: few things, set large and far apart."""
 
-from collections.abc import Iterator
 from typing import ClassVar
 
 from textual import events
@@ -10,24 +9,18 @@ from textual.containers import Horizontal, HorizontalGroup
 from textual.widgets import Digits, Static
 
 from p2p_universalis import rules
-from p2p_universalis.present.book import captions, contents
+from p2p_universalis.present import projector, recap
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.values import Standing
 from p2p_universalis.tui.navigation import app_of
-from p2p_universalis.tui.reading import pages
-from p2p_universalis.tui.reading.coins import CoinsScreen
 from p2p_universalis.tui.reading.book import BookScreen
+from p2p_universalis.tui.reading.coins import CoinsScreen
 from p2p_universalis.tui.reading.notebook import NotebookScreen
-from p2p_universalis.tui.reading.recap import whose_turn
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.story import StoryView
-from p2p_universalis.tui.widgets.panes import Block, Page
-from p2p_universalis.tui.widgets.text import MUTED, joined, plain
-from p2p_universalis.words import table as table_words
-from p2p_universalis.words import terms
-from p2p_universalis.words.house import fact_text
-from p2p_universalis.words.i18n import N_, _, pgettext
-from p2p_universalis.words.lines import one_line
+from p2p_universalis.tui.widgets.panes import Page
+from p2p_universalis.tui.widgets.text import joined, plain, styled
+from p2p_universalis.words.i18n import N_
 
 _PURSE_WIDTH = 12  # what a player needs for large digits
 
@@ -48,7 +41,7 @@ class ProjectorScreen(ReadingScreen[None]):
         #purses Digits.-awaited { color: $text-primary; border-subtitle-color: $text-primary; }
         #crowd, #now { height: auto; padding: 0 1; text-align: center; text-style: bold; }
         #now { background: $panel; }
-        #now.-amiss { color: $text-warning; text-style: bold reverse; }
+        #now.-warning { color: $text-warning; text-style: bold reverse; }
     }
     """
     AUTO_FOCUS = "StoryView"
@@ -60,8 +53,8 @@ class ProjectorScreen(ReadingScreen[None]):
         Binding("n", "notebook", N_("Notebook")),
     ]
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "")
+    def __init__(self, session: Session, view: SeatView | None = None) -> None:
+        super().__init__(session, view, "")
         self._number, self._titles = Digits(id="number"), Static(id="titles")
         self._stage = Page()
         self._purses = [Digits() for _seat in range(rules.limits.MAX_PLAYERS)]
@@ -76,91 +69,39 @@ class ProjectorScreen(ReadingScreen[None]):
         yield from (self._crowd, self._now)
 
     def follow(self, moved: bool) -> None:
-        amiss = self._amiss()
-        self._now.update(plain(amiss or whose_turn(self.table, None)))
-        self._now.set_class(bool(amiss), "-amiss")
+        warning = projector.warning(self.view)
+        self._now.update(plain(warning or recap.whose_turn(self.view, for_a_room=True)))
+        self._now.set_class(bool(warning), "-warning")
         self._show_purses()
-        self.offer("accept")
+        self.refresh_footer("accept")
         if moved:
-            self._show_titles()
-            staged = bool(self.table.state.stage)
-            title = pgettext("projector", "On stage") if staged else captions.heading("tenets")
+            state = self.view.state
+            self._number.display = bool(state.stage)
+            self._number.update(str(state.scene_number))
+            self._titles.update(plain("\n").join(map(styled, projector.titles(self.view))))
+            roomy = len(state.stage) * 4 <= self.size.height
+            title, paragraphs = projector.stage(self.view, roomy=roomy)
             self._stage.border_title = plain(title)
-            self._stage.show(list(self._staged() if staged else self._tenets()), same=True)
+            self._stage.show(paragraphs, same=True)
 
     def on_resize(self, event: events.Resize) -> None:
         self._show_purses()
 
-    def _amiss(self) -> str:
-        standing, table = self.session.standing, self.table
-        if standing is Standing.GONE:
-            return table_words.explain(standing)
-        if table.progress:
-            return table_words.progress(*table.progress)
-        if standing is Standing.JOINING:
-            return _("Joining the table. The story will appear in a moment.")
-        if table.rewind:
-            return _("The players have gone back and tell the story differently.")
-        if not table.online and table.state.phase is not rules.Phase.ENDED:
-            return _("No player is in reach. The story will go on here when one is back.")
-        return ""
-
-    def _show_titles(self) -> None:
-        state = self.table.state
-        self._number.display = bool(state.stage)
-        self._number.update(str(state.scene_number))
-        lines = [plain(one_line(state.setup.title), pages.TITLE)]
-        if state.scene and state.stage:
-            scene = contents.scene_of(state, state.scene)
-            lines += [
-                plain(captions.scene_title(scene), "bold"),
-                plain(captions.scene_frame(scene)),
-            ]
-        else:
-            lines += [
-                plain(terms.phase_name(state.phase), "bold"),
-                plain(one_line(state.setup.pitch)),
-            ]
-        self._titles.update(plain("\n").join(lines))
-
     def _show_purses(self) -> None:
-        state, awaited = self.table.state, self.table.awaited
-        seats = state.order if state.phase is not rules.Phase.LOBBY else ()
-        large = len(seats) * _PURSE_WIDTH <= self.size.width and self.size.height >= 20
-        names = {
-            seat: ("▶ " if seat in awaited else "") + one_line(state.players[seat].name)
-            for seat in state.order
-        }
+        purses = projector.purses(self.view)
+        fit = len(purses) * _PURSE_WIDTH <= self.size.width and self.size.height >= 20
+        large = fit and any(purse.coins is not None for purse in purses)
         for place, digits in enumerate(self._purses):
-            digits.display = large and place < len(seats)
-            if digits.display:
-                digits.update(str(state.players[seats[place]].coins))
-                digits.border_subtitle = plain(names[seats[place]])
-                digits.set_class(seats[place] in awaited, "-awaited")
-        self._crowd.display = not (large and seats)
-        crowd = [f"{names[s]} {state.players[s].coins}" for s in seats] or list(names.values())
-        self._crowd.update(joined(*(each.replace(" ", "\xa0") for each in crowd), by=" · "))
-
-    def _tenets(self) -> Iterator[Block]:
-        state = self.table.state
-        return (pages.item(plain(fact_text(state.facts[id]), "bold")) for id in state.tenets)
-
-    def _staged(self) -> Iterator[Block]:
-        state = self.table.state
-        if fight := state.complication:
-            yield pages.said(terms.phase_name(rules.Phase.COMPLICATION), pages.TITLE)
-            for side in rules.Side:
-                yield pages.said(f"{terms.side_name(side)}: {terms.dice(fight.dice(side))}", "bold")
-            yield pages.GAP
-        roomy = len(state.stage) * 4 <= self.size.height
-        for component in (state.components[id] for id in state.stage):
-            yield Block(pages.with_controller(state, component), 2)
-            role = [one_line(component.role)] if component.name else []
-            if traits := ", ".join([*role, *pages.traits_of(state, component)]):
-                text = plain(f"  {traits}", MUTED)
-                yield Block(text.truncate(self.size.width // 2, ellipsis=True), 2)
-            if roomy:
-                yield pages.GAP
+            digits.display = large and place < len(purses)
+        crowd = []
+        for digits, (name, coins, awaited) in zip(self._purses, purses, strict=False):
+            name = f"▶ {name}" if awaited else name
+            digits.update(str(coins or 0))
+            digits.border_subtitle = plain(name)
+            digits.set_class(awaited, "-awaited")
+            crowd.append((name if coins is None else f"{name} {coins}").replace(" ", "\xa0"))
+        self._crowd.display = not large
+        self._crowd.update(joined(*crowd, by=" · "))
 
     def action_back(self) -> None:
         if self.session.info.spectator:
@@ -178,10 +119,10 @@ class ProjectorScreen(ReadingScreen[None]):
         self.table.accept_rewind()
 
     def action_book(self) -> None:
-        self.app.push_screen(BookScreen(self.session))
+        self.app.push_screen(BookScreen(self.session, self.view))
 
     def action_coins(self) -> None:
-        self.app.push_screen(CoinsScreen(self.session))
+        self.app.push_screen(CoinsScreen(self.session, self.view))
 
     def action_notebook(self) -> None:
-        self.app.push_screen(NotebookScreen(self.session))
+        self.app.push_screen(NotebookScreen(self.session, self.view))

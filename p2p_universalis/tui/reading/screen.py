@@ -10,6 +10,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.tui.widgets.textual_private import Footer
@@ -36,12 +37,12 @@ class ReadingScreen(Screen[T | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", N_("Back"))]
 
-    class Stirred(Message, bubble=False):
+    class TableChanged(Message, bubble=False):
         """Something at the table has changed."""
 
-    def __init__(self, session: Session, title: str) -> None:
+    def __init__(self, session: Session, view: SeatView | None, title: str) -> None:
         super().__init__()
-        self.session, self.table = session, session.table
+        self.session, self.table, self.view = session, session.table, view or session.view
         self._heading = Static(plain(title), id="title")
         self._awaited = Static(plain(_("The table waits for you")), id="awaited")
         self._change_noted = False
@@ -61,31 +62,31 @@ class ReadingScreen(Screen[T | None]):
 
     def on_mount(self) -> None:
         self._unwatch = self.table.watch(self.report_change)
-        self.on_reading_screen_stirred()
+        self.on_reading_screen_table_changed()
 
     def on_unmount(self) -> None:
         self._unwatch()
 
     def report_change(self) -> None:
         if not self._change_noted:
-            self._change_noted = self.post_message(self.Stirred())
+            self._change_noted = self.post_message(self.TableChanged())
 
-    def on_reading_screen_stirred(self) -> None:
+    def on_reading_screen_table_changed(self) -> None:
         self._change_noted = False
         seen, self._seen = self._seen, (self.table.length, self.table.rewinds)
         # On one laptop the table always waits for somebody here.
-        self._awaited.display = len(self.table.seats) == 1 and self.table.me in self.table.awaited
+        self._awaited.display = len(self.table.seats) == 1 and self.view.awaited
         self.follow(seen != self._seen)
 
-    def offer(self, *actions: str) -> None:
+    def refresh_footer(self, *actions: str) -> None:
         """Redraw the footer if one of these has come or gone. It blinks each time."""
         offered = [self.check_action(action, ()) for action in actions]
         if offered != self._offered:
             self._offered = offered
             self.refresh_bindings()
 
-    def meanwhile(self, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
-        """Do long work between keystrokes, instead of any that is under way."""
+    def work_between_keys(self, work: Callable[[], Coroutine[Any, Any, Any]]) -> None:
+        """It takes the place of any such work that is under way."""
         self.run_worker(work, exclusive=True)
 
     def close(self, result: T | None) -> None:

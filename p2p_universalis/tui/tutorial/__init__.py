@@ -21,6 +21,4 @@ async def practice(name: str = "") -> Session:
 def start(app: Navigator) -> None:
     # One course for the whole game, though a change of language makes a new coach.
     course = cache(Course)
-    app.open_table(
-        lambda: practice(app.settings.name), lambda session: Coach(course(session.table))
-    )
+    app.open_table(lambda: practice(app.settings.name), lambda session: Coach(course(session)))

@@ -1,1 +1,1 @@
-"""The parts that every screen is built from. They know nothing of the game."""
+"""The parts that every screen is built from."""

@@ -1,24 +1,24 @@
 """A list and a page that draw only what is in view, so that their length costs nothing."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
+from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.tui.widgets.canvas import Canvas
-from p2p_universalis.tui.widgets.text import MUTED, plain, wrapped
+from p2p_universalis.tui.widgets.sheet import Row
+from p2p_universalis.tui.widgets.text import MUTED, plain, styled
 
 _AHEAD = 200  # lines of a page that are made ready beyond the view
 
 
-class Block(NamedTuple):
-    """A paragraph. Lines after the first are indented."""
-
-    text: Content = Content()
-    indent: int = 0
+def row_line(row: Paragraph, width: int) -> Content:
+    """On a single line, with the aside at its far end."""
+    return Row(styled(row.text), right=styled(row.aside), most=1).lines(width)[0]
 
 
 class RowList(Canvas):
@@ -41,8 +41,8 @@ class RowList(Canvas):
     class Opened(Message):
         """A double click."""
 
-    def __init__(self, row: Callable[[int, int], Content], *, focus: bool = True) -> None:
-        """`row(number, width)` is asked for each row as it comes into view."""
+    def __init__(self, row: Callable[[int], Paragraph], *, focus: bool = True) -> None:
+        """`row(number)` is asked for each row as it comes into view."""
         super().__init__()
         self.add_class("pane")
         self.can_focus = focus
@@ -71,7 +71,7 @@ class RowList(Canvas):
         if number >= self.count:
             return None
         room = self.row_width
-        text = self._row(number, room).truncate(room, ellipsis=True, pad=True)
+        text = row_line(self._row(number), room).truncate(room, ellipsis=True, pad=True)
         if number != self.cursor:
             return text.pad_left(2)
         return (plain("▸ ", "$text-primary") + text + " ").stylize_before("bold on $primary 20%")
@@ -104,20 +104,19 @@ class Page(Canvas):
     """Wrapped paragraphs, taken from their source as the reader comes near them."""
 
     DEFAULT_CSS = "Page { height: 1fr; }"
-    WIDEST = 96
 
-    def __init__(self, *, focus: bool = True) -> None:
-        super().__init__()
+    def __init__(self, id: str | None = None, *, focus: bool = True, widest: int = 96) -> None:
+        super().__init__(id)
         self.add_class("pane")
-        self.can_focus = focus
-        self._source: Iterator[Block] = iter(())
-        self._blocks: list[Block] = []
+        self.can_focus, self._widest = focus, widest
+        self._source: Iterator[Paragraph] = iter(())
+        self._paragraphs: list[Paragraph] = []
         self._drawn: list[Content] = []
         self._width = 0
 
-    def show(self, blocks: Iterable[Block], *, same: bool = False) -> None:
+    def show(self, paragraphs: Iterable[Paragraph], *, same: bool = False) -> None:
         """With `same`, this is a newer version of the page, and the reader keeps their place."""
-        self._source, self._blocks, self._drawn = iter(blocks), [], []
+        self._source, self._paragraphs, self._drawn = iter(paragraphs), [], []
         if not same:
             self._scrolled_to = 0
         self._fill()
@@ -143,14 +142,18 @@ class Page(Canvas):
     def _fill(self, everything: bool = False) -> None:
         if not self.size.width:
             return
-        if (width := min(self.room, self.WIDEST)) != self._width:
+        if (width := min(self.room, self._widest)) != self._width:
             self._width = width
-            self._drawn = [line for block in self._blocks for line in self._wrapped(block)]
+            self._drawn = [
+                line for paragraph in self._paragraphs for line in self._wrapped(paragraph)
+            ]
         wanted = (self._scrolled_to or 0) + self.size.height + _AHEAD
-        while (everything or len(self._drawn) < wanted) and (block := next(self._source, None)):
-            self._blocks.append(block)
-            self._drawn += self._wrapped(block)
+        while (everything or len(self._drawn) < wanted) and (paragraph := next(self._source, None)):
+            self._paragraphs.append(paragraph)
+            self._drawn += self._wrapped(paragraph)
         self.refresh()
 
-    def _wrapped(self, block: Block) -> list[Content]:
-        return wrapped(block.text, self._width, block.indent)
+    def _wrapped(self, paragraph: Paragraph) -> list[Content]:
+        inset = 2 * paragraph.level
+        text, hanging = styled(paragraph.text).pad_left(inset), inset + 2 * paragraph.item
+        return Row(text, hanging, styled(paragraph.aside), most=paragraph.lines).lines(self._width)

@@ -32,6 +32,21 @@ class Row:
     most: int | None = None
     """The number of lines after which it is cut short."""
 
+    def lines(self, room: int) -> list[Content]:
+        right = self.right if self.right and self.right.cell_length + 4 < room else None
+        left = room - right.cell_length - 1 if right else room
+        if self.most == 1:
+            lines = [self.text.first_line.truncate(left, ellipsis=True)]
+        else:
+            lines = wrapped(self.text, left, self.indent)
+        if self.most and len(lines) > self.most:
+            lines[self.most - 1 :] = [lines[self.most - 1].rstrip().truncate(left - 1) + "…"]
+        if right:
+            lines[0] = lines[0].truncate(left, pad=True) + " " + right
+        if self.centred:
+            lines = [line.pad_left(max(room - line.cell_length, 0) // 2) for line in lines]
+        return lines
+
 
 @dataclass
 class Button:
@@ -215,18 +230,7 @@ class Sheet(Canvas):
                 self._add_buttons(row, room)
 
     def _add_row(self, row: Row, room: int) -> None:
-        right = row.right if row.right and row.right.cell_length + 4 < room else None
-        left = room - right.cell_length - 1 if right else room
-        if row.most == 1:
-            lines = [row.text.first_line.truncate(left, ellipsis=True)]
-        else:
-            lines = wrapped(row.text, left, row.indent)
-        if row.most and len(lines) > row.most:
-            lines[row.most - 1 :] = [lines[row.most - 1].rstrip().truncate(left - 1) + "…"]
-        if right:
-            lines[0] = lines[0].truncate(left, pad=True) + " " + right
-        if row.centred:
-            lines = [line.pad_left(max(room - line.cell_length, 0) // 2) for line in lines]
+        lines = row.lines(room)
         if row.run:
             self._spots.append(_Spot(Region(0, len(self._drawn), room, len(lines)), row))
         self._drawn += lines

@@ -24,7 +24,9 @@ _ROLES = {
     Role.PRICE: MUTED,
     Role.SUCCESS: f"bold {GOOD}",
     Role.FAILURE: MUTED,
+    Role.TITLE: "bold $text-primary",
     Role.STRONG: "bold",
+    Role.STRUCK: f"strike {MUTED}",
     Role.MUTED: MUTED,
     Role.PLAYER: "$text-secondary",
     Role.AWAITED: "$text-primary",
@@ -79,9 +81,3 @@ def wrapped(text: Content, width: int, indent: int = 0) -> list[Content]:
         return text.wrap(width)
     lines = text[indent:].wrap(width - indent)
     return [text[:indent] + lines[0], *(line.pad_left(indent) for line in lines[1:])]
-
-
-def beside(left: Content, right: Content, width: int) -> Content:
-    """Two texts at the two ends of a row. The left one is cut short if need be."""
-    room = width - right.cell_length - 1
-    return left.truncate(room, ellipsis=True, pad=True) + " " + right if room > 4 else left
