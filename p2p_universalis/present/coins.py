@@ -6,14 +6,10 @@ from collections.abc import Iterator
 from p2p_universalis.present.book import captions
 from p2p_universalis.present.book.contents import scene_at
 from p2p_universalis.present.book.story_index import SLICE
-from p2p_universalis.present.paragraphs import (
-    GAP,
-    for_view,
-    news_of,
-    said,
-)
+from p2p_universalis.present.paragraphs import GAP, news_of, said
 from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.present.text import Text, muted, strong, text
+from p2p_universalis.present.viewer import for_viewer
 from p2p_universalis.rules import Purse
 from p2p_universalis.rules.events import CoinsMoved, Why
 from p2p_universalis.table.seat_view import SeatView
@@ -57,13 +53,13 @@ class Account:
             self.totals[event.why] += event.amount
         return rows
 
-    @for_view
+    @for_viewer
     def headings(self) -> Paragraph:
         scene, cause = pgettext("ledger", "Scene"), pgettext("ledger", "Cause")
         left = pgettext("ledger", "Left")
         return Paragraph(text(f"{scene:<6}{cause}"), text(f"{'±':>4} {left:>11}"))
 
-    @for_view
+    @for_viewer
     def row(self, number: int) -> Paragraph:
         move, event = self.rows[number]
         cause = why(event.why)
@@ -75,7 +71,7 @@ class Account:
         scene = muted(f"{scene_at(self._table.state, move) or '–':<6}")
         return Paragraph(scene + text(cause), _signed(event.amount) + text(" ") + left)
 
-    @for_view
+    @for_viewer
     def cause(self, number: int) -> Iterator[Paragraph]:
         """The move behind a row."""
         table, (move, event) = self._table, self.rows[number]
@@ -84,7 +80,7 @@ class Account:
         lines = news_of(table.passage(move)) if move < table.length else []
         yield from [Paragraph(line.spans) for line in lines] or [said(why(event.why), Role.MUTED)]
 
-    @for_view
+    @for_viewer
     def in_short(self) -> str:
         if not self.whole:
             return _("Still counting…")
@@ -93,7 +89,7 @@ class Account:
         words = _("got {got}, spent {spent}, {left} left")
         return words.format(got=got, spent=spent, left=got - spent)
 
-    @for_view
+    @for_viewer
     def summary(self) -> Iterator[Paragraph]:
         """The purses as they are now, and the totals by cause."""
         state = self._table.state

@@ -8,13 +8,9 @@ from msgspec.structs import asdict, replace
 from p2p_universalis import commands, rules
 from p2p_universalis.present.book import captions
 from p2p_universalis.present.book.contents import scene_at
-from p2p_universalis.present.paragraphs import (
-    for_view,
-    headed,
-    said,
-    story_line,
-)
+from p2p_universalis.present.paragraphs import headed, said, story_line
 from p2p_universalis.present.parts import Paragraph
+from p2p_universalis.present.viewer import for_viewer
 from p2p_universalis.rules.events import Thing
 from p2p_universalis.rules.limits import IDS_PER_MOVE
 from p2p_universalis.table.seat_view import SeatView
@@ -35,12 +31,12 @@ def cut_moves(cuts: list[list[Passage]]) -> list[CutMove]:
     return [CutMove(each, cut) for cut in reversed(cuts) for each in cut if _lines(each)]
 
 
-@for_view
+@for_viewer
 def row(view: SeatView, lost: CutMove) -> Paragraph:
     return story_line(_lines(lost.passage)[0])
 
 
-@for_view
+@for_viewer
 def page(view: SeatView, lost: CutMove) -> Iterator[Paragraph]:
     yield said(captions.scene_name(scene_at(view.state, lost.cut[0].number - 1)), Role.MUTED)
     yield from map(story_line, _lines(lost.passage))
@@ -49,7 +45,7 @@ def page(view: SeatView, lost: CutMove) -> Iterator[Paragraph]:
         yield from headed(_("All that was cut with it"), whole)
 
 
-@for_view
+@for_viewer
 def retelling(view: SeatView, lost: CutMove) -> str | None:
     """The line to type that would tell it again, if this viewer can."""
     if view.seat is None or view.state.phase is rules.Phase.ENDED or lost.passage.action is None:

@@ -1,15 +1,13 @@
 """What a viewer is told above the shared notebook."""
 
-from p2p_universalis.present.paragraphs import (
-    for_view,
-)
+from p2p_universalis.present.viewer import for_viewer
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.words import terms
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
 
 
-@for_view
+@for_viewer
 def who_writes(view: SeatView, *, one_laptop: bool) -> str:
     if view.seat is None:
         return _("Only the players write here. You can read along.")

@@ -1,47 +1,14 @@
 """What the pages for reading are put together from: the book, the recap and the like."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
-from types import GeneratorType
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
+from collections.abc import Iterable, Iterator
 
 from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.present.text import Text, muted, text
 from p2p_universalis.table.values import Passage
-from p2p_universalis.words.i18n import speaking
 from p2p_universalis.words.lines import Layer, Line, Role
 from p2p_universalis.words.story import tell
 
 GAP = Paragraph()
-
-
-class _HasLanguage(Protocol):
-    @property
-    def language(self) -> str | None: ...
-
-
-P = ParamSpec("P")
-T = TypeVar("T")
-V = TypeVar("V", bound=_HasLanguage)
-
-
-def for_view(present: Callable[Concatenate[V, P], T]) -> Callable[Concatenate[V, P], T]:
-    """Make a function, or a generator, speak the language of its first argument."""
-
-    def lazily(language: str | None, items: Iterator[Any]) -> Iterator[Any]:
-        while True:
-            with speaking(language):
-                if (item := next(items, None)) is None:
-                    return
-            yield item
-
-    @wraps(present)
-    def spoken(view: V, /, *arguments: P.args, **options: P.kwargs) -> T:
-        with speaking(view.language):
-            made = present(view, *arguments, **options)
-        return cast(T, lazily(view.language, made)) if isinstance(made, GeneratorType) else made
-
-    return spoken
 
 
 def said(words: str, role: Role = Role.PLAIN) -> Paragraph:

@@ -1,18 +1,13 @@
 """What a room sees of a game, around the story: the scene, the stage and the purses."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from p2p_universalis import rules
 from p2p_universalis.present.book import captions, contents, pages
-from p2p_universalis.present.paragraphs import (
-    GAP,
-    bullet,
-    for_view,
-    said,
-)
+from p2p_universalis.present.paragraphs import GAP, bullet, said
 from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.present.text import Text, muted, strong, text
+from p2p_universalis.present.viewer import for_viewer
 from p2p_universalis.rules import State
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.values import Standing
@@ -23,24 +18,7 @@ from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role, one_line
 
 
-class ShownPurse(NamedTuple):
-    name: str
-    coins: int | None
-    """None until the game starts."""
-    awaited: bool
-
-
-def purses(view: SeatView) -> list[ShownPurse]:
-    state, awaited = view.state, view.table.awaited
-    started = state.phase is not rules.Phase.LOBBY
-    players = {seat: state.players[seat] for seat in state.order}
-    return [
-        ShownPurse(one_line(player.name), player.coins if started else None, seat in awaited)
-        for seat, player in players.items()
-    ]
-
-
-@for_view
+@for_viewer
 def warning(view: SeatView) -> str:
     """Why the story on the screen may not be the one at the table. Empty if all is well."""
     standing, table = view.standing, view.table
@@ -57,7 +35,7 @@ def warning(view: SeatView) -> str:
     return ""
 
 
-@for_view
+@for_viewer
 def titles(view: SeatView) -> list[Text]:
     """Three lines."""
     state = view.state
@@ -68,7 +46,7 @@ def titles(view: SeatView) -> list[Text]:
     return [text(one_line(state.setup.title), Role.TITLE), strong(heading), text(detail)]
 
 
-@for_view
+@for_viewer
 def stage(view: SeatView, *, roomy: bool) -> tuple[str, list[Paragraph]]:
     """A title and what stands under it: the tenets, while the stage is empty."""
     state = view.state

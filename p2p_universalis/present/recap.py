@@ -6,15 +6,10 @@ from itertools import islice
 from p2p_universalis import rules
 from p2p_universalis.present.book import captions, pages
 from p2p_universalis.present.book.contents import scene_at
-from p2p_universalis.present.paragraphs import (
-    GAP,
-    for_view,
-    headed,
-    said,
-    story_line,
-)
+from p2p_universalis.present.paragraphs import GAP, headed, said, story_line
 from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.present.text import Text, listing, muted, text
+from p2p_universalis.present.viewer import for_viewer
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
 from p2p_universalis.words import status
@@ -29,7 +24,7 @@ _LONGEST = 4  # lines on the screen for one line of the story
 _LOOK_BACK = 500  # passages
 
 
-@for_view
+@for_viewer
 def whose_turn(view: SeatView, *, for_a_room: bool = False) -> str:
     """A room is told nothing that only this seat knows, and is not called "you"."""
     if view.table.progress:
@@ -39,7 +34,7 @@ def whose_turn(view: SeatView, *, for_a_room: bool = False) -> str:
     return status.status(view.state, None if for_a_room else view.seat)
 
 
-@for_view
+@for_viewer
 def on_stage(view: SeatView) -> Text:
     stage = [
         pages.with_controller(view.state, view.state.components[id]) for id in view.state.stage
@@ -47,7 +42,7 @@ def on_stage(view: SeatView) -> Text:
     return text(_("On stage:") + " ", Role.HEADING) + listing(*stage) if stage else ()
 
 
-@for_view
+@for_viewer
 def recap(view: SeatView) -> list[Paragraph]:
     return list(_parts(view.table))[1:]
 

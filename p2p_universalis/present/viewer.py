@@ -1,9 +1,10 @@
 """One screen at a table: whose seat it shows, in which language, and who else shares it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from types import GeneratorType
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from p2p_universalis import rules
 from p2p_universalis.present.answers import Answer, refused
@@ -13,8 +14,15 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import Notice, Standing
 from p2p_universalis.words.i18n import language, speaking
 
+
+class _HasLanguage(Protocol):
+    @property
+    def language(self) -> str | None: ...
+
+
 P = ParamSpec("P")
 T = TypeVar("T")
+V = TypeVar("V", bound=_HasLanguage)
 
 _BY_THE_PROGRAM = (K.ADMIT, K.SEAT, K.DISCLOSE, K.BRANCH)
 """No form can ask for the keys that these need: people come in by a code, and branch by /branch."""
@@ -66,6 +74,10 @@ class Viewer:
     @property
     def notices(self) -> list[Notice]:
         return self.only.notices if self.only else self.table.notices
+
+    @property
+    def language(self) -> str | None:
+        return self.view.language
 
     def speaking(self) -> AbstractContextManager[None]:
         return speaking(self.view.language)
@@ -156,14 +168,20 @@ class Viewer:
         self.view = next(view for view in self.views if view.seat == seat)
 
 
-def for_viewer(
-    present: Callable[Concatenate[Viewer, P], T],
-) -> Callable[Concatenate[Viewer, P], T]:
-    """Make a function speak the language of the viewer that it is given."""
+def for_viewer(present: Callable[Concatenate[V, P], T]) -> Callable[Concatenate[V, P], T]:
+    """Make a function, or a generator, speak the language of its first argument."""
+
+    def lazily(code: str | None, items: Iterator[Any]) -> Iterator[Any]:
+        while True:
+            with speaking(code):
+                if (item := next(items, None)) is None:
+                    return
+            yield item
 
     @wraps(present)
-    def spoken(viewer: Viewer, /, *arguments: P.args, **options: P.kwargs) -> T:
-        with viewer.speaking():
-            return present(viewer, *arguments, **options)
+    def spoken(viewer: V, /, *arguments: P.args, **options: P.kwargs) -> T:
+        with speaking(viewer.language):
+            made = present(viewer, *arguments, **options)
+        return cast(T, lazily(viewer.language, made)) if isinstance(made, GeneratorType) else made
 
     return spoken

@@ -4,14 +4,7 @@ from collections.abc import Iterator
 
 from p2p_universalis import rules
 from p2p_universalis.present.book import captions, contents
-from p2p_universalis.present.paragraphs import (
-    GAP,
-    bullet,
-    headed,
-    news_of,
-    said,
-    story_line,
-)
+from p2p_universalis.present.paragraphs import GAP, bullet, headed, news_of, said, story_line
 from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.present.text import Text, listing, muted, strong, text
 from p2p_universalis.rules import Component, Fact, Scene, State
@@ -61,7 +54,7 @@ def component_page(table: Table, component: Component, moves: list[int]) -> Iter
         title = _("Traits of the template {label}")
         inherited = _traits(traits_of(state, state.components[component.template]))
         yield from headed(title.format(label=contents.label(state, component.template)), inherited)
-    yield from headed(pgettext("book", "History"), _history(table, component.id, moves))
+    yield from headed(pgettext("book", "History"), _history(table, moves))
 
 
 def _traits(traits: list[str]) -> list[Paragraph]:
@@ -70,7 +63,7 @@ def _traits(traits: list[str]) -> list[Paragraph]:
     return [Paragraph(listing(*traits))]
 
 
-def _history(table: Table, component: int, moves: list[int]) -> Iterator[Paragraph]:
+def _history(table: Table, moves: list[int]) -> Iterator[Paragraph]:
     state, scene = table.state, None
     for move in moves:
         if move in state.struck or move >= table.length:

@@ -5,13 +5,10 @@ from collections.abc import Iterable, Sequence
 from p2p_universalis import rules
 from p2p_universalis.present.book import captions, contents, pages
 from p2p_universalis.present.book.story_index import story_index
-from p2p_universalis.present.paragraphs import (
-    GAP,
-    for_view,
-    said,
-)
+from p2p_universalis.present.paragraphs import GAP, said
 from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.present.text import muted, text
+from p2p_universalis.present.viewer import for_viewer
 from p2p_universalis.rules import FactKind, State, fold
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.words import terms
@@ -21,7 +18,7 @@ from p2p_universalis.words.lines import Role, one_line
 
 
 class Section:
-    """A section. Its entries go by number: an id, or a scene's number."""
+    """Its entries go by key: an id, or a scene's number."""
 
     def __init__(self, view: SeatView, name: str, empty: str, legend: str = "") -> None:
         self.view, self.table, self.language = view, view.table, view.language
@@ -34,7 +31,7 @@ class Section:
         """Whether the viewer can go from an entry to the moves that concern it."""
         return False
 
-    @for_view
+    @for_viewer
     def find(self, words: Sequence[str]) -> list[int]:
         """The entries that hold each of these folded words."""
         state, version = self.table.state, (self.table.length, self.table.rewinds)
@@ -43,11 +40,11 @@ class Section:
         keys = self._listed[1]
         return [key for key in keys if self._holds(state, key, words)] if words else keys
 
-    @for_view
+    @for_viewer
     def row(self, key: int) -> Paragraph:
         raise NotImplementedError
 
-    @for_view
+    @for_viewer
     def page(self, key: int) -> Iterable[Paragraph]:
         raise NotImplementedError
 
@@ -69,7 +66,7 @@ class ComponentSection(Section):
     def can_act(self) -> bool:
         return self.view.seat is not None and self.view.state.phase is not rules.Phase.ENDED
 
-    @for_view
+    @for_viewer
     def row(self, key: int) -> Paragraph:
         state = self.table.state
         if (component := state.components.get(key)) is None:
@@ -80,7 +77,7 @@ class ComponentSection(Section):
             name += muted(f", {one_line(component.role)}")
         return Paragraph(name, muted(f"{mark}{rules.importance(state, component):>3}"))
 
-    @for_view
+    @for_viewer
     def page(self, key: int) -> Iterable[Paragraph]:
         moves = story_index(self.table).moves[key]
         return pages.component_page(self.table, self.table.state.components[key], moves)
@@ -103,7 +100,7 @@ class FactSection(Section):
     def __init__(self, view: SeatView) -> None:
         super().__init__(view, pgettext("book", "Facts"), _("No facts or events yet."))
 
-    @for_view
+    @for_viewer
     def row(self, key: int) -> Paragraph:
         if (fact := self.table.state.facts.get(key)) is None:
             return GAP
@@ -111,7 +108,7 @@ class FactSection(Section):
             return said(fact_text(fact))
         return Paragraph(text(fact_text(fact), Role.STRUCK), muted("†"))
 
-    @for_view
+    @for_viewer
     def page(self, key: int) -> Iterable[Paragraph]:
         return pages.fact_page(self.table, self.table.state.facts[key])
 
@@ -138,11 +135,11 @@ class TenetSection(FactSection):
         self.name, self.empty = captions.heading("tenets"), _("Nobody has bought a tenet yet.")
         self._given = dict(enumerate(in_force(view.state.setup.rules), -len(rules.RuleKey)))
 
-    @for_view
+    @for_viewer
     def row(self, key: int) -> Paragraph:
         return said(self._given[key]) if key < 0 else super().row(key)
 
-    @for_view
+    @for_viewer
     def page(self, key: int) -> Iterable[Paragraph]:
         if key >= 0:
             return super().page(key)
@@ -168,7 +165,7 @@ class SceneSection(Section):
         super().__init__(view, name, _("No scene has been played yet."), legend)
         self._order = rules.story_order if by_story else rules.scenes
 
-    @for_view
+    @for_viewer
     def row(self, key: int) -> Paragraph:
         state = self.table.state
         if (scene := rules.find_scene(state, key)) is None:
@@ -178,7 +175,7 @@ class SceneSection(Section):
         when = terms.when_name(scene.when) if scene.when and scene.when != rules.When.NOW else ""
         return Paragraph(number + text(place), muted(when))
 
-    @for_view
+    @for_viewer
     def page(self, key: int) -> Iterable[Paragraph]:
         scene = rules.find_scene(self.table.state, key)
         return pages.scene_page(self.table, scene) if scene else ()
@@ -198,7 +195,7 @@ class SceneSection(Section):
         )
 
 
-@for_view
+@for_viewer
 def sections(view: SeatView) -> list[Section]:
     scenes = SceneSection(view, by_story=False), SceneSection(view, by_story=True)
     return [ComponentSection(view), FactSection(view), TenetSection(view), *scenes]

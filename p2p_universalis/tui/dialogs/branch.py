@@ -23,6 +23,9 @@ class BranchForm(Form[None]):
     def __init__(self, session: Session, typed: str = "", view: SeatView | None = None) -> None:
         super().__init__(_("Branch the game"), _("Make the branch"))
         self._session, self._view = session, view or session.view
+        self._obstacle = explain(TableRefusal.NO_SEAT) if self._view.seat is None else ""
+        if session.seat is None:
+            self._obstacle = _("A practice game is not saved, so this is only for real games.")
         self._ticks: dict[int, Tick] = {}
         self._named = commands.players(typed, session.table.state) if typed else None
 
@@ -32,8 +35,8 @@ class BranchForm(Form[None]):
 
     def body(self) -> ComposeResult:
         table = self._session.table
-        if self._obstacle():
-            yield Static(plain(self._obstacle()))
+        if self._obstacle:
+            yield Static(plain(self._obstacle))
             return
         about = _(
             "A branch is a separate game that goes on from this moment. It needs no vote, so it "
@@ -50,14 +53,7 @@ class BranchForm(Form[None]):
                 yield self._ticks[seat]
 
     def buttons(self) -> Iterable[Widget]:
-        if self._obstacle():
-            return [button(_("Close"), "cancel")]
-        return super().buttons()
-
-    def _obstacle(self) -> str:
-        if self._session.seat is None:
-            return _("A practice game is not saved, so this is only for real games.")
-        return explain(TableRefusal.NO_SEAT) if self._view.seat is None else ""
+        return [button(_("Close"), "cancel")] if self._obstacle else super().buttons()
 
     def submit(self) -> None:
         keep = [seat for seat, tick in self._ticks.items() if tick.value]

@@ -120,7 +120,7 @@ class LaptopForm(_NewGame):
 
 
 class JoinForm(SeatForm):
-    """`table` is the one picked from the list; `trouble` is why `typed` has already failed."""
+    """`table` is the one picked from the list; `failure` is why `typed` has already failed."""
 
     def __init__(
         self,

@@ -11,6 +11,7 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from p2p_universalis.tui import tutorial
 from p2p_universalis.tui.dialogs.network_check import NetworkCheck
 from p2p_universalis.tui.lobby.forms import HostForm, JoinForm, LaptopForm
 from p2p_universalis.tui.lobby.lists import Nearby, Saved
@@ -109,9 +110,7 @@ class LobbyScreen(Screen[None]):
         await self.run_action(_WAYS[event.option_index].action)
 
     def action_learn(self) -> None:
-        from p2p_universalis.tui.tutorial import start
-
-        start(app_of(self))
+        tutorial.start(app_of(self))
 
     def action_host(self) -> None:
         self.app.push_screen(HostForm())
@@ -123,6 +122,7 @@ class LobbyScreen(Screen[None]):
         self.app.push_screen(LaptopForm())
 
     def action_file(self) -> None:
+        # With the bundles behind it, this would add an eighth to the lobby's imports.
         from p2p_universalis.tui.lobby.by_file import ByFile
 
         self.app.push_screen(ByFile(self))

@@ -1,1 +1,1 @@
-"""Screens for reading the game: the book, the ledger, the notebook and the like."""
+"""Screens for reading the game: the book, the coins, the notebook and the like."""

@@ -3,8 +3,7 @@
 import asyncio
 from typing import ClassVar
 
-from textual import events as terminal
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -92,7 +91,7 @@ class CoinsScreen(ReadingScreen[None]):
         self._rows.border_subtitle = plain(self._account.in_short())
         self._explain()
 
-    def on_resize(self, event: terminal.Resize) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width < 120, "-narrow")
         self.call_after_refresh(self._fit)
 

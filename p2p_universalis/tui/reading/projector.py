@@ -9,7 +9,8 @@ from textual.containers import Horizontal, HorizontalGroup
 from textual.widgets import Digits, Static
 
 from p2p_universalis import rules
-from p2p_universalis.present import projector, recap
+from p2p_universalis.present import players, projector, recap
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.navigation import app_of
@@ -88,17 +89,17 @@ class ProjectorScreen(ReadingScreen[None]):
         self._show_purses()
 
     def _show_purses(self) -> None:
-        purses = projector.purses(self.view)
+        purses = players.roster(Viewer(self.session, self.view)).players
         fit = len(purses) * _PURSE_WIDTH <= self.size.width and self.size.height >= 20
         large = fit and any(purse.coins is not None for purse in purses)
         for place, digits in enumerate(self._purses):
             digits.display = large and place < len(purses)
         crowd = []
-        for digits, (name, coins, awaited) in zip(self._purses, purses, strict=False):
-            name = f"▶ {name}" if awaited else name
+        for digits, purse in zip(self._purses, purses, strict=False):
+            name, coins = f"▶ {purse.name}" if purse.awaited else purse.name, purse.coins
             digits.update(str(coins or 0))
             digits.border_subtitle = plain(name)
-            digits.set_class(awaited, "-awaited")
+            digits.set_class(purse.awaited, "-awaited")
             crowd.append((name if coins is None else f"{name} {coins}").replace(" ", "\xa0"))
         self._crowd.display = not large
         self._crowd.update(joined(*crowd, by=" · "))

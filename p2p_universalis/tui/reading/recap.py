@@ -23,7 +23,7 @@ class RecapScreen(ReadingScreen[None]):
     }
     """
     AUTO_FOCUS = "Page"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "play", N_("To the table"))]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "back", N_("To the table"))]
 
     def __init__(self, session: Session, view: SeatView | None = None) -> None:
         title = _("Previously in “{title}”").format(title=session.table.state.setup.title)
@@ -39,6 +39,3 @@ class RecapScreen(ReadingScreen[None]):
             self._page.show(recap.recap(self.view), same=True)
             self._stage.update(styled(stage := recap.on_stage(self.view)))
             self._stage.display = bool(stage)
-
-    def action_play(self) -> None:
-        self.close(None)

@@ -6,7 +6,6 @@ from typing import Any, ClassVar, TypeVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
-from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -37,9 +36,6 @@ class ReadingScreen(Screen[T | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", N_("Back"))]
 
-    class TableChanged(Message, bubble=False):
-        """Something at the table has changed."""
-
     def __init__(self, session: Session, view: SeatView | None, title: str) -> None:
         super().__init__()
         self.session, self.table, self.view = session, session.table, view or session.view
@@ -61,17 +57,17 @@ class ReadingScreen(Screen[T | None]):
         """Called at the start and after each change. `moved`: the story is not as it was."""
 
     def on_mount(self) -> None:
-        self._unwatch = self.table.watch(self.report_change)
-        self.on_reading_screen_table_changed()
+        self._unwatch = self.table.watch(self._note_change)
+        self._catch_up()
 
     def on_unmount(self) -> None:
         self._unwatch()
 
-    def report_change(self) -> None:
+    def _note_change(self) -> None:
         if not self._change_noted:
-            self._change_noted = self.post_message(self.TableChanged())
+            self._change_noted = self.call_later(self._catch_up)
 
-    def on_reading_screen_table_changed(self) -> None:
+    def _catch_up(self) -> None:
         self._change_noted = False
         seen, self._seen = self._seen, (self.table.length, self.table.rewinds)
         # On one laptop the table always waits for somebody here.

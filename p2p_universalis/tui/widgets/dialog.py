@@ -64,8 +64,8 @@ class Dialog(ModalScreen[T | None]):
         Binding("down", "step(1)", show=False),
         Binding("left", "app.focus_previous", show=False),
         Binding("right", "app.focus_next", show=False),
-        Binding("pageup", "leaf(-1)", show=False),
-        Binding("pagedown", "leaf(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
     ]
     READING: ClassVar[bool] = False
     """The body has no fields, so the up and down arrows scroll it."""
@@ -112,7 +112,7 @@ class Dialog(ModalScreen[T | None]):
         else:
             self.focus_next()
 
-    def action_leaf(self, direction: int) -> None:
+    def action_page(self, direction: int) -> None:
         body = self.query_one(_Body)
         body.scroll_relative(y=direction * body.size.height, animate=False)
 

@@ -72,9 +72,9 @@ class Form(Dialog[T]):
             return
         try:
             self.submit()
-        except BadField as fault:
-            self.complain(fault.message)
-            self.query_one(f"#{fault.id}").focus()
+        except BadField as bad:
+            self.complain(bad.message)
+            self.query_one(f"#{bad.id}").focus()
         except (Failure, NetworkFailure) as failure:
             self.failed(failure)
 
