@@ -11,7 +11,9 @@ from p2p_universalis.commands.namer import Namer
 from p2p_universalis.commands.questions import FormPlan
 from p2p_universalis.commands.reader import Reader
 from p2p_universalis.commands.slots import Shape, Slot
+from p2p_universalis.rules import OfferKind
 from p2p_universalis.words.i18n import language, pgettext
+from p2p_universalis.words.moves import OFFERS
 
 NO_ARGUMENT = Shape()
 
@@ -23,7 +25,7 @@ class Command:
     name: str
     russian: str
     rule: str
-    help: str  # untranslated
+    about: OfferKind | str  # the menu entry whose help it shares, or its own help, untranslated
     makes: type[Any] | None = None  # the action or motion; None for the program's own commands
     syntax: Slot = NO_ARGUMENT
     fixed: Mapping[str, object] = field(default_factory=dict)  # fields that the name itself sets
@@ -31,6 +33,11 @@ class Command:
     # For an irregular command. Its writer is asked about every action, and may answer None.
     reader: Callable[[Reader, str], Any] | None = None
     writer: Callable[[Namer, Any], str | None] | None = None
+    form: FormPlan | None = None  # of that menu entry
+
+    @property
+    def help(self) -> str:
+        return OFFERS[self.about].help if isinstance(self.about, OfferKind) else self.about
 
     @property
     def shown(self) -> str:
@@ -77,7 +84,7 @@ class Section:
 
     title: str  # of its table in docs/commands.md
     commands: tuple[Command, ...]
-    forms: Mapping[str, FormPlan] = field(default_factory=dict)  # by kind of offer
+    forms: Mapping[str, FormPlan] = field(default_factory=dict)  # of entries that no command has
 
 
 def _placeholders() -> dict[str, str]:

@@ -27,6 +27,7 @@ from p2p_universalis.commands.questions import (
     Step,
     Writing,
 )
+from p2p_universalis.commands.vocabulary import COMMANDS
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer_help, offer_name, price
 
@@ -36,6 +37,7 @@ __all__ = [
 ]  # fmt: skip
 
 _PLANS = {kind: plan for section in SECTIONS for kind, plan in section.forms.items()}
+_PLANS |= {each.about: each.form for each in COMMANDS if each.form}
 _KINDS = (rules.Kind.CHARACTER, rules.Kind.PROP, rules.Kind.PLACE)
 
 

@@ -6,21 +6,8 @@ from p2p_universalis.commands import keywords
 from p2p_universalis.commands.namer import Namer
 from p2p_universalis.commands.reader import Reader, number, required, word
 from p2p_universalis.commands.results import Misread, Slip
-from p2p_universalis.rules import Option, RuleKey, SetRule, fold
+from p2p_universalis.rules import RULE_VALUES, Option, RuleKey, SetRule, fold
 from p2p_universalis.words.i18n import language
-
-OPTIONS = {
-    RuleKey.REFRESH: (),
-    RuleKey.SCENES: (Option.OFF,),
-    RuleKey.TAKEOVER: (),
-    RuleKey.INTERRUPT: (Option.OFF,),
-    RuleKey.OWN_CHARACTERS: (Option.ON, Option.OFF),
-    RuleKey.HARMFUL_TRAITS: (Option.COUNT, Option.IGNORE, Option.SUBTRACT),
-    RuleKey.SKIP_FINE: (Option.EACH,),
-    RuleKey.REPLY_WITHIN: (Option.OFF,),
-    RuleKey.DICE: (Option.SEALED, Option.TABLE),
-}
-_WITHOUT_NUMBER = (RuleKey.OWN_CHARACTERS, RuleKey.HARMFUL_TRAITS, RuleKey.DICE)
 
 # Seconds in each unit. Its first two spellings are the ones written, in English and Russian.
 _UNITS = {
@@ -37,13 +24,14 @@ _AMOUNT = re.compile(r"([0-9]{1,12}) ?([^\W\d]+) ?")
 def read_rule(reader: Reader, text: str) -> SetRule:
     head, value = word(text)
     key = RuleKey(keywords.keyword(head, RuleKey))
-    if key in _WITHOUT_NUMBER:
-        return SetRule(key, option=Option(keywords.keyword(value, OPTIONS[key])))
+    options, least, _most = RULE_VALUES[key]
+    if least is None:
+        return SetRule(key, option=Option(keywords.keyword(value, options)))
     if key is RuleKey.SKIP_FINE:
         amount, rest = word(value)
-        each = Option(keywords.keyword(rest, OPTIONS[key])) if rest else None
+        each = Option(keywords.keyword(rest, options)) if rest else None
         return SetRule(key, number(amount), each)
-    if option := keywords.find(value, OPTIONS[key]):
+    if option := keywords.find(value, options):
         return SetRule(key, option=Option(option))
     return SetRule(key, _seconds(value) if key is RuleKey.REPLY_WITHIN else number(value))
 

@@ -98,6 +98,11 @@ TRAIT = Question(N_("Which trait?"), lambda action: (action.component, action.tr
 EFFECT = N_("What does it do?")
 
 
+def text(label: str) -> Callable[[Asked, Any], list[Writing]]:
+    """The one field `text`. Its label is untranslated."""
+    return lambda asked, action: [Writing("text", _(label))]
+
+
 def why(asked: Asked, action: Any) -> list[Writing]:
     return [Writing("why", _("Why? (optional)"), optional=True)]
 

@@ -1,8 +1,11 @@
 """What a table is created with: its title, coins and house rules (T1, H1)."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
+
+from p2p_universalis.rules.limits import MAX_DURATION, MAX_NUMBER
 
 
 class RuleKey(StrEnum):
@@ -18,6 +21,11 @@ class RuleKey(StrEnum):
     REPLY_WITHIN = "reply-within"
     DICE = "dice"
 
+    @property
+    def field(self) -> str:
+        """Its name in `HouseRules`."""
+        return self.value.replace("-", "_")
+
 
 class Option(StrEnum):
     """The word in a house rule's value."""
@@ -30,6 +38,27 @@ class Option(StrEnum):
     EACH = "each"
     SEALED = "sealed"
     TABLE = "table"
+
+
+class RuleValues(NamedTuple):
+    """What a house rule can be set to: a word, or a number in a range."""
+
+    options: tuple[Option, ...] = ()  # EACH goes with a number, and the others instead of one
+    least: int | None = None  # None: it takes no number
+    most: int = MAX_NUMBER
+
+
+RULE_VALUES = {
+    RuleKey.REFRESH: RuleValues(least=0),
+    RuleKey.SCENES: RuleValues((Option.OFF,), 1),
+    RuleKey.TAKEOVER: RuleValues(least=0),
+    RuleKey.INTERRUPT: RuleValues((Option.OFF,), 0),
+    RuleKey.OWN_CHARACTERS: RuleValues((Option.ON, Option.OFF)),
+    RuleKey.HARMFUL_TRAITS: RuleValues((Option.COUNT, Option.IGNORE, Option.SUBTRACT)),
+    RuleKey.SKIP_FINE: RuleValues((Option.EACH,), 0),
+    RuleKey.REPLY_WITHIN: RuleValues((Option.OFF,), 1, MAX_DURATION),
+    RuleKey.DICE: RuleValues((Option.SEALED, Option.TABLE)),
+}
 
 
 class HouseRules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

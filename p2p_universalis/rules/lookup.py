@@ -164,8 +164,3 @@ def story_order(state: State) -> tuple[Scene, ...]:
 def standing_facts(state: State) -> list[Fact]:
     """Every fact in force, traits and tenets included, the newest first. It scans the world."""
     return [fact for fact in state.facts.newest_first() if fact.removed is None]
-
-
-def facts_about(state: State, component: int) -> list[Fact]:
-    """A component's history, removed traits included, oldest first. It scans the world."""
-    return [fact for fact in state.facts.values() if component in fact.about]

@@ -1,6 +1,7 @@
 """House rules in words (H1)."""
 
 from p2p_universalis.rules import Fact, HouseRules, Option, Preset, RuleKey, SetRule
+from p2p_universalis.rules.moves.tenets import as_tenet, unusual
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.terms import coins, duration
@@ -104,31 +105,13 @@ def _template(rule: SetRule) -> str:
     return _("The program rolls the dice")
 
 
-def _as_tenets(rules: HouseRules) -> list[SetRule]:
-    def or_off(key: RuleKey, number: int | None) -> SetRule:
-        return SetRule(key, number, Option.OFF if number is None else None)
-
-    return [
-        SetRule(RuleKey.REFRESH, rules.refresh),
-        or_off(RuleKey.SCENES, rules.scenes),
-        SetRule(RuleKey.TAKEOVER, rules.takeover),
-        or_off(RuleKey.INTERRUPT, rules.interrupt),
-        SetRule(RuleKey.OWN_CHARACTERS, option=Option.ON if rules.own_characters else Option.OFF),
-        SetRule(RuleKey.HARMFUL_TRAITS, option=rules.harmful_traits),
-        SetRule(RuleKey.SKIP_FINE, rules.skip_fine, Option.EACH if rules.skip_fine_each else None),
-        or_off(RuleKey.REPLY_WITHIN, rules.reply_within),
-        SetRule(RuleKey.DICE, option=rules.dice),
-    ]
-
-
 def as_it_stands(rules: HouseRules, key: RuleKey) -> str:
-    return next(house_rule(rule) for rule in _as_tenets(rules) if rule.key is key)
+    return house_rule(as_tenet(rules, key))
 
 
 def in_force(rules: HouseRules) -> list[str]:
     """Each way in which these rules differ from the usual ones."""
-    usual = _as_tenets(HouseRules())
-    return [house_rule(rule) for rule in _as_tenets(rules) if rule not in usual]
+    return [house_rule(rule) for rule in unusual(rules)]
 
 
 def fact_text(fact: Fact) -> str:

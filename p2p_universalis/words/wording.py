@@ -30,7 +30,7 @@ class Wording(NamedTuple):
     offers: Mapping[str, OfferWords]  # by kind of offer
     events: Mapping[type, str | Callable[[Any], Line | list[Line]]]  # a string is for `said`
     # A phrase that can follow "proposes to". It may hold {who}, {text} and {amount}.
-    motions: Mapping[type, Callable[[Any], str]]
+    motions: Mapping[type, Callable[[Any], str]] = {}
 
 
 def said(event: ev.Event, template: str, **fields: object) -> Line:

@@ -1,7 +1,8 @@
 """Commands and forms for starting a complication, gathering its dice and rolling them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from p2p_universalis import rules
 from p2p_universalis.commands import labels, references, slots, suggest
@@ -22,11 +23,7 @@ from p2p_universalis.commands.questions import (
 )
 from p2p_universalis.commands.reader import Reader, number, required
 from p2p_universalis.commands.slots import AboutTrait, Maybe, Pair, Value
-from p2p_universalis.rules import (
-    Fact,
-    OfferKind,
-    State,
-)
+from p2p_universalis.rules import Fact, OfferKind, State
 from p2p_universalis.words.i18n import N_, _
 from p2p_universalis.words.terms import dice, side_name
 
@@ -134,56 +131,49 @@ def _dice_effect(asked: Asked, action: rules.BuyDice) -> str:
     return _("Take dice away from {name}").format(name=asked.state.players[action.opponent].name)
 
 
+def _whose_pool(effect: Callable[[Asked, Any], str]) -> Question:
+    return Question(labels.EFFECT, lambda action: action.opponent, effect)
+
+
+_OWNER = labels.which_player(N_("Whose dice?"), lambda action: action.owner)
 _TARGET = labels.which_component(N_("Against which component?"), lambda action: action.targets[0])
 
 
 # fmt: off
 _COMMANDS = (
-    Command("conflict", "конфликт", "X1",
-            N_("Start a complication against another player's component."),
-            rules.Conflict, Pair(_SOURCE, "vs", _TARGETS), synonyms=("complication",)),
-    Command("obstacle", "препятствие", "X1",
-            N_("Start a complication by buying dice, even out of turn."),
-            rules.Obstacle, Pair(slots.number("dice"), "vs", slots.with_why(_TARGETS))),
-    Command("side", "сторона", "X2", N_("Join a side of the complication, for good."),
-            rules.JoinSide, slots.keyword("side", rules.Side)),
+    Command("conflict", "конфликт", "X1", OfferKind.CONFLICT, rules.Conflict,
+            Pair(_SOURCE, "vs", _TARGETS), synonyms=("complication",),
+            form=FormPlan((_TARGET,), _conflict)),
+    Command("obstacle", "препятствие", "X1", OfferKind.OBSTACLE, rules.Obstacle,
+            Pair(slots.number("dice"), "vs", slots.with_why(_TARGETS)),
+            form=FormPlan((_TARGET,), _obstacle)),
+    Command("side", "сторона", "X2", OfferKind.SIDE, rules.JoinSide,
+            slots.keyword("side", rules.Side),
+            form=FormPlan((Question(N_("Which side?"), lambda action: action.side, _side),))),
     Command("boost", "помогает", "X4",
             N_("A trait helps: a die for its controller, or one less for an opponent."),
             rules.Draw, AboutTrait(suggest.STAGED, _aimed(_TRAIT))),
     Command("hinder", "мешает", "X4",
             N_("A trait harms: a die less for its controller, or one for an opponent."),
             rules.Draw, AboutTrait(suggest.STAGED, _aimed(_TRAIT, "for")), {"harmful": True}),
-    Command("draw", "задействовать", "X5",
-            N_("Draw on a fact: a die for you, or one less for an opponent."),
-            rules.DrawFact, _aimed(_FACT)),
-    Command("dice", "кубики", "X7",
-            N_("Buy dice for your pool, or remove them from an opponent's."),
-            rules.BuyDice, _aimed(slots.number("count"))),
-    Command("resolve", "разрешить", "X8", N_("Propose to roll the dice."), rules.Resolve),
+    Command("draw", "задействовать", "X5", OfferKind.DRAW_FACT, rules.DrawFact, _aimed(_FACT),
+            form=FormPlan((labels.FACT, _whose_pool(_fact_effect)), labels.why)),
+    Command("dice", "кубики", "X7", OfferKind.DICE, rules.BuyDice, _aimed(slots.number("count")),
+            form=FormPlan((_whose_pool(_dice_effect),), _count)),
+    Command("resolve", "разрешить", "X8", OfferKind.RESOLVE, rules.Resolve),
     Command("agree", "согласиться", "X8", N_("Agree to roll, or to any other proposal."),
             rules.Vote, fixed={"yes": True}),
     Command("object", "возразить", "X8", N_("Object to rolling, or to any other proposal."),
             rules.Vote, fixed={"yes": False}),
-    Command("calloff", "отбой", "X8", N_("Propose to drop the complication unrolled."),
-            rules.CallOff, synonyms=("call-off",)),
-    Command("roll", "бросок", "X9",
-            N_("Type the faces of real dice: yours, or an excused player's."),
-            rules.Roll, Maybe(_FACES, "for", slots.player("owner"))),
+    Command("calloff", "отбой", "X8", OfferKind.CALL_OFF, rules.CallOff, synonyms=("call-off",)),
+    Command("roll", "бросок", "X9", OfferKind.ROLL, rules.Roll,
+            Maybe(_FACES, "for", slots.player("owner")), form=FormPlan((_OWNER,), _faces)),
 )
 
 _FORMS: dict[str, FormPlan] = {
-    OfferKind.CONFLICT: FormPlan((_TARGET,), _conflict),
-    OfferKind.OBSTACLE: FormPlan((_TARGET,), _obstacle),
-    OfferKind.SIDE: FormPlan((Question(N_("Which side?"), lambda action: action.side, _side),)),
     OfferKind.DRAW: FormPlan(
         (labels.TRAIT, Question(labels.EFFECT, lambda a: (a.harmful, a.opponent), _trait_effect)),
         labels.why, title=lambda asked, action: asked.state.facts[action.trait].text),
-    OfferKind.DRAW_FACT: FormPlan(
-        (labels.FACT, Question(labels.EFFECT, lambda a: a.opponent, _fact_effect)), labels.why),
-    OfferKind.DICE: FormPlan(
-        (Question(labels.EFFECT, lambda action: action.opponent, _dice_effect),), _count),
-    OfferKind.ROLL: FormPlan(
-        (labels.which_player(N_("Whose dice?"), lambda action: action.owner),), _faces),
 }
 # fmt: on
 

@@ -8,21 +8,10 @@ from p2p_universalis.commands import keywords, labels, references, slots, sugges
 from p2p_universalis.commands.declaring import Command, Section
 from p2p_universalis.commands.labels import capital
 from p2p_universalis.commands.namer import Namer, escape
-from p2p_universalis.commands.questions import (
-    Asked,
-    Field,
-    FormPlan,
-    Picking,
-    Question,
-    Writing,
-)
+from p2p_universalis.commands.questions import Asked, Field, FormPlan, Picking, Question, Writing
 from p2p_universalis.commands.reader import Reader, word
 from p2p_universalis.commands.slots import About, AboutTrait, Maybe, Pair, Shape, Stop, Value, Words
-from p2p_universalis.rules import (
-    Action,
-    Kind,
-    OfferKind,
-)
+from p2p_universalis.rules import Action, Kind, OfferKind
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.terms import kind_name
 
@@ -98,6 +87,10 @@ def _own_role(asked: Asked, action: rules.Instantiate) -> list[Field]:
     return [Writing("role", _("Its own role (optional)"), role, optional=True)]
 
 
+def _name(asked: Asked, action: rules.Name) -> list[Field]:
+    return [Writing("text", pgettext("form", "The name"))]
+
+
 def _trait(asked: Asked, action: rules.AddTrait) -> list[Field]:
     example = _("such as: afraid of water") if action.harmful else _("such as: quick")
     return [Writing("text", pgettext("form", "The trait"), example)]
@@ -127,69 +120,46 @@ _TEMPLATE = labels.which_component(N_("Of which template?"), lambda action: acti
 
 # fmt: off
 _COMMANDS = (
-    Command("character", "персонаж", "C1", N_("Create a character on stage."),
-            rules.Create, _ROLE, {"kind": Kind.CHARACTER}),
-    Command("prop", "реквизит", "C1", N_("Create a prop on stage."),
-            rules.Create, _ROLE, {"kind": Kind.PROP}),
+    Command("character", "персонаж", "C1", OfferKind.CHARACTER, rules.Create, _ROLE,
+            {"kind": Kind.CHARACTER}, form=FormPlan(fields=labels.role)),
+    Command("prop", "реквизит", "C1", OfferKind.PROP, rules.Create, _ROLE, {"kind": Kind.PROP},
+            form=FormPlan(fields=labels.role)),
     Command("new", "создать", "C1", N_("Create a component, even if another has this role."),
             rules.Create, _NEW),
-    Command("offstage", "закулисье", "C1", N_("Create a component and keep it off stage."),
-            rules.Create, _OFF_STAGE, reader=_read_off_stage, writer=_write_off_stage),
-    Command("template", "шаблон", "P2",
-            N_("Create a template, whose traits all its instances share."),
-            rules.Create, _NEW, {"template": True}),
-    Command("instance", "экземпляр", "P2", N_("Create an instance of a template."),
-            rules.Instantiate, _INSTANCE),
-    Command("enter", "ввести", "C7", N_("Bring a known component on stage."),
-            rules.Enter, slots.component("component", _WAITING)),
-    Command("exit", "вывести", "C7", N_("Take a component of yours off stage."),
-            rules.Exit, slots.component("component", suggest.STAGED)),
-    Command("take", "взять", "C10", N_("Take control of a component, even out of turn."),
-            rules.Take, slots.component("component", suggest.STAGED)),
-    Command("name", "имя", "C2", N_("Give a component a name."),
-            rules.Name, About(suggest.ANY, slots.text("text", "NAME"))),
-    Command("trait", "качество", "C2", N_("Add a trait, or buy the same one again."),
-            rules.AddTrait, About(suggest.ANY, slots.text())),
-    Command("flaw", "изъян", "C2", N_("Add a harmful trait."),
-            rules.AddTrait, About(suggest.ANY, slots.text()),
-            {"harmful": True}, synonyms=("вредное",)),
-    Command("untrait", "снять", "C2", N_("Remove a trait or the name."),
-            rules.RemoveTrait, AboutTrait(suggest.ANY, _REMOVED)),
-    Command("event", "событие", "C3", N_("Make something happen, as a fact."),
-            rules.AddEvent, slots.text()),
+    Command("offstage", "закулисье", "C1", OfferKind.OFF_STAGE, rules.Create, _OFF_STAGE,
+            reader=_read_off_stage, writer=_write_off_stage, form=FormPlan((_KIND,), labels.role)),
+    Command("template", "шаблон", "P2", OfferKind.TEMPLATE, rules.Create, _NEW, {"template": True},
+            form=FormPlan((_KIND,), labels.role)),
+    Command("instance", "экземпляр", "P2", OfferKind.INSTANCE, rules.Instantiate, _INSTANCE,
+            form=FormPlan((_TEMPLATE,), _own_role)),
+    Command("enter", "ввести", "C7", OfferKind.ENTER, rules.Enter,
+            slots.component("component", _WAITING), form=FormPlan((labels.COMPONENT,))),
+    Command("exit", "вывести", "C7", OfferKind.EXIT, rules.Exit,
+            slots.component("component", suggest.STAGED), form=FormPlan((labels.COMPONENT,))),
+    Command("take", "взять", "C10", OfferKind.TAKE, rules.Take,
+            slots.component("component", suggest.STAGED), form=FormPlan((labels.COMPONENT,))),
+    Command("name", "имя", "C2", OfferKind.NAME, rules.Name,
+            About(suggest.ANY, slots.text("text", "NAME")),
+            form=FormPlan((labels.COMPONENT,), _name)),
+    Command("trait", "качество", "C2", OfferKind.TRAIT, rules.AddTrait,
+            About(suggest.ANY, slots.text()), form=FormPlan((labels.COMPONENT,), _trait)),
+    Command("flaw", "изъян", "C2", OfferKind.FLAW, rules.AddTrait, About(suggest.ANY, slots.text()),
+            {"harmful": True}, synonyms=("вредное",), form=FormPlan((labels.COMPONENT,), _trait)),
+    Command("untrait", "снять", "C2", OfferKind.UNTRAIT, rules.RemoveTrait,
+            AboutTrait(suggest.ANY, _REMOVED), form=FormPlan((labels.TRAIT,))),
+    Command("event", "событие", "C3", OfferKind.EVENT, rules.AddEvent, slots.text(),
+            form=FormPlan(fields=_event)),
     Command("about", "касается", "C3", N_("Buy an event that concerns these components."),
             rules.AddEvent,
             Pair(slots.components("about", "X[, Y…]", suggest.ANY), ":", slots.text())),
-    Command("fact", "факт", "C3", N_("State a lasting fact about the world."),
-            rules.AddFact, slots.text()),
-    Command("eliminate", "убрать", "C5",
-            N_("Put a component out of the story, paying its importance."),
-            rules.Eliminate, Maybe(slots.component("component", _LIVING), ":", _DEPARTURE)),
-    Command("restore", "вернуть", "C6",
-            N_("Bring an eliminated component back, paying its importance."),
-            rules.Restore, slots.component("component", _ELIMINATED)),
+    Command("fact", "факт", "C3", OfferKind.FACT, rules.AddFact, slots.text(),
+            form=FormPlan(fields=labels.text(N_("What is true of this world?")))),
+    Command("eliminate", "убрать", "C5", OfferKind.ELIMINATE, rules.Eliminate,
+            Maybe(slots.component("component", _LIVING), ":", _DEPARTURE),
+            form=FormPlan((labels.COMPONENT,), _departure)),
+    Command("restore", "вернуть", "C6", OfferKind.RESTORE, rules.Restore,
+            slots.component("component", _ELIMINATED), form=FormPlan((labels.COMPONENT,))),
 )
-
-_FORMS: dict[str, FormPlan] = {
-    OfferKind.CHARACTER: FormPlan(fields=labels.role),
-    OfferKind.PROP: FormPlan(fields=labels.role),
-    OfferKind.OFF_STAGE: FormPlan((_KIND,), labels.role),
-    OfferKind.TEMPLATE: FormPlan((_KIND,), labels.role),
-    OfferKind.INSTANCE: FormPlan((_TEMPLATE,), _own_role),
-    OfferKind.ENTER: FormPlan((labels.COMPONENT,)),
-    OfferKind.EXIT: FormPlan((labels.COMPONENT,)),
-    OfferKind.TAKE: FormPlan((labels.COMPONENT,)),
-    OfferKind.NAME: FormPlan(
-        (labels.COMPONENT,), lambda asked, action: [Writing("text", pgettext("form", "The name"))]),
-    OfferKind.TRAIT: FormPlan((labels.COMPONENT,), _trait),
-    OfferKind.FLAW: FormPlan((labels.COMPONENT,), _trait),
-    OfferKind.UNTRAIT: FormPlan((labels.TRAIT,)),
-    OfferKind.EVENT: FormPlan(fields=_event),
-    OfferKind.FACT: FormPlan(
-        fields=lambda asked, action: [Writing("text", _("What is true of this world?"))]),
-    OfferKind.ELIMINATE: FormPlan((labels.COMPONENT,), _departure),
-    OfferKind.RESTORE: FormPlan((labels.COMPONENT,)),
-}
 # fmt: on
 
-SECTION = Section("Components and facts", _COMMANDS, _FORMS)
+SECTION = Section("Components and facts", _COMMANDS)

@@ -18,12 +18,7 @@ from p2p_universalis.commands.questions import (
 from p2p_universalis.commands.references import folded
 from p2p_universalis.commands.slots import Maybe, Pair, Value, Words
 from p2p_universalis.commands.suggest import Query, Suggestion
-from p2p_universalis.rules import (
-    Action,
-    Fact,
-    OfferKind,
-    State,
-)
+from p2p_universalis.rules import Action, Fact, OfferKind, State
 from p2p_universalis.words.house import worded
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import one_line
@@ -111,6 +106,7 @@ def _stake(asked: Asked, action: rules.Stake) -> list[Field]:
     ]
 
 
+_SIDE = Question(N_("Which side?"), lambda action: action.party, _side)
 _VOTE = Question(
     N_("Your vote?"), lambda vote: vote.yes, lambda asked, vote: vote_label(asked.state, vote.yes)
 )
@@ -123,31 +119,24 @@ _COMMANDS = (
     Command("contest", "оспорить-ход", "D1",
             N_("Challenge an earlier move, given by its words or its number."),
             rules.Challenge, Pair(_MOVE, ":", _REASON)),
-    Command("concede", "уступить", "D2", N_("Give way: your challenged move is struck."),
-            rules.Concede),
-    Command("withdraw", "отозвать", "D2",
-            N_("Withdraw your challenge, proposal or call for a fine."), rules.Withdraw),
-    Command("escalate", "настоять", "D2", N_("Stop talking and settle the challenge with coins."),
-            rules.Escalate),
-    Command("back", "поддержать", "D3",
-            N_("Stake coins on a side. A fact doubles that side's coins."), rules.Stake, _STAKE),
-    Command("disallow", "отвести", "D4", N_("Propose that a cited fact has no bearing."),
-            rules.Disallow, slots.fact(_is_staked_on, _cited)),
-    Command("fine", "штраф", "D6", N_("Call for a fine. If the vote goes against you, you pay."),
-            rules.CallFine, Pair(slots.player(), ":", _REASON)),
-    Command("vote", "голос", "T6", N_("Vote on the open question."),
-            rules.Vote, slots.keyword("yes", {"yes": True, "no": False}), synonyms=("голосовать",)),
+    Command("concede", "уступить", "D2", OfferKind.CONCEDE, rules.Concede),
+    Command("withdraw", "отозвать", "D2", OfferKind.WITHDRAW, rules.Withdraw),
+    Command("escalate", "настоять", "D2", OfferKind.ESCALATE, rules.Escalate),
+    Command("back", "поддержать", "D3", OfferKind.STAKE, rules.Stake, _STAKE,
+            form=FormPlan((_SIDE,), _stake, title=_side)),
+    Command("disallow", "отвести", "D4", OfferKind.DISALLOW, rules.Disallow,
+            slots.fact(_is_staked_on, _cited), form=FormPlan((labels.FACT,))),
+    Command("fine", "штраф", "D6", OfferKind.FINE, rules.CallFine,
+            Pair(slots.player(), ":", _REASON), form=FormPlan((labels.PLAYER,), _reason)),
+    Command("vote", "голос", "T6", OfferKind.VOTE, rules.Vote,
+            slots.keyword("yes", {"yes": True, "no": False}), synonyms=("голосовать",),
+            form=FormPlan((_VOTE,))),
 )
 
 _FORMS: dict[str, FormPlan] = {
     OfferKind.CHALLENGE: FormPlan(
         (Question(N_("Which move?"), lambda action: action.move, _statement),), _reason,
         about=_statement),
-    OfferKind.STAKE: FormPlan(
-        (Question(N_("Which side?"), lambda action: action.party, _side),), _stake, title=_side),
-    OfferKind.DISALLOW: FormPlan((labels.FACT,)),
-    OfferKind.FINE: FormPlan((labels.PLAYER,), _reason),
-    OfferKind.VOTE: FormPlan((_VOTE,)),
 }
 # fmt: on
 

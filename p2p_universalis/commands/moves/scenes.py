@@ -17,12 +17,7 @@ from p2p_universalis.commands.questions import (
 from p2p_universalis.commands.reader import Reader, required
 from p2p_universalis.commands.results import Misread, Slip
 from p2p_universalis.commands.slots import Shape, Stop, Words
-from p2p_universalis.rules import (
-    Action,
-    Kind,
-    OfferKind,
-    fold,
-)
+from p2p_universalis.rules import Action, Kind, OfferKind, fold
 from p2p_universalis.words.i18n import N_, _
 from p2p_universalis.words.terms import when_name
 
@@ -83,36 +78,29 @@ _WHEN = slots.keyword("when", rules.When, ignoring=",")
 
 # fmt: off
 _COMMANDS = (
-    Command("bid", "ставка", "S1", N_("Bid in secret for the right to frame the next scene."),
-            rules.Bid, slots.number("amount")),
+    Command("bid", "ставка", "S1", OfferKind.BID, rules.Bid, slots.number("amount"),
+            form=FormPlan(fields=_bid, priced=False)),
     Command("place", "место", "S3", N_("Set or change the place, new or known."),
             rules.Create, Shape("X", (Stop("", _PLACES),)),
             reader=_read_place, writer=_write_place),
     Command("time", "время", "S3", N_("Set the time of the scene."),
             rules.SetTime, Words(_WHEN, slots.text("text", "[TEXT]", optional=True))),
-    Command("continue", "продолжить", "S4", N_("Continue the scene just ended, with its cast."),
-            rules.Continue),
-    Command("resume", "возобновить", "S5", N_("Go back to a finished scene."),
-            rules.Resume, slots.number("scene")),
-    Command("end", "конец", "S6", N_("End the scene that you framed."),
-            rules.EndScene, synonyms=("завершить",)),
-    Command("fade", "затенить", "S6", N_("End the scene so that nobody can go back to it."),
-            rules.EndScene, fixed={"fade": True}, synonyms=("затенение",)),
-    Command("finish", "финал", "S8", N_("Propose to end the game."), rules.Finish),
+    Command("continue", "продолжить", "S4", OfferKind.CONTINUE, rules.Continue),
+    Command("resume", "возобновить", "S5", OfferKind.RESUME, rules.Resume, slots.number("scene"),
+            form=FormPlan((Question(N_("Which scene?"), lambda action: action.scene, _scene),))),
+    Command("end", "конец", "S6", OfferKind.END, rules.EndScene, synonyms=("завершить",),
+            form=FormPlan(confirm=True)),
+    Command("fade", "затенить", "S6", OfferKind.FADE, rules.EndScene, fixed={"fade": True},
+            synonyms=("затенение",), form=FormPlan(confirm=True)),
+    Command("finish", "финал", "S8", OfferKind.FINISH, rules.Finish, form=FormPlan(confirm=True)),
 )
 
 _FORMS: dict[str, FormPlan] = {
-    OfferKind.BID: FormPlan(fields=_bid, priced=False),
     OfferKind.NEW_PLACE: FormPlan(fields=labels.role),
     OfferKind.KNOWN_PLACE: FormPlan((labels.COMPONENT,)),
     OfferKind.TIME: FormPlan(
         (Question(N_("When?"), lambda action: action.when, _when),), _exact_time,
         title=lambda asked, action: when_name(action.when)),
-    OfferKind.RESUME: FormPlan(
-        (Question(N_("Which scene?"), lambda action: action.scene, _scene),)),
-    OfferKind.END: FormPlan(confirm=True),
-    OfferKind.FADE: FormPlan(confirm=True),
-    OfferKind.FINISH: FormPlan(confirm=True),
 }
 # fmt: on
 

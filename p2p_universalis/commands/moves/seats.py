@@ -24,11 +24,7 @@ from p2p_universalis.commands.reader import Reader, hexadecimal, number, require
 from p2p_universalis.commands.results import Misread, Slip
 from p2p_universalis.commands.slots import Pair, Shape, Stop, Value, Words
 from p2p_universalis.commands.suggest import Query, Suggestion
-from p2p_universalis.rules import (
-    OfferKind,
-    State,
-    fold,
-)
+from p2p_universalis.rules import OfferKind, State, fold
 from p2p_universalis.words.i18n import N_, _
 from p2p_universalis.words.offers import offer_name
 
@@ -149,19 +145,26 @@ def _amount(asked: Asked, action: rules.AdjustCoins) -> list[Field]:
     return [Number("amount", _("How many coins?"), "1"), *labels.why(asked, action)]
 
 
+def _absent(asked: Asked, action: rules.Excuse) -> str:
+    return asked.state.players[action.seats[0]].name
+
+
+_ABSENT = Question(N_("Which player?"), lambda action: action.seats, _absent)
+
+
 # fmt: off
 _COMMANDS = (
     Command("adjust", "поправка", "H2", N_("Propose to mend a slip, or to apply a tenet."),
             rules.AdjustCoins, _ADJUST, reader=_read_adjustment, writer=_write_adjustment),
-    Command("excuse", "отпустить", "T6", N_("Propose to go on without absent players."),
-            rules.Excuse, slots.players("seats")),
-    Command("return", "вернуться", "T6", N_("Come back after being excused."), rules.Return),
+    Command("excuse", "отпустить", "T6", OfferKind.EXCUSE, rules.Excuse, slots.players("seats"),
+            form=FormPlan((_ABSENT,), confirm=True, title=_absent)),
+    Command("return", "вернуться", "T6", OfferKind.RETURN, rules.Return),
     Command("disclose", "раскрыть", "S1",
             N_("Open a bid that you withheld. At a table, the program does it."),
             rules.Disclose, _DISCLOSED),
-    Command("forgive", "простить", "S1", N_("Propose to forgive a withheld bid."),
-            rules.Forgive, slots.player()),
-    Command("seat", "посадить", "T1", N_("Propose to seat a latecomer."), rules.Seat, _NEWCOMER),
+    Command("forgive", "простить", "S1", OfferKind.FORGIVE, rules.Forgive, slots.player(),
+            form=FormPlan((labels.PLAYER,))),
+    Command("seat", "посадить", "T1", OfferKind.SEAT, rules.Seat, _NEWCOMER),
     Command("reseat", "пересадить", "T6", N_("Propose to move a seat to another computer's key."),
             rules.Reseat, Pair(slots.player(), ":", slots.hexadecimal("key", "KEY"))),
     Command("remove", "исключить", "T6", N_("Propose to unseat a player for good."),
@@ -183,10 +186,6 @@ _FORMS: dict[str, FormPlan] = {
         (labels.PLAYER, Question(labels.EFFECT, lambda action: action.take, _direction)), _amount),
     OfferKind.ADJUST_CONTROL: FormPlan((labels.COMPONENT, labels.PLAYER), labels.why),
     OfferKind.ADJUST_TURN: FormPlan((labels.PLAYER,), labels.why),
-    OfferKind.EXCUSE: FormPlan(
-        (labels.which_player(N_("Which player?"), lambda action: action.seats[0]),), confirm=True,
-        title=lambda asked, action: asked.state.players[action.seats[0]].name),
-    OfferKind.FORGIVE: FormPlan((labels.PLAYER,)),
     # Enter alone should not propose to remove somebody else.
     OfferKind.REMOVE: FormPlan(
         (labels.PLAYER,), confirm=True, likeliest=lambda asked, action: action.seat == asked.seat),

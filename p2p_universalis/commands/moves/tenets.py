@@ -22,14 +22,7 @@ from p2p_universalis.commands.questions import (
 from p2p_universalis.commands.reader import Reader
 from p2p_universalis.commands.slots import Shape, Stop, Value
 from p2p_universalis.commands.suggest import Query, Suggestion
-from p2p_universalis.rules import (
-    Action,
-    FactKind,
-    Kind,
-    OfferKind,
-    RuleKey,
-    SetRule,
-)
+from p2p_universalis.rules import Action, FactKind, Kind, OfferKind, RuleKey, SetRule
 from p2p_universalis.words.house import as_it_stands, house_rule, rule_help, rule_name
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.offers import offer_name, price
@@ -51,6 +44,10 @@ def _keys(query: Query) -> Iterator[Suggestion]:
     for key in query.state.ruleset.house_rules:
         for spelling, _hint in suggest.words(key)(query):
             yield spelling, rule_help(key)
+
+
+def _tenet(asked: Asked, action: rules.Tenet) -> list[Writing]:
+    return [Writing("text", pgettext("form", "The tenet"), _("such as: There is no magic"))]
 
 
 def _which_rule(asked: Asked) -> Step:
@@ -93,7 +90,7 @@ def _which_value(title: str, key: RuleKey, now: rules.HouseRules) -> Next:
             counted(_("A number of days"), 86_400),
         ],
     }
-    words = [word for word in house.OPTIONS[key] if word is not rules.Option.EACH]
+    words = [word for word in rules.RULE_VALUES[key].options if word is not rules.Option.EACH]
     words.sort(key=lambda word: word is rules.Option.SEALED)  # whoever comes here wants real dice
     options: list[Option[Callable[[], Next]]] = numbers.get(key, []) + [
         Option(house_rule(SetRule(key, option=word)), partial(SetRule, key, option=word))
@@ -102,7 +99,7 @@ def _which_value(title: str, key: RuleKey, now: rules.HouseRules) -> Next:
     return options[0].value() if len(options) == 1 else Step(title, options)
 
 
-_VALUES = (Stop(key, suggest.words(*options)) for key, options in house.OPTIONS.items())
+_VALUES = (Stop(key, suggest.words(*each.options)) for key, each in rules.RULE_VALUES.items())
 _RULE = Shape("KEY VALUE", (Stop("", _keys, " "), *_VALUES))
 _REPEALED = Value(
     "fact", "FACT", _read_repealed, Namer.fact, suggest.facts(lambda fact: fact.kind in _REPEALABLE)
@@ -112,22 +109,18 @@ _CHARACTERS = suggest.components(lambda each: each.kind is Kind.CHARACTER)
 
 # fmt: off
 _COMMANDS = (
-    Command("tenet", "завет", "T2", N_("Buy a tenet: a rule for this story or this table."),
-            rules.Tenet, slots.text()),
-    Command("rule", "правило", "H1", N_("Buy a house rule that the program enforces."),
-            SetRule, _RULE, reader=house.read_rule, writer=house.write_rule),
-    Command("repeal", "упразднить", "T5", N_("Repeal a tenet or a fact about the world."),
-            rules.Repeal, _REPEALED),
+    Command("tenet", "завет", "T2", OfferKind.TENET, rules.Tenet, slots.text(),
+            form=FormPlan(fields=_tenet)),
+    Command("rule", "правило", "H1", OfferKind.RULE, SetRule, _RULE, reader=house.read_rule,
+            writer=house.write_rule, form=FormPlan(own_step=_which_rule)),
+    Command("repeal", "упразднить", "T5", OfferKind.REPEAL, rules.Repeal, _REPEALED,
+            form=FormPlan((labels.FACT,))),
     Command("claim", "закрепить", "H1",
             N_("Claim a character as your own, if a house rule allows it."),
             rules.Claim, slots.component("component", _CHARACTERS)),
 )
 
 _FORMS: dict[str, FormPlan] = {
-    OfferKind.TENET: FormPlan(fields=lambda asked, action: [
-        Writing("text", pgettext("form", "The tenet"), _("such as: There is no magic"))]),
-    OfferKind.RULE: FormPlan(own_step=_which_rule),
-    OfferKind.REPEAL: FormPlan((labels.FACT,)),
     OfferKind.CLAIM: FormPlan((labels.COMPONENT,)),
 }
 # fmt: on

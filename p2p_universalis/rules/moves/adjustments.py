@@ -47,7 +47,7 @@ AREA.offer("adjust_coins", "H2", Moment.ANY_TIME, 120, _coin_changes)
 
 
 class AdjustControl(Motion, frozen=True, tag="adjust-control"):
-    """ThrownPool a component on stage to a player (H2)."""
+    """Hand a component on stage to a player (H2)."""
 
     component: int
     seat: int
@@ -79,7 +79,7 @@ AREA.offer("adjust_control", "H2", Moment.ANY_TIME, 130, _handovers)
 
 
 class AdjustTurn(Motion, frozen=True, tag="adjust-turn"):
-    """ThrownPool the turn to a player (H2)."""
+    """Hand the turn to a player (H2)."""
 
     seat: int
     why: str = ""

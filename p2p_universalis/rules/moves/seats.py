@@ -90,7 +90,7 @@ AREA.offer("arrange", "T1", Moment.LOBBY, 40, lambda view: [Arrange(view.state.o
 
 
 class Start(Action, frozen=True, tag="start"):
-    """ThrownPool out the coins and open the tenet round (T1, T2)."""
+    """Hand out the coins and open the tenet round (T1, T2)."""
 
 
 class Started(Event, frozen=True):

@@ -9,8 +9,8 @@ from p2p_universalis.rules.actions import Action, Purchase, SetRule, Telling
 from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Event, Who
-from p2p_universalis.rules.house import HouseRules, Option, RuleKey
-from p2p_universalis.rules.limits import MAX_DURATION, MAX_TENETS, MAX_TEXT
+from p2p_universalis.rules.house import RULE_VALUES, HouseRules, Option, RuleKey
+from p2p_universalis.rules.limits import MAX_TENETS, MAX_TEXT
 from p2p_universalis.rules.prices import BLANK
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.ruleset import Moment
@@ -25,8 +25,6 @@ AREA.house_rules += [
     RuleKey.REFRESH, RuleKey.SCENES, RuleKey.TAKEOVER, RuleKey.INTERRUPT, RuleKey.OWN_CHARACTERS,
     RuleKey.HARMFUL_TRAITS, RuleKey.SKIP_FINE, RuleKey.REPLY_WITHIN, RuleKey.DICE,
 ]  # fmt: skip
-_COUNTINGS = (Option.COUNT, Option.IGNORE, Option.SUBTRACT)
-_DICE = (Option.SEALED, Option.TABLE)
 
 
 class Tenet(Purchase, frozen=True, tag="tenet"):
@@ -67,13 +65,11 @@ def _set_rule(d: Draft, seat: int, action: SetRule) -> str:
     return text
 
 
-AREA.offer(
-    "rule",
-    "H1",
-    Moment.BUYING_TENETS,
-    20,
-    lambda v: [SetRule(RuleKey.REFRESH, v.state.rules.refresh)],
-)
+def _present_refresh(view: MenuView) -> list[Action]:
+    return [as_tenet(view.state.rules, RuleKey.REFRESH)]
+
+
+AREA.offer("rule", "H1", Moment.BUYING_TENETS, 20, _present_refresh)
 
 
 def _enact(d: Draft, tenet: int) -> None:
@@ -126,46 +122,44 @@ AREA.offer("repeal", "T5", Moment.BUYING_TENETS, 30, _repeals)
 
 
 def _amended(rules: HouseRules, change: SetRule) -> HouseRules:
-    field = _field(change.key)
-    match change.key, change.number, change.option:
-        case RuleKey.SKIP_FINE, int(number), (None | Option.EACH) as each:
-            rules = replace(rules, skip_fine=number, skip_fine_each=each is not None)
-        case RuleKey.REFRESH | RuleKey.TAKEOVER, int(number), None:
-            rules = replace(rules, **{field: number})
-        case RuleKey.SCENES | RuleKey.INTERRUPT | RuleKey.REPLY_WITHIN, int(number), None:
-            rules = replace(rules, **{field: number})
-        case RuleKey.SCENES | RuleKey.INTERRUPT | RuleKey.REPLY_WITHIN, None, Option.OFF:
-            rules = replace(rules, **{field: None})
-        case RuleKey.OWN_CHARACTERS, None, (Option.ON | Option.OFF) as switch:
-            rules = replace(rules, own_characters=switch is Option.ON)
-        case RuleKey.HARMFUL_TRAITS | RuleKey.DICE, None, Option() as option:
-            rules = replace(rules, **{field: option})
-        case _:
-            raise Refused(Reason.BAD_RULE_VALUE, "H1", text=change.key.value)
-    _check_rules(rules)
-    return rules
+    key, number, option = change.key, change.number, change.option
+    values = RULE_VALUES[key]
+    value: int | Option | None = number
+    if key is RuleKey.SKIP_FINE:
+        fits = number is not None and option in (None, *values.options)
+        rules = replace(rules, skip_fine_each=option is not None)
+    elif option is None:
+        fits = number is not None and values.least is not None
+    else:
+        fits = number is None and option in values.options
+        switch = Option.ON in values.options
+        value = option is Option.ON if switch else None if option is Option.OFF else option
+    if not fits:
+        raise Refused(Reason.BAD_RULE_VALUE, "H1", text=key.value)
+    if number is not None and values.least is not None:
+        check_number(number, values.least, "H1" if values.least else "T7", values.most)
+    return replace(rules, **{key.field: value})
 
 
-def _field(key: RuleKey) -> str:
-    return key.value.replace("-", "_")
+def as_tenet(rules: HouseRules, key: RuleKey) -> SetRule:
+    """The purchase that would give a house rule the value that it has."""
+    match value := getattr(rules, key.field):
+        case bool() | None:
+            return SetRule(key, option=Option.ON if value else Option.OFF)
+        case Option():
+            return SetRule(key, option=value)
+    each = key is RuleKey.SKIP_FINE and rules.skip_fine_each
+    return SetRule(key, value, Option.EACH if each else None)
+
+
+def unusual(rules: HouseRules) -> list[SetRule]:
+    """Each way in which these rules differ from the usual ones."""
+    usual = HouseRules()
+    return [as_tenet(rules, key) for key in RuleKey if as_tenet(rules, key) != as_tenet(usual, key)]
 
 
 def check_founding_rules(d: Draft) -> None:
-    rules, usual = d.state.rules, HouseRules()
-    later = (_field(key) for key in RuleKey if key not in d.state.ruleset.house_rules)
-    if any(getattr(rules, field) != getattr(usual, field) for field in later):
-        raise d.later_rules()
-    _check_rules(rules)
-
-
-def _check_rules(rules: HouseRules) -> None:
-    for number in (rules.refresh, rules.takeover, rules.interrupt or 0, rules.skip_fine):
-        check_number(number, 0)
-    if rules.scenes is not None:
-        check_number(rules.scenes, 1, "H1")
-    if rules.reply_within is not None:
-        check_number(rules.reply_within, 1, "H1", MAX_DURATION)
-    if rules.harmful_traits not in _COUNTINGS:
-        raise Refused(Reason.BAD_RULE_VALUE, "H1", text=RuleKey.HARMFUL_TRAITS.value)
-    if rules.dice not in _DICE:
-        raise Refused(Reason.BAD_RULE_VALUE, "H1", text=RuleKey.DICE.value)
+    for rule in unusual(d.state.rules):
+        if rule.key not in d.state.ruleset.house_rules:
+            raise d.later_rules()
+        _amended(d.state.rules, rule)

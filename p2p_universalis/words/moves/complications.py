@@ -7,14 +7,7 @@ from p2p_universalis.words import dice, terms
 from p2p_universalis.words.house import worded
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Layer, Line, Role, Span, one_line
-from p2p_universalis.words.wording import (
-    NP_,
-    OfferWords,
-    Wording,
-    detail,
-    line,
-    said,
-)
+from p2p_universalis.words.wording import NP_, OfferWords, Wording, detail, line, said
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {

@@ -5,13 +5,7 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.words import terms
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Line
-from p2p_universalis.words.wording import (
-    NP_,
-    OfferWords,
-    Wording,
-    bought,
-    said,
-)
+from p2p_universalis.words.wording import NP_, OfferWords, Wording, bought, said
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {
@@ -102,5 +96,4 @@ WORDING = Wording(
         ev.Eliminated: lambda e: bought(e.by, _("{fact} is gone from the story"), e.thing.label),
         ev.Restored: lambda e: bought(e.by, _("{fact} returns to the story"), e.thing.label),
     },
-    motions={},
 )

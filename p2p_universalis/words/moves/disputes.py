@@ -7,14 +7,7 @@ from p2p_universalis.words import terms
 from p2p_universalis.words.house import worded
 from p2p_universalis.words.i18n import N_, _, ngettext, pgettext
 from p2p_universalis.words.lines import Line
-from p2p_universalis.words.wording import (
-    NP_,
-    OfferWords,
-    Wording,
-    detail,
-    quoted,
-    said,
-)
+from p2p_universalis.words.wording import NP_, OfferWords, Wording, detail, quoted, said
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {

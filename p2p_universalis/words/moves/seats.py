@@ -6,13 +6,7 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.words import terms
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Line
-from p2p_universalis.words.wording import (
-    NP_,
-    OfferWords,
-    Wording,
-    heading,
-    said,
-)
+from p2p_universalis.words.wording import NP_, OfferWords, Wording, heading, said
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {

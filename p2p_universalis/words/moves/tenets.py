@@ -5,12 +5,7 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.words.house import house_rule, worded
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Line
-from p2p_universalis.words.wording import (
-    NP_,
-    OfferWords,
-    Wording,
-    bought,
-)
+from p2p_universalis.words.wording import NP_, OfferWords, Wording, bought
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {
@@ -42,5 +37,4 @@ WORDING = Wording(
         ev.Repealed: _repealed,
         ev.Claimed: N_("{who} claims {thing}."),
     },
-    motions={},
 )

@@ -7,15 +7,7 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.words import purses
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Layer, Line, Role, Span, clean, fill
-from p2p_universalis.words.wording import (
-    NP_,
-    OfferWords,
-    Wording,
-    detail,
-    line,
-    said,
-    told,
-)
+from p2p_universalis.words.wording import NP_, OfferWords, Wording, detail, line, said, told
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {
@@ -68,5 +60,4 @@ WORDING = Wording(
         ev.Interrupted: N_("{who} interrupts {narrator}."),
         ev.CoinsMoved: _coins_moved,
     },
-    motions={},
 )
