@@ -27,5 +27,5 @@ class FileFlaw(StrEnum):
 @dataclass
 class BadFile(Failure):
     path: Path
-    defect: FileFlaw
+    flaw: FileFlaw
     detail: str = ""

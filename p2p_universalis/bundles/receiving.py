@@ -18,9 +18,8 @@ from p2p_universalis.ledger.identity import Identity, key_of
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.network.pairing.codes import new_code
 from p2p_universalis.replica.host import Verdict
-from p2p_universalis.storage.failures import CannotWrite, Failure
+from p2p_universalis.storage.failures import Failure, as_cannot_write
 from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo, saved_seats, seat_folder
-from p2p_universalis.storage.store import StoreFull
 from p2p_universalis.table.exchange import BATCH
 from p2p_universalis.table.founding import read_founding
 from p2p_universalis.table.session import Session
@@ -152,7 +151,7 @@ async def _check(envelope: Envelope, key: bytes) -> None:
     pace = Pace()
     for _ in Contents(envelope, key).entries():
         if pace.due:
-            await pace.breathe()
+            await pace.pause()
 
 
 async def _import_for(
@@ -203,23 +202,19 @@ async def _merge(session: Session, contents: Contents, progress: Progress) -> Im
     table, exchange = session.table, session.table.exchange
     raws, pace, noticed = contents.entries(), Pace(), len(table.notices)
     done, verdicts = 0, Counter[Verdict]()
-    try:
-        while batch := list(islice(raws, BATCH)):
-            with exchange.intact():
-                verdicts.update(exchange.take(batch))
-            done += len(batch)
-            if pace.due:
-                progress(done, contents.manifest.entries)
-                await pace.breathe()
-        with exchange.intact():
-            before = exchange.count
-            exchange.finish()
-            session.admissions.propose()
-            exchange.finish()
-    except StoreFull as error:
-        raise CannotWrite(
-            session.seat.store_path if session.seat else Path(), str(error)
-        ) from error
+    store_path = session.seat.store_path if session.seat else Path()
+    while batch := list(islice(raws, BATCH)):
+        with as_cannot_write(store_path), exchange.intact():
+            verdicts.update(exchange.take(batch))
+        done += len(batch)
+        if pace.due:
+            progress(done, contents.manifest.entries)
+            await pace.pause()
+    with as_cannot_write(store_path), exchange.intact():
+        before = exchange.count
+        exchange.finish()
+        session.admissions.propose()
+        exchange.finish()
     answered, key = exchange.count - before, contents.manifest.sender
     sender = next((p.name for p in table.state.players if key_of(p.key) == key), "")
     rejected, notices = verdicts[Verdict.BAD] + verdicts[Verdict.WAITING], table.notices[noticed:]

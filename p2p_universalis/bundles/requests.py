@@ -21,8 +21,8 @@ from p2p_universalis.ledger.identity import CARD_BYTES, Identity, key_of
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.atomic import write_privately
-from p2p_universalis.storage.failures import CannotWrite, TooNew
-from p2p_universalis.storage.seats import home
+from p2p_universalis.storage.failures import TooNew
+from p2p_universalis.storage.seats import home, make_folder
 from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.founding import new_identity
 
@@ -42,7 +42,7 @@ class SeatRequest:
         return codes.check_words(self.card + self.name.encode(), language)
 
 
-class Asked(msgspec.Struct, frozen=True):
+class PendingRequest(msgspec.Struct, frozen=True):
     """The newcomer's half of a request, kept until a bundle answers it."""
 
     format: Annotated[int, msgspec.Meta(le=VERSION)]
@@ -53,24 +53,20 @@ class Asked(msgspec.Struct, frozen=True):
 def ask(name: str, path: Path) -> SeatRequest:
     """Keep a new identity in the data folder, and write a request for a seat to `path`."""
     name, identity = tidy_name(name), new_identity()
-    if isinstance(rules.new_game(rules.Setup("?"), name, identity.card), rules.Refusal):
+    if not rules.is_fit_name(name):
         raise Denied(Denial.BAD_NAME)
     kept = _kept_at(identity)
     with files.replacing(path, is_request) as file:
-        try:
-            home().mkdir(mode=0o700, parents=True, exist_ok=True)
-            kept.parent.mkdir(mode=0o700, exist_ok=True)
-        except OSError as error:
-            raise CannotWrite(kept.parent, error.strerror or "") from error
-        write_privately(kept, msgspec.json.encode(Asked(VERSION, name, identity.secret)))
+        make_folder(kept.parent)
+        write_privately(kept, msgspec.json.encode(PendingRequest(VERSION, name, identity.secret)))
         file.write(encode(name, identity))
     return SeatRequest(name, identity.card)
 
 
-def unanswered() -> Iterator[Asked]:
+def unanswered() -> Iterator[PendingRequest]:
     for path in sorted((home() / "requests").glob("*.key")):
         with suppress(OSError, ValueError, RecursionError):
-            yield msgspec.json.decode(path.read_bytes(), type=Asked)
+            yield msgspec.json.decode(path.read_bytes(), type=PendingRequest)
 
 
 def answered(identity: Identity) -> None:
@@ -103,7 +99,7 @@ def read_request(path: Path) -> SeatRequest:
     except (InvalidSignature, ValueError) as error:
         raise BadFile(path, FileFlaw.DAMAGED) from error
     # The name is shown before any table has judged it.
-    if isinstance(rules.new_game(rules.Setup("?"), name, b""), rules.Refusal):
+    if not rules.is_fit_name(name):
         raise BadFile(path, FileFlaw.DAMAGED)
     return SeatRequest(name, body[:CARD_BYTES])
 

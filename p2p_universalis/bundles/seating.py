@@ -6,7 +6,6 @@ from p2p_universalis import rules
 from p2p_universalis.bundles.requests import SeatRequest
 from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.table import admission
-from p2p_universalis.table.failures import Denied
 from p2p_universalis.table.session import Session
 
 
@@ -29,10 +28,7 @@ def reclaims(session: Session, request: SeatRequest) -> bool:
 def admit(session: Session, request: SeatRequest, *, spectator: bool = False) -> Admission:
     """Call this once the player has compared the check words. Raises Denied."""
     asked = admission.JoinRequest(request.name, request.card)
-    answer = session.admissions.let_in(asked, admission.WATCH if spectator else admission.SEAT)
-    if isinstance(answer, admission.JoinDenied):
-        raise Denied(answer.denial, answer.name)
-    session.admissions.propose()
+    session.admissions.admit(asked, admission.WATCH if spectator else admission.SEAT)
     if session.table.seats_of({key_of(request.card)}):
         return Admission.SEATED
     if key_of(request.card) in map(key_of, session.table.exchange.readers()):

@@ -13,7 +13,7 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
 
 SUFFIX = ".universalis"
-_BREATH = 0.1
+_WORK_SECONDS = 0.1
 _NOTEBOOK_SECONDS = 30.0
 
 
@@ -37,9 +37,9 @@ class Pace:
 
     @property
     def due(self) -> bool:
-        return time.monotonic() - self._since > _BREATH
+        return time.monotonic() - self._since > _WORK_SECONDS
 
-    async def breathe(self) -> None:
+    async def pause(self) -> None:
         await asyncio.sleep(0)
         self._since = time.monotonic()
 
@@ -79,7 +79,7 @@ async def write(session: Session, path: Path) -> Path:
             for frame in contents.pack(manifest, raws, table.notebook.export(), sender):
                 sealer.write(frame)
                 if pace.due:
-                    await pace.breathe()
+                    await pace.pause()
             if sealer.close() > envelope.MAX_FILE_BYTES or manifest.entries > contents.MAX_ENTRIES:
                 raise BadFile(path, FileFlaw.OVERSIZED)
     return path

@@ -1,6 +1,6 @@
 """What can go wrong on the way to a table. `words.network.explain` puts each into words."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class NetworkFailure(Exception):
-    """The base of every error meant for a player."""
+    """The base of every failure meant for a player."""
 
 
 class MalformedCode(NetworkFailure):
@@ -28,11 +28,10 @@ class AddressFlaw(Enum):
     ZONE = "zone"
 
 
+@dataclass
 class MalformedAddress(NetworkFailure):
-    def __init__(self, text: str, fault: AddressFlaw) -> None:
-        super().__init__(text, fault)
-        self.text = text
-        self.fault = fault
+    text: str
+    flaw: AddressFlaw
 
 
 class PairingFailure(NetworkFailure):
@@ -43,32 +42,28 @@ class WrongCode(PairingFailure):
     """A table with this number answered, and its words are different."""
 
 
+@dataclass
 class NoTable(PairingFailure):
     """Nobody advertises the code's number or, with no `discovery`, the address has another."""
 
-    def __init__(self, nameplate: str, discovery: "Discovery | None") -> None:
-        super().__init__(nameplate, discovery)
-        self.nameplate = nameplate
-        self.discovery = discovery
+    nameplate: str
+    discovery: "Discovery | None"
 
 
+@dataclass
 class Unreachable(PairingFailure):
     """None of these addresses answered. `seen` tells that the table was advertised."""
 
-    def __init__(self, addresses: Sequence["Address"], seen: bool) -> None:
-        super().__init__(addresses, seen)
-        self.addresses = tuple(addresses)
-        self.seen = seen
+    addresses: "tuple[Address, ...]"
+    seen: bool
 
 
+@dataclass
 class TooManyGuesses(PairingFailure):
-    def __init__(self, wait: int) -> None:
-        super().__init__(wait)
-        self.wait = wait  # Seconds.
+    wait: int  # Seconds.
 
 
+@dataclass
 class OtherVersion(PairingFailure):
-    def __init__(self, theirs: int, ours: int) -> None:
-        super().__init__(theirs, ours)
-        self.theirs = theirs
-        self.ours = ours
+    theirs: int
+    ours: int

@@ -60,7 +60,7 @@ class LocalAddress:
 
 def scan(interfaces: Sequence[str] | None) -> list[LocalAddress]:
     """The working addresses, best first. `interfaces` confines them, by address or by name."""
-    import ifaddr
+    import ifaddr  # Costs 10 ms, so not at start-up.
 
     try:
         adapters = list(ifaddr.get_adapters())

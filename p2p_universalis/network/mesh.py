@@ -34,8 +34,6 @@ from p2p_universalis.network.links.wire import MAX_FRAME, Broken, FrameKind, Wir
 from p2p_universalis.network.pairing.code_proof import CodeChecker
 from p2p_universalis.network.tasks import Tasks
 
-__all__ = ["MAX_FRAME", "Address", "Handler", "Mesh"]
-
 TICK = 1.0
 GOSSIP_DELAY = 0.1
 MAX_TYPED = 16

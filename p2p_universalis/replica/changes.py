@@ -194,10 +194,10 @@ def screen_entry_change(data: bytes) -> str:
         raw = found["raw"]
         if 64 < len(raw) <= limits.ENTRY_BYTES and data == spell_entry_change(raw):
             return found["key"].decode()
-    raise Misconduct(_fault_in(data))
+    raise Misconduct(_flaw_in(data))
 
 
-def _fault_in(data: bytes) -> PeerFlaw:
+def _flaw_in(data: bytes) -> PeerFlaw:
     change = read_change(data)
     columns = change.columns
     if columns.get(PRED_COUNT) != b"\x7f\0" or columns.get(ACTION) != b"\x7f\x01":

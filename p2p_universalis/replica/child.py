@@ -48,6 +48,7 @@ else:
 
 
 def main() -> None:
+    # Here, because the parent imports this module too and must not load Automerge.
     from p2p_universalis.replica.documents import Documents
 
     _limit_memory()

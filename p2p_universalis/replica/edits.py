@@ -1,6 +1,8 @@
 """Edits of plain text, and how to apply two made at the same time. Positions are code points."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -48,8 +50,6 @@ def diff(old: str, new: str) -> list[Splice]:
     whole = _span(old, new)
     if not whole or not (whole[0].deleted and whole[0].inserted):
         return whole
-    import re
-    from difflib import SequenceMatcher
 
     start, deleted, inserted = whole[0]
     for piece in (r"\s+|\S+", r"[^\n]+\n?|\n"):  # words if they are few, else lines

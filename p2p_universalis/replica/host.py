@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from typing import Protocol, TypeVar
-
-Peer_contra = TypeVar("Peer_contra", contravariant=True)
+from typing import Protocol
 
 
 class Verdict(Enum):
@@ -36,22 +34,22 @@ class Misconduct(Exception):
         self.flaw = flaw
 
 
-class Host(Protocol[Peer_contra]):
-    """A peer is any hashable name. The host may call back into the replica from any method."""
+class Host(Protocol):
+    """A peer is named by its key. The host may call back into the replica from any method."""
 
-    def send(self, peer: Peer_contra, frame: bytes, /) -> None:
+    def send(self, peer: bytes, frame: bytes, /) -> None:
         """Deliver `frame` in order, or else end the link."""
 
     def precheck(self, raws: Sequence[bytes], /) -> None:
         """These will be judged soon, unless they turn out to be held already."""
 
-    def judge(self, peer: Peer_contra, chapter: int, raws: Sequence[bytes], /) -> Sequence[Verdict]:
+    def judge(self, peer: bytes, chapter: int, raws: Sequence[bytes], /) -> Sequence[Verdict]:
         """Verify and store entries, calling `Replica.add` for the new ones. May raise StoreFull."""
 
-    def misbehaved(self, peer: Peer_contra, flaw: PeerFlaw, /) -> None:
+    def misbehaved(self, peer: bytes, flaw: PeerFlaw, /) -> None:
         """The replica has stopped listening to `peer` until it is linked again."""
 
-    def may_write(self, peer: Peer_contra, /) -> bool:
+    def may_write(self, peer: bytes, /) -> bool:
         """Whether `peer` may edit the notebook."""
 
     def notebook_changed(self) -> None:
@@ -60,5 +58,5 @@ class Host(Protocol[Peer_contra]):
     def progressed(self) -> None:
         """`Replica.progress` or `Replica.synced` may have changed."""
 
-    def store_damaged(self, error: Exception, /) -> None:
+    def store_damaged(self) -> None:
         """The store raised StoreDamaged. The replica has closed itself."""

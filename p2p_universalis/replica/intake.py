@@ -4,11 +4,12 @@ import math
 from collections import deque
 from collections.abc import Callable
 
+from p2p_universalis.ledger.entries import entry_id
 from p2p_universalis.replica import limits
 from p2p_universalis.replica.host import Misconduct, PeerFlaw, Verdict
 from p2p_universalis.replica.jobs import Failed, Unpack
 from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, EntrySource, Link, SyncLinks
-from p2p_universalis.storage.store import StoreFull, entry_id
+from p2p_universalis.storage.failures import StoreFull
 
 # Entries judged in one go, and stored in one transaction.
 SLICE = 128

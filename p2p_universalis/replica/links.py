@@ -3,14 +3,15 @@
 from collections import Counter, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.replica import limits, wire
 from p2p_universalis.replica.host import Host, Misconduct, PeerFlaw
 from p2p_universalis.replica.jobs import Job
 from p2p_universalis.replica.worker import Done, Worker
-from p2p_universalis.storage.store import ChapterSummary, Store, StoreDamaged
+from p2p_universalis.storage.failures import StoreDamaged
+from p2p_universalis.storage.store import ChapterSummary, Store
 
 RETRY_SECONDS = 1.0
 
@@ -44,14 +45,14 @@ class EntrySource(NamedTuple):
 
 @dataclass(eq=False)
 class Link:
-    peer: Any
+    peer: bytes
     credited_at: float
     credit: float = limits.CREDIT
     live: bool = True
     tag: bytes | None = None  # known once it has said hello
     # What it has yet to hear of: ids by chapter, or None for too many to list.
     news: dict[int, list[bytes] | None] = field(default_factory=dict)
-    # Chapters to pull, with its tally where that tells whether we still need to.
+    # Chapters to pull, with its summary where that tells whether we still need to.
     wanted: dict[int, ChapterSummary | None] = field(default_factory=dict)
     goal: int = 0  # roughly how many entries we will hold when we have all of its
     requests: dict[int, PendingPull] = field(default_factory=dict)
@@ -83,12 +84,12 @@ class Link:
 class SyncLinks:
     """The live links, with timers and jobs that fall silent once the replica is closed."""
 
-    def __init__(self, store: Store, host: Host[Any], clock: Clock, worker: Worker) -> None:
+    def __init__(self, store: Store, host: Host, clock: Clock, worker: Worker) -> None:
         self.store = store
         self.host = host
         self.clock = clock
         self.worker = worker
-        self.by_peer: dict[Any, Link] = {}
+        self.by_peer: dict[bytes, Link] = {}
         self.closed = False
         self.jobs = 0
         self.on_drop: Callable[[], object] = lambda: None
@@ -119,10 +120,10 @@ class SyncLinks:
         except Misconduct as misconduct:
             assert link
             self.drop(link, misconduct.flaw)
-        except StoreDamaged as error:
+        except StoreDamaged:
             if not self.closed:
                 self.close()
-                self.host.store_damaged(error)
+                self.host.store_damaged()
 
     def later(
         self, name: Hashable, delay: float, work: Callable[[], object], link: Link | None = None

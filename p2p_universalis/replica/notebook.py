@@ -18,7 +18,7 @@ from p2p_universalis.replica.history import SEEN
 from p2p_universalis.replica.jobs import Failed, Revise, Revised, Stale
 from p2p_universalis.replica.links import RETRY_SECONDS, Link, SyncLinks
 from p2p_universalis.replica.wire import NotesPurpose
-from p2p_universalis.storage.store import StoreFailure, StoreFull
+from p2p_universalis.storage.failures import StoreFailure, StoreFull
 
 TYPING_SECONDS = 0.5  # keystrokes are saved and sent together
 _TEXT, _DRAFT, _SEEN, _USED = (f"notebook.{name}" for name in ("text", "draft", "seen", "used"))
@@ -85,7 +85,7 @@ class Notebook:
         self._sent: list[Splice] | None = None
         self._typed = diff(saved, self.text)
         self._unreadable = False
-        self._errands: deque[_Queued] = deque()
+        self._queue: deque[_Queued] = deque()
         self._editors: weakref.WeakSet[NotebookEditor] = weakref.WeakSet()
         if self._typed:
             links.later("typing", 0, self._advance)
@@ -93,7 +93,7 @@ class Notebook:
     @property
     def settled(self) -> bool:
         """Whether all typing and merging is in the history, and so in `export`."""
-        return not (self._errands or self._sent is not None or (self._typed and self._has_room()))
+        return not (self._queue or self._sent is not None or (self._typed and self._has_room()))
 
     # Editing
 
@@ -153,7 +153,7 @@ class Notebook:
         """Merge another copy's `export`. `done` hears whether it was a notebook at all."""
         if len(data) > limits.FRAME_BYTES:
             data = b""  # fails like any other rubbish
-        self._errands.append(_Queued(message=data, purpose=NotesPurpose.REBUTTAL, done=done))
+        self._queue.append(_Queued(message=data, purpose=NotesPurpose.REBUTTAL, done=done))
         self._links.guard(None, self._advance)
 
     # Peers
@@ -165,22 +165,22 @@ class Notebook:
         if isinstance(frame, wire.Notes):
             if not self._links.host.may_write(link.peer):
                 return
-            errand = _Queued(link, frame.message, frame.purpose)
+            queued = _Queued(link, frame.message, frame.purpose)
         else:
             if frame.first:
                 self.greet(link)
             if frame.seen == self._seen or not self._seen:
                 return
-            errand = _Queued(link, seen=frame.seen)
-        backlog = [other.size for other in self._errands if other.link is link]
+            queued = _Queued(link, seen=frame.seen)
+        backlog = [other.size for other in self._queue if other.link is link]
         if len(backlog) >= limits.BACKLOG_PUSHES or sum(backlog) > limits.BACKLOG_BYTES:
             # Perhaps only our disk is full. Start afresh with this peer in a while.
-            self._errands = deque(other for other in self._errands if other.link is not link)
+            self._queue = deque(other for other in self._queue if other.link is not link)
             self._links.later(
                 ("notes", link), RETRY_SECONDS, lambda: self.greet(link, first=True), link
             )
             return
-        self._errands.append(errand)
+        self._queue.append(queued)
         self._advance()
 
     # The worker
@@ -198,45 +198,45 @@ class Notebook:
     def _advance(self) -> None:
         if self._sent is not None or self._links.waiting("notebook") or self.settled:
             return
-        errand = self._errands.popleft() if self._errands else _Queued()
+        queued = self._queue.popleft() if self._queue else _Queued()
         self._sent = []
-        if self._has_room() and not errand.alone:
+        if self._has_room() and not queued.alone:
             self._sent, self._typed = self._typed, []
-        self._submit(errand)
+        self._submit(queued)
 
-    def _submit(self, errand: _Queued) -> None:
-        whole = errand.purpose >= NotesPurpose.DISPUTE
+    def _submit(self, queued: _Queued) -> None:
+        whole = queued.purpose >= NotesPurpose.DISPUTE
         splices = self._sent or []
-        job = Revise(self._seen, None, self._actor, splices, errand.message, whole, errand.seen)
-        self._links.run(job, lambda answer: self._answered(errand, answer))
+        job = Revise(self._seen, None, self._actor, splices, queued.message, whole, queued.seen)
+        self._links.run(job, lambda answer: self._answered(queued, answer))
 
-    def _load(self, errand: _Queued) -> None:
+    def _load(self, queued: _Queued) -> None:
         """Give the worker our history, as a job apart so that no peer is blamed for it."""
 
         def loaded(answer: Revised | Failed) -> None:
             if isinstance(answer, Revised) and answer.seen == self._seen:
-                self._submit(errand)
+                self._submit(queued)
             else:  # trying again would only hold up the moves
                 self._unreadable = True
-                self._answered(errand, Stale())
+                self._answered(queued, Stale())
 
         job = Revise(self._seen, self._store.notes(), self._actor, [], None, False, None)
         self._links.run(job, loaded)
 
-    def _answered(self, errand: _Queued, answer: Revised | Stale | Failed) -> None:
+    def _answered(self, queued: _Queued, answer: Revised | Stale | Failed) -> None:
         if isinstance(answer, Stale) and not self._unreadable:
-            self._load(errand)
+            self._load(queued)
             return
         sent, self._sent = self._sent or [], None
         if not isinstance(answer, Revised):
             self._typed = sent + self._typed
-            if sent and errand.size:
-                errand.alone = True
-                self._errands.appendleft(errand)
-            elif errand.link and isinstance(answer, Failed):
-                self._links.drop(errand.link, answer.flaw)
-            elif errand.done:
-                errand.done(False)
+            if sent and queued.size:
+                queued.alone = True
+                self._queue.appendleft(queued)
+            elif queued.link and isinstance(answer, Failed):
+                self._links.drop(queued.link, answer.flaw)
+            elif queued.done:
+                queued.done(False)
             elif sent:
                 self._links.later("notebook", RETRY_SECONDS, self._advance)
         else:
@@ -244,15 +244,15 @@ class Notebook:
                 shown = self._keep(answer)
             except StoreFull:
                 self._typed = sent + self._typed
-                self._errands.appendleft(errand)
+                self._queue.appendleft(queued)
                 self._links.later("notebook", RETRY_SECONDS, self._advance)
                 return
             if shown:
                 self._links.host.notebook_changed()
-            self._pass_on(errand, answer)
-            if errand.done:
-                errand.done(True)
-        if self._errands or not self._links.waiting("typing"):
+            self._pass_on(queued, answer)
+            if queued.done:
+                queued.done(True)
+        if self._queue or not self._links.waiting("typing"):
             self._advance()
 
     def _keep(self, revised: Revised) -> bool:
@@ -282,8 +282,8 @@ class Notebook:
         self._show(incoming)
         return bool(incoming)
 
-    def _pass_on(self, errand: _Queued, revised: Revised) -> None:
-        source = errand.link
+    def _pass_on(self, queued: _Queued, revised: Revised) -> None:
+        source = queued.link
         for link in self._links.all():
             if revised.rewritten is not None:
                 self.greet(link, first=True)
@@ -292,11 +292,11 @@ class Notebook:
         if source is None or not source.live:
             return
         if revised.disputed:
-            self._dispute(source, errand.purpose)
+            self._dispute(source, queued.purpose)
         elif revised.answer:
             source.credit -= 2 * sum(map(len, revised.answer)) // limits.CREDIT_BYTES
             self._links.send(source, wire.Notes(NotesPurpose.ANSWER, write_message(revised.answer)))
-        elif revised.skipped and errand.purpose is NotesPurpose.FRESH:
+        elif revised.skipped and queued.purpose is NotesPurpose.FRESH:
             self.greet(source)
 
     def _dispute(self, link: Link, after: NotesPurpose) -> None:

@@ -1,7 +1,7 @@
 """One player's replica. It does no I/O of its own beyond the store that it is given."""
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import Generic, TypeVar, assert_never
+from collections.abc import Callable, Iterable
+from typing import assert_never
 
 from p2p_universalis.clock import Clock
 from p2p_universalis.replica import limits, wire
@@ -12,8 +12,6 @@ from p2p_universalis.replica.links import Link, SyncLinks
 from p2p_universalis.replica.notebook import Notebook
 from p2p_universalis.replica.worker import Worker
 from p2p_universalis.storage.store import Store, StoredEntry
-
-Peer = TypeVar("Peer", bound=Hashable)
 
 
 def _cost(frame: wire.Frame | None, size: int) -> int:
@@ -28,11 +26,11 @@ def _cost(frame: wire.Frame | None, size: int) -> int:
     return 1 + size // limits.CREDIT_BYTES
 
 
-class Replica(Generic[Peer]):
+class Replica:
     def __init__(
         self,
         store: Store,
-        host: Host[Peer],
+        host: Host,
         clock: Clock,
         random: Callable[[int], bytes],
         worker: Worker,
@@ -56,7 +54,7 @@ class Replica(Generic[Peer]):
         busy = any(link.fetching or link.deliveries or link.news for link in links.all())
         return links.closed or not (busy or links.jobs or not self.notebook.settled)
 
-    def synced(self, peer: Peer) -> bool:
+    def synced(self, peer: bytes) -> bool:
         """Whether we have fetched every entry that `peer` has mentioned."""
         link = self._links.by_peer.get(peer)
         return bool(link and link.tag and not link.fetching)
@@ -74,18 +72,18 @@ class Replica(Generic[Peer]):
         """Pause catching up, to leave the event loop to the player."""
         self._catch_up.intake.hold(seconds)
 
-    def linked(self, peer: Peer) -> None:
+    def linked(self, peer: bytes) -> None:
         self.unlinked(peer)
         if not self._links.closed:
             link = self._links.by_peer[peer] = Link(peer, self._links.clock.time())
             self._links.worker.start()
             self._links.guard(link, lambda: self._greet(link, first=True))
 
-    def unlinked(self, peer: Peer) -> None:
+    def unlinked(self, peer: bytes) -> None:
         if link := self._links.by_peer.get(peer):
             self._links.drop(link)
 
-    def received(self, peer: Peer, frame: bytes) -> None:
+    def received(self, peer: bytes, frame: bytes) -> None:
         if link := self._links.by_peer.get(peer):
             self._links.guard(link, lambda: self._receive(link, frame))
 

@@ -12,6 +12,7 @@ from p2p_universalis.rules.actions import *
 from p2p_universalis.rules.chance import *
 from p2p_universalis.rules.engine import apply as apply
 from p2p_universalis.rules.engine import close as close
+from p2p_universalis.rules.engine import is_fit_name as is_fit_name
 from p2p_universalis.rules.engine import new_game as new_game
 from p2p_universalis.rules.engine import quote as quote
 from p2p_universalis.rules.event import Accepted as Accepted

@@ -165,3 +165,8 @@ def _go_on(d: Draft) -> None:
         d.emit(ev.BiddingOpened(state.scene_number + 1))
     if d.state.fines and not d.state.rounds and not d.state.challenge:
         disputes.hear_fine(d)
+
+
+def is_fit_name(name: str) -> bool:
+    """Whether a player may be called so at any table, whoever else sits there."""
+    return not isinstance(new_game(Setup("?"), name), Refusal)

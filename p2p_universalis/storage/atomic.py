@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from p2p_universalis.storage.failures import CannotWrite
+from p2p_universalis.storage.failures import as_cannot_write
 
 
 @contextmanager
@@ -27,11 +27,8 @@ def whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
 
 def write_privately(path: Path, data: bytes) -> None:
     """Replace a file in one step, readable only by its owner."""
-    try:
-        with whole(path, 0o600) as file:
-            file.write(data)
-    except OSError as error:
-        raise CannotWrite(path, error.strerror or "") from error
+    with as_cannot_write(path), whole(path, 0o600) as file:
+        file.write(data)
     with suppress(OSError):  # Windows cannot open a folder, and does not need to.
         folder = os.open(path.parent, os.O_RDONLY)
         try:

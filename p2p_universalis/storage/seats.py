@@ -17,6 +17,7 @@ from p2p_universalis.storage.failures import (
     SeatDamaged,
     SeatInUse,
     TooNew,
+    as_cannot_write,
 )
 
 FORMAT = 1
@@ -66,9 +67,16 @@ class _FileFormat(msgspec.Struct):
 def home() -> Path:
     if chosen := os.environ.get("UNIVERSALIS_HOME"):
         return Path(chosen).expanduser()
-    from platformdirs import user_data_path
+    from platformdirs import user_data_path  # Costs 7 ms, so only when it is needed.
 
     return user_data_path("p2p-universalis", appauthor=False)
+
+
+def make_folder(folder: Path) -> None:
+    """Make the data folder or one inside it, for the owner's eyes only. Raises CannotWrite."""
+    with as_cannot_write(folder):
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def seat_folder(lineage: Lineage, identity: Identity) -> Path:
@@ -85,11 +93,7 @@ class SavedSeat:
     @classmethod
     def create(cls, info: SeatInfo, identities: list[Identity]) -> "SavedSeat":
         seat = cls(seat_folder(info.lineage, identities[0]), info)
-        try:
-            home().mkdir(mode=0o700, parents=True, exist_ok=True)
-            seat.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise CannotWrite(seat.folder, error.strerror or "") from error
+        make_folder(seat.folder)
         seat.save_keys(identities)
         seat.save()
         return seat

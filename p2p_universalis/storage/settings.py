@@ -11,7 +11,7 @@ from p2p_universalis import rules
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.atomic import write_privately
 from p2p_universalis.storage.failures import CannotWrite
-from p2p_universalis.storage.seats import home
+from p2p_universalis.storage.seats import home, make_folder
 
 FORMAT = 1
 THEMES = ("dark", "light")
@@ -31,7 +31,7 @@ class Settings:
         """Each value that is sound is kept, whatever the state of the others."""
         stored, settings = _read(), cls()
         name, theme, language = (_text(stored.get(key)) for key in ("name", "theme", "language"))
-        if not isinstance(rules.new_game(rules.Setup("-"), name), rules.Refusal):
+        if rules.is_fit_name(name):
             settings.name = name
         if rules.fold(theme) in THEMES:
             settings.theme = rules.fold(theme)
@@ -44,8 +44,8 @@ class Settings:
         if isinstance(version, int) and version > FORMAT:
             return  # A newer program's file stays as it is.
         text = json.dumps({"format": FORMAT, **asdict(self)}, ensure_ascii=False, indent=2)
-        with suppress(OSError, CannotWrite):
-            home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with suppress(CannotWrite):
+            make_folder(home())
             write_privately(_path(), f"{text}\n".encode(errors="replace"))
 
 

@@ -11,31 +11,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from p2p_universalis.storage.failures import StoreDamaged, StoreFailure, StoreFull, TooNew
 from p2p_universalis.storage.store_file import (
     APPLICATION_ID,
     FORMAT,
     SCHEMA,
     peek_format,
-    salvage,
-    set_aside,
     unwrap,
     uri,
     wrap,
 )
-
-__all__ = [
-    "FORMAT",
-    "ChapterSummary",
-    "Store",
-    "StoreDamaged",
-    "StoreFailure",
-    "StoreFull",
-    "StoreTooNew",
-    "StoredEntry",
-    "entry_id",
-    "salvage",
-    "set_aside",
-]
 
 _PAGE = 256  # rows fetched at a time when streaming
 _DAMAGE = {
@@ -46,26 +31,6 @@ _DAMAGE = {
 }
 
 
-class StoreFailure(Exception):
-    """The store could not do what was asked."""
-
-
-class StoreFull(StoreFailure):
-    """A write failed, usually on a full disk. Nothing changed, and the store is still usable."""
-
-
-class StoreDamaged(StoreFailure):
-    """The file is not an intact store. Close it, `set_aside` it and `salvage` it."""
-
-
-class StoreTooNew(StoreFailure):
-    """A later version of the program wrote this store. It has not been touched."""
-
-    def __init__(self, version: int) -> None:
-        super().__init__(f"store format {version}")
-        self.version = version
-
-
 class StoredEntry(NamedTuple):
     id: bytes
     chapter: int
@@ -74,14 +39,10 @@ class StoredEntry(NamedTuple):
 
 
 class ChapterSummary(NamedTuple):
-    """A chapter in brief. Equal tallies mean equal sets of entries."""
+    """A chapter in brief. Equal summaries mean equal sets of entries."""
 
     entries: int
     digest: bytes
-
-
-def entry_id(raw: bytes) -> bytes:
-    return hashlib.sha256(raw[:-64]).digest()
 
 
 class Store:
@@ -95,11 +56,11 @@ class Store:
         """Open a store, creating it if need be.
 
         A read-only one may sit beside a running player, and sees the store as it was on opening.
-        Raises StoreTooNew, StoreDamaged, StoreFull, or, if read-only, FileNotFoundError.
+        Raises TooNew, StoreDamaged, StoreFull, or, if read-only, FileNotFoundError.
         """
         if path.exists():
             if (version := peek_format(path)) > FORMAT:
-                raise StoreTooNew(version)
+                raise TooNew(path, version)
         elif read_only:
             raise FileNotFoundError(path)
         else:
@@ -109,20 +70,20 @@ class Store:
                 os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
             except OSError as error:
                 raise StoreFull(str(error)) from error
-        return cls._connect(uri(path, "mode=ro" if read_only else "mode=rw"), read_only)
+        return cls._connect(path, uri(path, "mode=ro" if read_only else "mode=rw"), read_only)
 
     @classmethod
     def memory(cls) -> Self:
-        return cls._connect(":memory:", False)
+        return cls._connect(Path(), ":memory:", False)
 
     @classmethod
-    def _connect(cls, address: str, read_only: bool) -> Self:
+    def _connect(cls, path: Path, address: str, read_only: bool) -> Self:
         try:
             db = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
         except sqlite3.Error as error:
             raise _typed(error) from error
         try:
-            _prepare(db, read_only)
+            _prepare(db, path, read_only)
         except BaseException as error:
             db.close()
             if isinstance(error, sqlite3.Error | UnicodeDecodeError):
@@ -244,7 +205,7 @@ class Store:
         return [_intact(blob) for (blob,) in self._read(query, chapter, start, count)]
 
     def summaries(self, first: int = 0, last: int = 2**32) -> dict[int, ChapterSummary]:
-        """The tally of each chapter from `first` to `last` that has any entries."""
+        """The summary of each chapter from `first` to `last` that has any entries."""
         found: dict[int, ChapterSummary] = {}
         fresh: list[tuple[bytes, int]] = []
         query = "SELECT number, entries, digest FROM chapters WHERE number BETWEEN ? AND ?"
@@ -291,18 +252,18 @@ class Store:
 
     # A cache that can be thrown away. It never outlives the entries stored before it.
 
-    def cached(self, shelf: str, key: bytes) -> bytes | None:
-        return self._blob("SELECT value FROM cache WHERE shelf = ? AND key = ?", shelf, key)
+    def cached(self, part: str, key: bytes) -> bytes | None:
+        return self._blob("SELECT value FROM cache WHERE shelf = ? AND key = ?", part, key)
 
     def cache(self, rows: Iterable[tuple[str, bytes, bytes | None]]) -> None:
         """Write all of `rows` or none. A value of None deletes its key."""
 
         def work(db: sqlite3.Connection) -> None:
-            for shelf, key, value in rows:
+            for part, key, value in rows:
                 if value is None:
-                    db.execute("DELETE FROM cache WHERE shelf = ? AND key = ?", (shelf, key))
+                    db.execute("DELETE FROM cache WHERE shelf = ? AND key = ?", (part, key))
                 else:
-                    db.execute("REPLACE INTO cache VALUES (?, ?, ?)", (shelf, key, wrap(value)))
+                    db.execute("REPLACE INTO cache VALUES (?, ?, ?)", (part, key, wrap(value)))
 
         self.write(work, durable=False)
 
@@ -310,14 +271,14 @@ class Store:
         self.write(lambda db: db.execute("DELETE FROM cache"), durable=False)
 
 
-def _prepare(db: sqlite3.Connection, read_only: bool) -> None:
+def _prepare(db: sqlite3.Connection, path: Path, read_only: bool) -> None:
     if read_only:
         db.execute("BEGIN")
     (application,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     blank = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
     if application == APPLICATION_ID and version > FORMAT:
-        raise StoreTooNew(version)
+        raise TooNew(path, version)
     if (read_only or not blank) and (application, version) != (APPLICATION_ID, FORMAT):
         raise StoreDamaged("not a game store")
     if not read_only:

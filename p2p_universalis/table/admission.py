@@ -66,7 +66,7 @@ class Admissions:
             return JoinDenied(Denial.BUSY)
         if key_of(request.card) not in self._loop.roster.admitted:
             state = self._table.state
-            if isinstance(rules.new_game(state.setup, request.name, b""), rules.Refusal):
+            if not rules.is_fit_name(request.name):
                 return JoinDenied(Denial.BAD_NAME)
             if any(player.key == request.card for player in state.players):
                 return JoinDenied(Denial.DISMISSED)
@@ -74,6 +74,12 @@ class Admissions:
                 return denied
         lineage, peers = self._table.exchange.lineage, list(self._loop.shown.sitting.seats)
         return JoinAccepted(self._loop.founding, lineage, peers, role == WATCH)
+
+    def admit(self, request: JoinRequest, role: str = SEAT) -> None:
+        """For a request that did not come over the network. Raises Denied."""
+        if isinstance(answer := self.let_in(request, role), JoinDenied):
+            raise Denied(answer.denial, answer.name)
+        self.propose()
 
     def propose(self) -> None:
         state = self._table.state

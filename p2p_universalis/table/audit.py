@@ -10,8 +10,9 @@ from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
 from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.ledger.tree import Node
+from p2p_universalis.storage.failures import StoreFailure
 from p2p_universalis.storage.seats import SavedSeat
-from p2p_universalis.storage.store import Store, StoreFailure
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table.reading import read_store
 from p2p_universalis.table.stored_ledger import flaw_of
 
@@ -53,11 +54,11 @@ class _Memory:
     def has(self, id: bytes) -> bool:
         return id in self.ids
 
-    def cached(self, shelf: str, key: bytes) -> bytes | None:
-        return self._rows.get((shelf, key))
+    def cached(self, part: str, key: bytes) -> bytes | None:
+        return self._rows.get((part, key))
 
     def keep(self, rows: Iterable[Row]) -> None:
-        self._rows.update(((shelf, key), value) for shelf, key, value in rows)
+        self._rows.update(((part, key), value) for part, key, value in rows)
 
 
 def audit(
@@ -75,12 +76,12 @@ def audit(
                 node = ledger.enter(signed)
                 nodes += node.id == signed.id and bool(node.sitting)
         except (BadEntry, Missing) as error:
-            report.bad = _finding(ledger, report.entries + 1, raw, signed, error)
+            report.bad = _first_flaw(ledger, report.entries + 1, raw, signed, error)
             break
         memory.ids.add(signed.id)
         report.entries += 1
         if report.entries % _BATCH == 0:
-            _shelve(ledger, memory)
+            _checkpoint(ledger, memory)
             progress(report.entries)
     if tip := ledger.tip():
         _sum_up(report, ledger, tip, nodes)
@@ -107,14 +108,14 @@ def audit_seat(seat: SavedSeat, progress: Callable[[int, int], object] = lambda 
             return Report(entries=done, bad=FirstFlaw(done + 1, b"", Flaw.MALFORMED))
 
 
-def _shelve(ledger: Ledger, memory: _Memory) -> None:
+def _checkpoint(ledger: Ledger, memory: _Memory) -> None:
     memory.keep(ledger.rows())
     if (tip := ledger.tip()) and ledger.states.since_snapshot(tip) >= _SNAPSHOT_MOVES:
         memory.keep(ledger.states.snapshot(tip))
     ledger.saved()
 
 
-def _finding(
+def _first_flaw(
     ledger: Ledger, number: int, raw: bytes, signed: entries.Signed | None, error: Exception
 ) -> FirstFlaw:
     bad = error if isinstance(error, BadEntry) else BadEntry(Flaw.ORPHAN)

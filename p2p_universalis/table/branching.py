@@ -1,6 +1,7 @@
 """Going on without a majority (G6): a branch is a separate game, with a copy of the past."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import islice
 
 import msgspec
@@ -9,9 +10,9 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.network.pairing.codes import new_code
-from p2p_universalis.storage.failures import CannotWrite
+from p2p_universalis.storage.failures import as_cannot_write
 from p2p_universalis.storage.seats import SavedSeat, SeatInfo, saved_seats
-from p2p_universalis.storage.store import Store, StoreFull
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table.failures import Denial, Denied, NotAllowed
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.stored_ledger import records
@@ -54,12 +55,6 @@ def seat_in(table: Table, info: SeatInfo, branch: bytes) -> SavedSeat:
     code = new_code(table.state.setup.language)
     info = msgspec.structs.replace(info, lineage=lineage, code=code, watch_code="", port=0)
     seat = SavedSeat.create(info, table.game_loop.identities)
-    try:
-        store = Store.open(seat.store_path)
-        try:
-            copy_into(table.game_loop.stored.store, store, lineage)
-        finally:
-            store.close()
-    except StoreFull as error:
-        raise CannotWrite(seat.store_path, str(error)) from error
+    with as_cannot_write(seat.store_path), closing(Store.open(seat.store_path)) as store:
+        copy_into(table.game_loop.stored.store, store, lineage)
     return seat

@@ -8,7 +8,7 @@ from p2p_universalis.ledger.entries import entry_id
 from p2p_universalis.ledger.identity import Identity, key_of
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.replica.host import Verdict
-from p2p_universalis.storage.store import StoreDamaged
+from p2p_universalis.storage.failures import StoreDamaged
 from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.stored_ledger import decode
@@ -65,7 +65,7 @@ class Exchange:
     def take(self, batch: Sequence[bytes]) -> list[Verdict]:
         """Judge those that are not here yet. Nothing answers them until `finish`."""
         new = [raw for raw in batch if not self.holds(entry_id(raw))]
-        self._loop.precheck(new)
+        self._loop.stored.signatures.precheck(new)
         return self._loop.take([decode(raw) for raw in new], b"")
 
     def finish(self) -> None:

@@ -10,9 +10,10 @@ from p2p_universalis.ledger.entries import Signed
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.replica.host import PeerFlaw, Verdict
+from p2p_universalis.replica.host import Verdict
 from p2p_universalis.replica.worker import Worker
-from p2p_universalis.storage.store import Store, StoreDamaged, StoreFull
+from p2p_universalis.storage.failures import StoreDamaged, StoreFull
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table.duties import Duties
 from p2p_universalis.table.notices import Notices
 from p2p_universalis.table.peers import Peers
@@ -74,7 +75,17 @@ class GameLoop:
         self.stored = StoredLedger(store, self.founding, lineage, own)
         self.shown = ShownStory(self.stored, rewinds + 1, ask=not introduced)
         self.roster = Roster(self.stored, self.shown, own, introduced)
-        self.peers = Peers(self, self.roster, store, self._clock, self._random, self._worker())
+        self.peers = Peers(
+            self.stored,
+            self.shown,
+            self.roster,
+            self.notices,
+            self.take,
+            self.report_damage,
+            self._clock,
+            self._random,
+            self._worker(),
+        )
         self._duties = Duties(
             self.stored, self.shown, own, lambda *entry: self.write(*entry), self.notices.add
         )
@@ -99,9 +110,6 @@ class GameLoop:
             self._send_own(closes=isinstance(entry, entries.Move | entries.Ack))
         self._follow(ask=True)
 
-    def precheck(self, raws: Sequence[bytes]) -> None:
-        self.stored.signatures.precheck(raws)
-
     def take(self, offered: Sequence[Signed | Flaw], source: bytes) -> list[Verdict]:
         """Judge entries from the peer `source`, or from a file if it is empty."""
         try:
@@ -122,16 +130,6 @@ class GameLoop:
             self.stored.ledger.orphans.forget(source)
             self.notices.add_unless_recent(Notice(News.NEWER_VERSION, self.roster.name_of(source)))
         return verdicts
-
-    def blame(self, peer: bytes, flaw: PeerFlaw) -> None:
-        self.stored.ledger.orphans.forget(peer)
-        self.notices.add_unless_recent(
-            Notice(News.MISCONDUCT, self.roster.name_of(peer), flaw.value)
-        )
-
-    @property
-    def last_chapter(self) -> int:
-        return self.shown.tip.depth // entries.CHAPTER_DEPTH
 
     def accept_rewind(self) -> None:
         with self.guard():

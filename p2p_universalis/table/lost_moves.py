@@ -10,7 +10,7 @@ from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity, key_of
 from p2p_universalis.ledger.local_seat import LocalSeat
 from p2p_universalis.ledger.tree import Node
-from p2p_universalis.storage.store import StoreFull
+from p2p_universalis.storage.failures import StoreFull
 from p2p_universalis.table.stored_ledger import StoredLedger
 from p2p_universalis.table.values import News, ReturnedMove
 

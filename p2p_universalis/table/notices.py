@@ -8,14 +8,14 @@ _RECENT = 8
 
 
 class Notices:
-    def __init__(self, added: Callable[[], None]) -> None:
+    def __init__(self, changed: Callable[[], None]) -> None:
         self.all: list[Notice] = []
-        self._added = added
+        self.changed = changed
         self._watchers: list[Callable[[], None]] = []
 
     def add(self, notice: Notice) -> None:
         self.all.append(notice)
-        self._added()
+        self.changed()
 
     def add_unless_recent(self, notice: Notice) -> None:
         if notice not in self.all[-_RECENT:]:

@@ -7,15 +7,17 @@ from typing import Protocol
 import msgspec
 
 from p2p_universalis.clock import Clock, Timers
-from p2p_universalis.ledger.entries import Signed
+from p2p_universalis.ledger.entries import CHAPTER_DEPTH, Signed
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.replica.host import PeerFlaw, Verdict
 from p2p_universalis.replica.replica import Replica
 from p2p_universalis.replica.worker import Worker
-from p2p_universalis.storage.store import Store
+from p2p_universalis.table.notices import Notices
 from p2p_universalis.table.presence import Presence, Presences
 from p2p_universalis.table.roster import Roster
-from p2p_universalis.table.stored_ledger import decode
+from p2p_universalis.table.shown_story import ShownStory
+from p2p_universalis.table.stored_ledger import StoredLedger, decode
+from p2p_universalis.table.values import News, Notice
 
 REPLICA, PRESENCE = b"\x00", b"\x01"
 TYPING_SECONDS = 4.0
@@ -36,29 +38,17 @@ class Transport(Protocol):
     def review(self) -> None: ...
 
 
-class PeersHost(Protocol):
-    """The game loop's side."""
-
-    @property
-    def last_chapter(self) -> int: ...
-
-    def precheck(self, raws: Sequence[bytes]) -> None: ...
-
-    def take(self, offered: Sequence[Signed | Flaw], source: bytes) -> list[Verdict]: ...
-
-    def blame(self, peer: bytes, flaw: PeerFlaw) -> None: ...
-
-    def report_damage(self) -> None: ...
-
-    def report_change(self) -> None: ...
-
-
 class Peers:
+    """`take` judges and stores a peer's entries. `store_damaged` hears of a failed read."""
+
     def __init__(
         self,
-        host: PeersHost,
+        stored: StoredLedger,
+        shown: ShownStory,
         roster: Roster,
-        store: Store,
+        notices: Notices,
+        take: Callable[[Sequence[Signed | Flaw], bytes], list[Verdict]],
+        store_damaged: Callable[[], None],
         clock: Clock,
         random: Callable[[int], bytes],
         worker: Worker,
@@ -68,11 +58,14 @@ class Peers:
         self.typing_here: set[bytes] = set()
         self.shut_out = False
         """Set while all whom we can reach say that we have no place at the table."""
-        self._host, self._roster = host, roster
+        self._stored, self._shown, self._roster = stored, shown, roster
+        self._notices, self._take = notices, take
+        self.precheck, self.store_damaged = stored.signatures.precheck, store_damaged
+        self.notebook_changed = self.progressed = notices.changed
         self._timers = Timers(clock)
         self._own_entries: dict[bytes, Counter[int]] = {}
         self._flaws: Counter[bytes] = Counter()
-        self.replica = Replica(store, self, clock, random, worker)
+        self.replica = Replica(stored.store, self, clock, random, worker)
 
     def caught_up(self) -> bool:
         """Whether we have all that some peer has."""
@@ -86,7 +79,7 @@ class Peers:
             self.typing_here ^= {key}
             self._announce()
             if len(self._roster.own_seated) > 1:
-                self._host.report_change()
+                self._notices.changed()
 
     def review(self) -> None:
         """The roster has changed."""
@@ -105,13 +98,13 @@ class Peers:
         self.presence.heard[peer] = Presence()
         self.replica.linked(peer)
         self._announce()
-        self._host.report_change()
+        self._notices.changed()
 
     def unlinked(self, peer: bytes) -> None:
         if self.presence.heard.pop(peer, None) is not None:
             self.replica.unlinked(peer)
             self._announce()
-            self._host.report_change()
+            self._notices.changed()
 
     def received(self, peer: bytes, frame: bytes) -> None:
         if peer not in self.presence.heard or peer not in self._roster.admitted:
@@ -133,7 +126,7 @@ class Peers:
         if presence.through != before.through:
             self._timers.start("relay", RELAY_DELAY, self._announce)
         if presence != before:
-            self._host.report_change()
+            self._notices.changed()
 
     def _announce(self) -> None:
         frame = PRESENCE + msgspec.json.encode(self.presence.ours(self.typing_here))
@@ -150,12 +143,9 @@ class Peers:
     def send(self, peer: bytes, frame: bytes) -> None:
         self._send(peer, REPLICA + frame)
 
-    def precheck(self, raws: Sequence[bytes]) -> None:
-        self._host.precheck(raws)
-
     def judge(self, peer: bytes, chapter: int, raws: Sequence[bytes]) -> Sequence[Verdict]:
         # All that lies beyond the story counts as one chapter, or a padded line would never count.
-        counted = min(chapter, self._host.last_chapter + 1)
+        counted = min(chapter, self._shown.tip.depth // CHAPTER_DEPTH + 1)
         own = self._own_entries.setdefault(peer, Counter())
         if own[counted] > MAX_OWN_ENTRIES:
             return [Verdict.BAD] * len(raws)
@@ -164,7 +154,7 @@ class Peers:
             for each in map(decode, raws)
         ]
         own[counted] += sum(isinstance(s, Signed) and s.entry.author == peer for s in offered)
-        return self._host.take(offered, peer)
+        return self._take(offered, peer)
 
     def misbehaved(self, peer: bytes, flaw: PeerFlaw) -> None:
         if max(self._own_entries.get(peer, {}).values(), default=0) > MAX_OWN_ENTRIES:
@@ -172,18 +162,11 @@ class Peers:
             del self._own_entries[peer]  # Only a pause buys a fresh allowance.
         pause = min(FIRST_PAUSE * 2 ** min(self._flaws[peer], 16), LONGEST_PAUSE)
         self._flaws[peer] += 1
-        self._host.blame(peer, flaw)
+        self._stored.ledger.orphans.forget(peer)
+        notice = Notice(News.MISCONDUCT, self._roster.name_of(peer), flaw.value)
+        self._notices.add_unless_recent(notice)
         if self.transport:
             self.transport.drop(peer, pause)
 
     def may_write(self, peer: bytes) -> bool:
         return self._roster.is_seated(peer)
-
-    def notebook_changed(self) -> None:
-        self._host.report_change()
-
-    def progressed(self) -> None:
-        self._host.report_change()
-
-    def store_damaged(self, error: Exception) -> None:
-        self._host.report_damage()

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from p2p_universalis.replica.process import ProcessWorker
-from p2p_universalis.storage.failures import SeatDamaged, TooNew
+from p2p_universalis.storage.failures import SeatDamaged, StoreFailure
 from p2p_universalis.storage.seats import SavedSeat
-from p2p_universalis.storage.store import Store, StoreFailure, StoreTooNew
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.table import Table
 
@@ -30,8 +30,6 @@ def read_store(seat: SavedSeat) -> Iterator[Store]:
     try:
         with closing(Store.open(seat.store_path, read_only=True)) as store:
             yield store
-    except StoreTooNew as error:
-        raise TooNew(seat.store_path, error.version) from error
     except (StoreFailure, FileNotFoundError) as error:
         if isinstance(error, FileNotFoundError) and seat.store_path.exists():
             raise  # The caller's own file, not the store.

@@ -3,23 +3,17 @@
 import asyncio
 import secrets
 import time
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.replica.process import ProcessWorker
-from p2p_universalis.storage.failures import CannotWrite, TooNew
+from p2p_universalis.storage.failures import CannotWrite, StoreDamaged, as_cannot_write
 from p2p_universalis.storage.seats import SavedSeat, SeatInfo
-from p2p_universalis.storage.store import (
-    Store,
-    StoreDamaged,
-    StoreFull,
-    StoreTooNew,
-    salvage,
-    set_aside,
-)
+from p2p_universalis.storage.store import Store
+from p2p_universalis.storage.store_file import salvage, set_aside
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import News, Notice
@@ -32,6 +26,7 @@ class SeatStorage:
 
     def __init__(self, info: SeatInfo, identities: list[Identity], seat: SavedSeat | None) -> None:
         self._info, self._identities, self._seat = info, identities, seat
+        self._path = seat.store_path if seat else Path()
         self._loop = asyncio.get_running_loop()
         self._saving: asyncio.TimerHandle | None = None
         try:
@@ -91,21 +86,17 @@ class SeatStorage:
     def _open_store(self) -> Store:
         if self._seat is None:
             return Store.memory()
-        path, info = self._seat.store_path, self._info
+        path, info = self._path, self._info
         if not path.exists() and not info.introduced:
             # The roster is gone with the store, so trust those whom we last knew.
             info.introduced = [peer for peer, _ in info.known]
-        try:
-            return Store.open(path)
-        except StoreTooNew as error:
-            raise TooNew(path, error.version) from error
-        except StoreFull as error:
-            raise CannotWrite(path, str(error)) from error
+        return Store.open(path)
 
     def _game_loop(self) -> GameLoop:
-        store, info = self._open_store(), self._info
-        try:
-            return GameLoop(
+        info = self._info
+        with as_cannot_write(self._path), ExitStack() as unless_opened:
+            store = unless_opened.enter_context(closing(self._open_store()))
+            game_loop = GameLoop(
                 store,
                 info.founding,
                 info.lineage,
@@ -115,18 +106,13 @@ class SeatStorage:
                 ProcessWorker,
                 info.introduced,
             )
-        except BaseException as error:
-            store.close()
-            if isinstance(error, StoreFull) and self._seat:
-                raise CannotWrite(self._seat.store_path, str(error)) from error
-            raise
+            unless_opened.pop_all()
+        return game_loop
 
     def _set_aside(self) -> Path:
         assert self._seat, "a store in memory is never damaged"
-        try:
-            return set_aside(self._seat.store_path)
-        except OSError as error:
-            raise CannotWrite(self._seat.store_path, error.strerror or "") from error
+        with as_cannot_write(self._path):
+            return set_aside(self._path)
 
     def _salvage(self, damaged: Path) -> None:
         with self.table.game_loop.guard():

@@ -8,7 +8,7 @@ from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.local_seat import LocalSeat
-from p2p_universalis.storage.store import StoreDamaged, StoreFull
+from p2p_universalis.storage.failures import StoreDamaged, StoreFull
 from p2p_universalis.table import ballots
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import (

@@ -15,9 +15,8 @@ from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.network.failures import NoTable, Unreachable
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.rules.text import tidy_name
-from p2p_universalis.storage.failures import CannotWrite
+from p2p_universalis.storage.failures import CannotWrite, StoreFailure
 from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo, saved_seats
-from p2p_universalis.storage.store import StoreFailure
 from p2p_universalis.table import admission, branching
 from p2p_universalis.table.failures import Denial, Denied, NotAllowed
 from p2p_universalis.table.founding import found, found_here, new_identity
@@ -25,7 +24,7 @@ from p2p_universalis.table.seat_storage import SeatStorage
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.values import BranchOffer, News, Notice, Standing, TableRefusal
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # The network costs 30 ms to import, so it is loaded when first used.
     from p2p_universalis.network.discovery.browser import Browser
     from p2p_universalis.table.networking import TableNetwork
 
@@ -200,10 +199,7 @@ class Session:
             identity = self._spare
             request = admission.JoinRequest(tidy_name(name)[:200], identity.card)
             if self.admissions.answers:
-                answer = self.admissions.let_in(request)
-                if isinstance(answer, admission.JoinDenied):
-                    raise Denied(answer.denial, answer.name)
-                self.admissions.propose()
+                self.admissions.admit(request)
             else:
                 await self._ask_host(request, identity)
             self._spare = None

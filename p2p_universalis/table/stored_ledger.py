@@ -13,7 +13,8 @@ from p2p_universalis.ledger.ledger import Ledger, LedgerIndex, Lineage
 from p2p_universalis.ledger.story import Story
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica.host import Verdict
-from p2p_universalis.storage.store import Store, StoreDamaged, StoredEntry, StoreFull
+from p2p_universalis.storage.failures import StoreDamaged, StoreFull
+from p2p_universalis.storage.store import Store, StoredEntry
 from p2p_universalis.table.failures import NewerVersion
 from p2p_universalis.table.signatures import Signatures
 
@@ -37,7 +38,7 @@ class _Uncached:
     def __init__(self, store: Store) -> None:
         self.has = store.has
 
-    def cached(self, shelf: str, key: bytes) -> None:
+    def cached(self, part: str, key: bytes) -> None:
         return None
 
 

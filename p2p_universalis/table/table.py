@@ -241,9 +241,9 @@ class Table:
 
     def talk(self, last: int = 200) -> list[Remark]:
         with self.game_loop.guard():
-            shelf = self.game_loop.stored.ledger.remarks
+            remarks = self.game_loop.stored.ledger.remarks
             places = range(max(self.remarks - last, 0), self.remarks)
-            return sorted((shelf[numbered(place)] for place in places), key=lambda r: r.heard)
+            return sorted((remarks[numbered(place)] for place in places), key=lambda r: r.heard)
         return []
 
     @property

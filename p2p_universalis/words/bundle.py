@@ -5,7 +5,7 @@ from pathlib import Path
 from p2p_universalis.bundles import Admission, BadFile, FileFlaw, Handover, Imported, SeatRequest
 from p2p_universalis.words.i18n import LANGUAGES, N_, _, language, ngettext
 
-_DEFECTS = {
+_FLAWS = {
     FileFlaw.UNREADABLE: N_("Could not read {path}: {detail}. Check the name and try again."),
     FileFlaw.UNKNOWN: N_(
         "{path} is neither a Universalis bundle nor a request for a seat. Check that it is the "
@@ -50,7 +50,7 @@ _ADMISSIONS = {
 
 
 def explain(bad: BadFile) -> str:
-    return _(_DEFECTS[bad.defect]).format(path=bad.path, detail=bad.detail)
+    return _(_FLAWS[bad.flaw]).format(path=bad.path, detail=bad.detail)
 
 
 def check_words(request: SeatRequest) -> str:

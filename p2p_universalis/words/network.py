@@ -144,7 +144,7 @@ def explain(error: NetworkFailure) -> str:
             return _malformed_code(error)
         case MalformedAddress():
             shown = "".join(letter for letter in error.text if letter.isprintable())
-            return _(_ADDRESS[error.fault]).format(text=shown)
+            return _(_ADDRESS[error.flaw]).format(text=shown)
         case WrongCode():
             return _(
                 "Wrong code: a table with that number answered, but its words are different. Ask "

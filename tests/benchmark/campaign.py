@@ -13,7 +13,6 @@ from p2p_universalis.bots.steady import leading_on
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.replica.worker import InlineWorker
 from p2p_universalis.rules import Kind, Phase
 from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo
 from p2p_universalis.storage.store import Store
@@ -21,6 +20,7 @@ from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.reading import StoppedClock
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
+from tests.replica.inline_worker import InlineWorker
 from tests.simulator.players import toward_dice
 
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eli"]

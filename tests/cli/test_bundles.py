@@ -88,7 +88,7 @@ async def test_a_removed_seat_reads_nothing_new_and_a_spectator_reads_on(laptops
     assert (sam.view.standing, sam.table.state.order) == ("watching", (0, 1))
     with pytest.raises(BadFile) as refused:
         await bundles.import_into(cyd, path)
-    assert refused.value.defect is FileFlaw.FOREIGN
+    assert refused.value.flaw is FileFlaw.FOREIGN
 
 
 async def test_a_seat_comes_back_on_a_new_laptop(laptops):
@@ -216,7 +216,7 @@ async def test_bad_files_are_refused_and_change_nothing(laptops, tmp_path):
     for path, defect in cases:
         with pytest.raises(BadFile) as refused:
             await bundles.import_file(path)
-        assert refused.value.defect is defect, path
+        assert refused.value.flaw is defect, path
         assert str(path) in explain(refused.value)
     with pytest.raises(TooNew):
         await bundles.import_file(saved(good[:17] + b"\x02" + good[18:]))

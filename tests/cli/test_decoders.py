@@ -99,7 +99,7 @@ def test_a_broken_compressed_stream_is_refused(path, splice):
     try:
         assert read(path, data) == (HELD, b"notes")
     except BadFile as refused:
-        assert refused.defect is FileFlaw.DAMAGED
+        assert refused.flaw is FileFlaw.DAMAGED
 
 
 def test_an_unusable_mailbox_does_not_stop_the_others(path):
@@ -145,7 +145,7 @@ def test_a_bad_request_names_its_defect(path, data, defect):
     path.write_bytes(data)
     with pytest.raises(BadFile) as refused:
         requests.read_request(path)
-    assert refused.value.defect is defect
+    assert refused.value.flaw is defect
 
 
 @given(

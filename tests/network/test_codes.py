@@ -120,7 +120,7 @@ def test_addresses(typed, host):
 def test_malformed_addresses(typed, fault):
     with pytest.raises(MalformedAddress) as caught:
         parse_address(typed)
-    assert caught.value.fault is fault
+    assert caught.value.flaw is fault
 
 
 @quick

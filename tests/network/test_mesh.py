@@ -19,8 +19,7 @@ from p2p_universalis.network.links.messages import (
     expect,
     tell,
 )
-from p2p_universalis.network.links.wire import Broken, FrameKind
-from p2p_universalis.network.mesh import MAX_FRAME
+from p2p_universalis.network.links.wire import MAX_FRAME, Broken, FrameKind
 from tests.network import rogue
 from tests.network.seats import Seat, new_key, until
 

@@ -5,12 +5,12 @@ import zlib
 
 from automerge.core import ROOT, Document, Message, ObjType, ScalarType, SyncState
 
+from p2p_universalis.ledger.entries import entry_id
 from p2p_universalis.replica import wire
 from p2p_universalis.replica.changes import MAGIC, read_change, uleb, write_message
 from p2p_universalis.replica.documents import entry_change
 from p2p_universalis.replica.history import FIRST_CHANGE
 from p2p_universalis.replica.host import PeerFlaw
-from p2p_universalis.storage.store import entry_id
 
 ACTOR = b"a forger's actor"
 

@@ -9,12 +9,13 @@ from automerge.core import ROOT, Document, Message, ObjType, SyncState
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from p2p_universalis.ledger.entries import entry_id
 from p2p_universalis.replica import changes, wire
 from p2p_universalis.replica.documents import Documents
 from p2p_universalis.replica.history import FIRST_CHANGE, History, read_note, read_notes
 from p2p_universalis.replica.host import Misconduct
 from p2p_universalis.replica.jobs import Describe, Revise, Revised, Supply, Unpack
-from p2p_universalis.storage.store import ChapterSummary, entry_id
+from p2p_universalis.storage.store import ChapterSummary
 from p2p_universalis.storage.store_file import unwrap, wrap
 
 from . import forgeries

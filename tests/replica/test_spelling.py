@@ -3,10 +3,10 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from p2p_universalis.ledger.entries import entry_id
 from p2p_universalis.replica.changes import screen_entry_change, spell_entry_change
 from p2p_universalis.replica.documents import entry_change
 from p2p_universalis.replica.limits import ENTRY_BYTES
-from p2p_universalis.storage.store import entry_id
 
 
 @given(st.binary(min_size=65, max_size=2000))

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from p2p_universalis.replica import wire
-from p2p_universalis.replica.worker import InlineWorker
+from tests.replica.inline_worker import InlineWorker
 
 from .world import Stranger, World, entry, story
 

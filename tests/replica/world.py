@@ -7,10 +7,12 @@ import random
 import struct
 from collections import Counter
 
+from p2p_universalis.ledger.entries import entry_id
 from p2p_universalis.replica.host import Verdict
 from p2p_universalis.replica.replica import Replica
-from p2p_universalis.replica.worker import InlineWorker
-from p2p_universalis.storage.store import Store, StoredEntry, StoreFull, entry_id
+from p2p_universalis.storage.failures import StoreFull
+from p2p_universalis.storage.store import Store, StoredEntry
+from tests.replica.inline_worker import InlineWorker
 
 NO_PARENT = bytes(32)
 _HEAD = struct.Struct(">I32s")
@@ -149,8 +151,8 @@ class Player:
     def progressed(self):
         self.progress.append(self.replica.progress)
 
-    def store_damaged(self, error):
-        self.damage.append(error)
+    def store_damaged(self):
+        self.damage.append(self.world.clock.now)
 
 
 class Stranger:

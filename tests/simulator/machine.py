@@ -4,12 +4,13 @@ import heapq
 import sqlite3
 from itertools import count
 
-from p2p_universalis.replica.worker import InlineWorker
-from p2p_universalis.storage.store import Store, StoreFull
+from p2p_universalis.storage.failures import StoreFull
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table.admission import Admissions
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
+from tests.replica.inline_worker import InlineWorker
 
 
 class Crash(BaseException):

@@ -69,9 +69,9 @@ async def greet(
     return Handshake(said.key, said.table, digest)
 
 
-def prove(wire: Wire, key: Ed25519PrivateKey, session: Handshake) -> None:
+def prove(wire: Wire, key: Ed25519PrivateKey, handshake: Handshake) -> None:
     """The dialler's second half."""
-    tell(wire, Proof(key.sign(_DIALLER + session.transcript)))
+    tell(wire, Proof(key.sign(_DIALLER + handshake.transcript)))
 
 
 async def hear_hello(wire: Wire) -> tuple[Hello, bytes]:

@@ -98,7 +98,7 @@ encode = msgspec.json.encode
 
 
 def decode(body: bytes, expected: type[_M]) -> _M:
-    """Raises `Refused` if a refusal came instead, and `Broken` for anything else."""
+    """Raises `LinkRefused` if a refusal came instead, and `Broken` for anything else."""
     if len(body) > MAX_CONTROL:
         raise Broken("control message too long")
     try:

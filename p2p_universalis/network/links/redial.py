@@ -14,7 +14,7 @@ class Redial:
     def __init__(self, tasks: Tasks, dial: Callable[[Address], Awaitable[None]]) -> None:
         self._tasks = tasks
         self._dial = dial
-        self._ringing: set[Address] = set()
+        self._dialling: set[Address] = set()
         self._last: dict[Address, float] = {}
 
     def want(self, addresses: Iterable[Address]) -> None:
@@ -26,13 +26,13 @@ class Redial:
         # The longest neglected go first, in case there is no room for all.
         for address in sorted(wanted, key=lambda at: self._last.get(at, 0.0)):
             rested = address not in self._last or now >= self._last[address] + GAP
-            if rested and address not in self._ringing and len(self._ringing) < MAX_AT_ONCE:
-                self._ringing.add(address)
+            if rested and address not in self._dialling and len(self._dialling) < MAX_AT_ONCE:
+                self._dialling.add(address)
                 self._last[address] = now
-                self._tasks.spawn(self._ring(address))
+                self._tasks.spawn(self._call(address))
 
-    async def _ring(self, address: Address) -> None:
+    async def _call(self, address: Address) -> None:
         try:
             await self._dial(address)
         finally:
-            self._ringing.remove(address)
+            self._dialling.remove(address)

@@ -9,6 +9,7 @@ import datetime
 import os
 import ssl
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -31,7 +32,7 @@ def client() -> ssl.SSLContext:
 
 
 def new_server() -> Server:
-    from cryptography import x509
+    from cryptography import x509  # Costs 30 ms, so not at start-up.
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
 
@@ -69,7 +70,5 @@ def _scratch_file() -> Iterator[Path]:
         with open(os.memfd_create("tls"), "wb") as file:  # noqa: PTH123
             yield Path(f"/proc/self/fd/{file.fileno()}")
     else:
-        import tempfile
-
         with tempfile.TemporaryDirectory() as folder:
             yield Path(folder, "tls.pem")

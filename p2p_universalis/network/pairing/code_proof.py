@@ -88,6 +88,7 @@ class CodeChecker:
 
 
 def _start(joining: bool, password: bytes, transcript: bytes) -> tuple[Any, bytes]:
+    # Costs 30 ms, so not at start-up.
     from spake2 import SPAKE2_A, SPAKE2_B  # type: ignore[import-untyped]
 
     side = SPAKE2_A if joining else SPAKE2_B

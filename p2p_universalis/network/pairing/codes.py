@@ -4,6 +4,7 @@
 has only the other keyboard layout, or knows only the other language, can still join.
 """
 
+import difflib
 import hashlib
 import re
 import secrets
@@ -116,7 +117,5 @@ def _split(letters: str, count: int) -> list[str] | None:
 
 
 def _nearest(word: str) -> str | None:
-    import difflib
-
     close = difflib.get_close_matches(word, ENGLISH + RUSSIAN, n=1, cutoff=0.5)
     return close[0] if close else None

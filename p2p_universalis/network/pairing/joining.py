@@ -9,7 +9,7 @@ from functools import cache
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from p2p_universalis.network.addresses import Address, parse_address
+from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advertiser, Discovery
 from p2p_universalis.network.discovery.browser import Browser
 from p2p_universalis.network.failures import (
@@ -28,8 +28,6 @@ from p2p_universalis.network.links.redial import Redial
 from p2p_universalis.network.links.wire import MAX_FRAME, Broken, FrameKind, Wire
 from p2p_universalis.network.pairing import code_proof, codes
 from p2p_universalis.network.tasks import Tasks
-
-__all__ = ["Address", "Paired", "pair", "parse_address"]
 
 # Whoever we try the code on gets one guess at it, so one attempt tries only so many.
 MAX_OFFERS = 24
@@ -62,11 +60,11 @@ async def pair(
     """Prove the code to its table, which proves it back; only then is `payload` sent.
 
     The table is found by the code's number, unless `address` is given. A running `browser` saves
-    a moment. Raises `MalformedCode` or a `PairingError`.
+    a moment. Raises `MalformedCode` or a `PairingFailure`.
     """
     if len(payload) > code_proof.MAX_REQUEST:
         raise ValueError(
-            f"a knock holds at most {code_proof.MAX_REQUEST} bytes, not {len(payload)}"
+            f"a request holds at most {code_proof.MAX_REQUEST} bytes, not {len(payload)}"
         )
     search = _Search(code, key, payload, scan(interfaces), interfaces is not None)
     async with AsyncExitStack() as stack:
@@ -106,7 +104,7 @@ class _Search:
         self._offered: dict[bytes, str] = {}  # Key to host.
         self._talking = 0
         self._turn = asyncio.Lock()
-        self._knocking = asyncio.Lock()
+        self._requesting = asyncio.Lock()
         self._paired: Paired | None = None
 
     async def at(self, address: Address, timeout: float) -> Paired:
@@ -126,7 +124,7 @@ class _Search:
             return self._paired
         if any(refusal.reason == "nameplate" for _, refusal in self._refusals):
             raise NoTable(self._nameplate, None)
-        raise self._verdict() or Unreachable([address], seen=False)
+        raise self._verdict() or Unreachable((address,), seen=False)
 
     async def nearby(self, browser: Browser, timeout: float) -> Paired:
         while browser.status is Discovery.STARTING:
@@ -157,7 +155,7 @@ class _Search:
             return self._paired
         silent = [*(address for one in waiting for address in one.addresses), *self._failures]
         raise self._verdict() or (
-            Unreachable(list(dict.fromkeys(silent)), seen=True)
+            Unreachable(tuple(dict.fromkeys(silent)), seen=True)
             if silent
             else NoTable(self._nameplate, browser.status)
         )
@@ -226,15 +224,15 @@ class _Search:
                 handshake.prove(wire, self._key, session)
                 async with asyncio.timeout(HANDSHAKE_TIME):
                     await code_proof.offer(wire, session, self._password)
-                await self._knock(wire, session, address)
+                await self._request(wire, session, address)
             finally:
                 timer.cancel()
                 pass_turn()
         finally:
             self._talking -= 1
 
-    async def _knock(self, wire: Wire, session: Handshake, address: Address) -> None:
-        async with self._knocking, asyncio.timeout(2 * HANDSHAKE_TIME):
+    async def _request(self, wire: Wire, session: Handshake, address: Address) -> None:
+        async with self._requesting, asyncio.timeout(2 * HANDSHAKE_TIME):
             if self._paired:
                 return
             # It knows the code, so if the reply is lost it is safe to call again.

@@ -8,16 +8,10 @@ from contextlib import closing
 
 import pytest
 
-from p2p_universalis.storage.store import (
-    Store,
-    StoreDamaged,
-    StoreFull,
-    StoreTooNew,
-    salvage,
-    set_aside,
-)
-
-from .world import entry, story
+from p2p_universalis.storage.failures import StoreDamaged, StoreFull, TooNew
+from p2p_universalis.storage.store import Store
+from p2p_universalis.storage.store_file import salvage, set_aside
+from tests.replica.world import entry, story
 
 MOVES = story(300, size=300)
 RAWS = [move.raw for move in MOVES]
@@ -122,7 +116,7 @@ def test_a_newer_store_is_refused_untouched(path, tmp_path, crashed):
             path = shutil.copytree(path.parent, tmp_path / "copy") / path.name
     before = snapshot(path.parent)
     for read_only in (False, True):
-        with pytest.raises(StoreTooNew) as refusal:
+        with pytest.raises(TooNew) as refusal:
             Store.open(path, read_only=read_only)
     assert refusal.value.version == 2 and snapshot(path.parent) == before
 
@@ -174,10 +168,10 @@ def test_damage_anywhere_is_reported_or_harmless(path, seed):
 def test_what_was_appended_survives_a_kill(path):
     program = """if True:
         import itertools, pathlib, sys
-        from p2p_universalis.replica.store import Record, Store
+        from p2p_universalis.storage.store import StoredEntry, Store
         store = Store.open(pathlib.Path(sys.argv[1]))
         for n in itertools.count(1):
-            store.append(Record(b"%d.%d" % (n, k), 0, b"", bytes(400)) for k in range(3))
+            store.append(StoredEntry(b"%d.%d" % (n, k), 0, b"", bytes(400)) for k in range(3))
             print(store.last_seq, flush=True)
     """
     with subprocess.Popen([sys.executable, "-c", program, path], stdout=subprocess.PIPE) as writer:
