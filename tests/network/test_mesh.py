@@ -73,7 +73,7 @@ async def test_gossip_makes_a_full_mesh_of_twelve_with_one_link_a_pair(sit):
     for seat in seats:
         seat.admit(*seats)
     await until(lambda: all(len(seat.mesh.links) == len(seat.known) == 11 for seat in seats))
-    await until(lambda: not any(seat.mesh._redial._ringing for seat in seats))
+    await until(lambda: not any(seat.mesh._redial._dialling for seat in seats))
     await talk(seats[3], seats[7])
     assert [len(seat.events) for seat in seats] == [11] * 12
     assert seats[3].known[seats[7].id] == [seats[7].address]
