@@ -7,8 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
+from p2p_universalis.cli.usage import fail, run
 from p2p_universalis.words.i18n import LANGUAGES, _, set_language, system_language
 
 _INTERRUPTED = 130  # What shells report for SIGINT,
@@ -32,12 +32,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(_PIPE_CLOSED)
 
 
-def fail(message: str, status: int = 2) -> NoReturn:
-    """End the program with a message on standard error."""
-    print(message, file=sys.stderr)
-    sys.exit(status)
-
-
 def _run(arguments: Sequence[str]) -> None:
     set_language(system_language())
     options, rest = _split_global_options(arguments)
@@ -55,7 +49,6 @@ def _run(arguments: Sequence[str]) -> None:
         return
     # Help texts are translated on import, so this has to wait for the language.
     from p2p_universalis.cli.app import app
-    from p2p_universalis.cli.usage import run
 
     run(app, rest)
 

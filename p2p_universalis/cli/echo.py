@@ -4,6 +4,9 @@ import atexit
 import sys
 from contextlib import suppress
 
+if sys.platform != "win32":
+    import termios
+
 
 class Echo:
     def __init__(self) -> None:
@@ -16,8 +19,6 @@ class Echo:
     def hide(self) -> None:
         """On Windows, a read that has begun keeps its echo, so nothing is hidden there."""
         if sys.platform != "win32" and not self.hidden and sys.stdin and sys.stdin.isatty():
-            import termios
-
             with suppress(termios.error):
                 modes = termios.tcgetattr(sys.stdin)
                 usual, modes[3] = modes[3], modes[3] & ~termios.ECHO | termios.ECHONL
@@ -27,8 +28,6 @@ class Echo:
 
     def show(self) -> None:
         if sys.platform != "win32" and self._usual is not None:
-            import termios
-
             with suppress(termios.error):
                 modes = termios.tcgetattr(sys.stdin)
                 modes[3] = self._usual

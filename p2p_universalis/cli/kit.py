@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from p2p_universalis.cli import fail
+from p2p_universalis.cli.usage import fail
 from p2p_universalis.words.i18n import _
 
 if TYPE_CHECKING:

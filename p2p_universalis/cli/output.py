@@ -1,19 +1,18 @@
-"""Printing for the subcommands that do one job and end."""
+"""Printing sentences for people, and JSON for programs."""
 
 import json
 import re
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
 
-import typer
-
+from p2p_universalis.present.answers import Json, refused
+from p2p_universalis.storage.failures import Failure
 from p2p_universalis.words.i18n import _
-
-Json = dict[str, Any]
-AsJson = Annotated[bool, typer.Option("--json", help=_("Print JSON, one object a line."))]
+from p2p_universalis.words.lines import clean
 
 # Legal in JSON, but a terminal would obey them or a reader take them for the end of a line.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,10 +25,9 @@ def emit(event: Json) -> None:
     sys.stdout.flush()
 
 
-def say(text: str) -> None:
-    from p2p_universalis.words.lines import clean
-
-    print(clean(text), flush=True)
+def say(*texts: str) -> None:
+    for text in texts:
+        print(clean(text), flush=True)
 
 
 def tell(as_json: bool, event: str, text: str, **data: object) -> None:
@@ -41,9 +39,6 @@ def tell(as_json: bool, event: str, text: str, **data: object) -> None:
 
 def _wrapped(text: str) -> str:
     """Broken at spaces alone. An indented line is there to be copied, so it stays whole."""
-    import shutil
-    import textwrap
-
     width = max(shutil.get_terminal_size().columns - 1, 20)
     wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
     return "\n".join(
@@ -51,10 +46,7 @@ def _wrapped(text: str) -> str:
     )
 
 
-def complain(failure: Exception, *, as_json: bool) -> None:
-    from p2p_universalis.cli.front import refused
-    from p2p_universalis.words.lines import clean
-
+def complain(failure: Exception, as_json: bool) -> None:
     answer = refused(failure)
     if as_json:
         emit({"event": "refused", "reason": answer.text, **answer.data})
@@ -63,26 +55,25 @@ def complain(failure: Exception, *, as_json: bool) -> None:
 
 
 @contextmanager
-def reported(*, as_json: bool) -> Iterator[None]:
-    """End with words and status 2 on any trouble."""
-    from p2p_universalis.storage.failures import Failure
-
+def reported(as_json: bool) -> Iterator[None]:
+    """End with words and status 2 on any failure."""
     try:
         yield
     except Failure as failure:
-        complain(failure, as_json=as_json)
+        complain(failure, as_json)
         sys.exit(2)
 
 
 @contextmanager
-def counting(wording: str) -> Iterator[Callable[[int, int], None]]:
+def counting() -> Iterator[Callable[[int, int], None]]:
     """Show a long job's progress on one line of a terminal, and clear it afterwards."""
     shown, since = "", time.monotonic()
 
     def show(done: int, total: int) -> None:
         nonlocal shown, since
         if sys.stderr.isatty() and time.monotonic() - since >= _QUICK_SECONDS:
-            shown, since = wording.format(done=done, total=total), time.monotonic()
+            shown = _("Checked {done} of {total} entries.").format(done=done, total=total)
+            since = time.monotonic()
             print(f"\r{shown}", end="", file=sys.stderr, flush=True)
 
     try:

@@ -5,16 +5,16 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from p2p_universalis import rules
-from p2p_universalis.cli import driver, files
+from p2p_universalis.cli import by_file, table_loop
 from p2p_universalis.cli.doctor import check_network
-from p2p_universalis.cli.errands import YES, typed_path
-from p2p_universalis.cli.front import refused
-from p2p_universalis.cli.lines import Lines, Unreadable
 from p2p_universalis.cli.output import say
 from p2p_universalis.cli.plain import Plain
+from p2p_universalis.cli.stdin import Lines, Unreadable
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser, Sighting
 from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.present.answers import refused
+from p2p_universalis.present.files import typed_path
 from p2p_universalis.present.game_lists import saved_game, table_nearby
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.storage.seats import saved_seats
@@ -45,7 +45,7 @@ async def lobby(lines: Lines) -> int:
     async def opened() -> Session:
         return session
 
-    return await driver.play(opened, Plain(), lines)
+    return await table_loop.play(opened, Plain(), lines)
 
 
 class _Lobby:
@@ -94,7 +94,7 @@ class _Lobby:
     async def _question(self, question: str) -> str:
         say(question)
         while isinstance(line := await self._lines.next(), Unreadable):
-            say(refused(line).text)
+            say(line.answer().text)
         if line is None or line.strip().casefold() in ("/quit", "/выход"):
             raise _Leave
         return line.strip()
@@ -132,19 +132,16 @@ class _Lobby:
         )
 
     async def _import(self) -> None:
-        async def confirm() -> bool:
-            return (await self._question(_("Agree? Type yes or no."))).casefold() in YES
-
         if typed := await self._question(_("Which file?")):
-            await files.take(typed_path(typed), files.Options(confirm=confirm))
+            await by_file.Importer(lines=self._lines).take(typed_path(typed))
 
     async def _ask(self) -> None:
         name = await self._name()
         typed = await self._question(_("Which file shall I write? Press Enter for request.txt."))
-        files.ask(name, typed_path(typed or "request.txt"))
+        by_file.ask(name, typed_path(typed or "request.txt"))
 
     async def _check(self) -> None:
-        await check_network(as_json=False)
+        await check_network()
 
     async def _leave(self) -> None:
         raise _Leave

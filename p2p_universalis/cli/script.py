@@ -1,40 +1,20 @@
 """`universalis script`: play a transcript, and print the story or the state after each line."""
 
+import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from random import Random, SystemRandom
 
-import typer
-
-from p2p_universalis.cli import fail
+from p2p_universalis.cli.usage import fail
+from p2p_universalis.commands import state_json, transcript
+from p2p_universalis.commands.script import Game, Played
 from p2p_universalis.words.i18n import _
-
-if TYPE_CHECKING:
-    from p2p_universalis.commands.script import Game, Played
-
-HELP = _("Play a whole game from a file, with no network.")
-
-_REFUSED = 1
+from p2p_universalis.words.lines import Layer, Role, clean, one_line
+from p2p_universalis.words.story import tell
 
 
-def script(
-    file: Annotated[
-        str,
-        typer.Argument(metavar=_("SCRIPT"), help=_("The script's file, or - for standard input.")),
-    ],
-    as_json: Annotated[
-        bool, typer.Option("--json", help=_("Print the state after each line, as JSON."))
-    ] = False,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help=_("Roll the same dice on every run."))
-    ] = None,
-) -> None:
-    from random import Random
-    from secrets import SystemRandom
-
-    from p2p_universalis.commands import transcript
-    from p2p_universalis.commands.script import Game
-
+def play(file: str, as_json: bool, seed: int | None) -> int:
+    """The exit status is 1 if a line was refused."""
     try:
         told = transcript.read(_bytes_of(file, transcript.MAX_BYTES + 1))
         game = Game(told, "Universalis", SystemRandom() if seed is None else Random(seed))
@@ -56,13 +36,10 @@ def script(
             print(transcript.at_line(number, played.reason), file=sys.stderr)
         elif story := _story(played):
             print(*story, sep="\n")
-    if refused:
-        raise typer.Exit(_REFUSED)
+    return 1 if refused else 0
 
 
 def _bytes_of(file: str, most: int) -> bytes:
-    from p2p_universalis.words.lines import one_line
-
     try:
         if file == "-":
             return sys.stdin.buffer.read(most)
@@ -73,10 +50,7 @@ def _bytes_of(file: str, most: int) -> bytes:
         fail(message.format(file=one_line(file), error=error.strerror or error))
 
 
-def _story(played: "Played") -> list[str]:
-    from p2p_universalis.words.lines import Layer, Role, clean
-    from p2p_universalis.words.story import tell
-
+def _story(played: Played) -> list[str]:
     shown = [clean(played.aside)] if played.aside else []
     for line in (line for step in played.steps for line in tell(step.events)):
         if line.layer is Layer.MECHANICS:
@@ -92,11 +66,7 @@ def _story(played: "Played") -> list[str]:
     return shown
 
 
-def _json(number: int, played: "Played", game: "Game") -> str:
-    import json
-
-    from p2p_universalis.commands import state_json
-
+def _json(number: int, played: Played, game: Game) -> str:
     row = {
         "line": number,
         "ok": played.reason is None,

@@ -8,6 +8,7 @@ import io
 import re
 import sys
 from collections.abc import Callable
+from typing import NoReturn
 
 import typer
 from typer.core import TyperGroup
@@ -38,6 +39,12 @@ _PHRASES = (
     N_("Got unexpected extra argument(s) {rest}"),
 )
 _PYTHON_TYPE = re.compile(r"<(list\[)?(str|[Pp]ath|int|int range)\]?>")
+
+
+def fail(message: str, status: int = 2) -> NoReturn:
+    """End the program with a message on standard error."""
+    print(message, file=sys.stderr)
+    sys.exit(status)
 
 
 def run(app: typer.Typer, arguments: list[str]) -> None:

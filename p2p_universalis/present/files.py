@@ -13,6 +13,7 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
 from p2p_universalis.words import bundle as words
 from p2p_universalis.words.i18n import _
+from p2p_universalis.words.lines import one_line
 
 YES = ("yes", "y", "да", "д")
 
@@ -32,34 +33,24 @@ class FileCommands:
 
     async def serve(self, command: Local) -> Answer:
         if command.name is LocalName.BUNDLE:
-            return await self._bundle(command.argument)
+            return await write_bundle(self._session, typed_path(command.argument))
         if command.name is LocalName.IMPORT:
             return await self._import(command.argument)
         return self._export(command.argument)
 
-    async def _bundle(self, name: str) -> Answer:
-        path = await bundles.write(self._session, typed_path(name))
-        to = bundles.handover(self._session.table)
-        return Answer(text=words.written(path, to), data={"file": str(path), **handover_json(to)})
-
     async def _import(self, name: str) -> Answer:
         session, request, self._request = self._session, self._request, None
         if request and name.casefold() in (*YES, *SPECTATOR):
-            admission = bundles.admit(session, request, spectator=name.casefold() in SPECTATOR)
-            return Answer(text=words.admitted(admission, request), data={"admission": admission})
+            return admit(session, request, spectator=name.casefold() in SPECTATOR)
         if not name:
             return refusal("usage", _("Name the file: /import FILE"))
         if bundles.is_bundle(path := typed_path(name)):
             self._progressed = time.monotonic()
-            result = await bundles.import_into(session, path, self._progress)
-            data: Json = {"new": result.new, "rejected": result.rejected}
-            return Answer(text=words.imported(result), data=data | handover_json(result.handover))
+            return merged(await bundles.import_into(session, path, self._progress))
         request = self._request = bundles.read_request(path)
-        reclaims = bundles.reclaims(session, request)
-        text = words.requested(request, session.info.title, reclaims=reclaims)
+        asking = requested(session, request)
         how = _("To agree, type /import yes; to let them only watch, /import spectator.")
-        data = {"request": request.name, "check": request.check_words("en"), "reclaims": reclaims}
-        return Answer(text=f"{text} {how}", data=data)
+        return Answer(text=f"{asking.text} {how}", data={"request": request.name, **asking.data})
 
     def _progress(self, done: int, total: int) -> None:
         if time.monotonic() - self._progressed >= PROGRESS_SECONDS:
@@ -71,8 +62,35 @@ class FileCommands:
         path = typed_path(name or f"story-{info.lineage.games[-1].hex()[:6]}.html")
         if failure := self._write_book(self._session.table, path):
             return refusal("cannot_export", failure)
-        text = _("The book of “{title}” is in {path}.").format(title=info.title, path=path)
-        return Answer(text=text, data={"file": str(path)})
+        return exported(info.title, path)
+
+
+async def write_bundle(session: Session, path: Path) -> Answer:
+    path, to = await bundles.write(session, path), bundles.handover(session.table)
+    return Answer(text=words.written(path, to), data={"file": str(path), **_handover_json(to)})
+
+
+def merged(result: bundles.Imported) -> Answer:
+    data = {"new": result.new, "rejected": result.rejected, **_handover_json(result.handover)}
+    return Answer(text=words.imported(result), data=data)
+
+
+def requested(session: Session, request: bundles.SeatRequest) -> Answer:
+    """What a player must know before agreeing to a request for a seat."""
+    reclaims = bundles.reclaims(session, request)
+    text = words.requested(request, session.info.title, reclaims=reclaims)
+    return Answer(text=text, data={"check": request.check_words("en"), "reclaims": reclaims})
+
+
+def admit(session: Session, request: bundles.SeatRequest, *, spectator: bool) -> Answer:
+    admission = bundles.admit(session, request, spectator=spectator)
+    return Answer(text=words.admitted(admission, request), data={"admission": admission})
+
+
+def exported(title: str, path: Path | str) -> Answer:
+    text = _("The book of “{title}” is in {path}.")
+    shown = text.format(title=one_line(title), path=one_line(str(path)))
+    return Answer(text=shown, data={"file": str(path)})
 
 
 def typed_path(text: str) -> Path:
@@ -85,5 +103,5 @@ def typed_path(text: str) -> Path:
         return Path(text).absolute()
 
 
-def handover_json(to: bundles.Handover) -> Json:
+def _handover_json(to: bundles.Handover) -> Json:
     return {"mine": to.mine, "next": to.awaited, "behind": to.behind}

@@ -114,7 +114,7 @@ class ProgramCommands:
             return refusal("usage", how.format(codes=", ".join(LANGUAGES)))
         friend = await self._session.add_seat(name, languages.get(asked))
         if friend.standing is Standing.SEATED:
-            text = _("{name} now plays at this laptop. The keyboard goes to whoever must act.")
+            text = _("{name} now plays at this laptop.")
         else:
             text = _("{name} will play at this laptop as soon as the table gives them a seat.")
         data = {"player": friend.name, "standing": friend.standing}
@@ -129,7 +129,8 @@ class ProgramCommands:
         if which in _NEW or not session.code:
             session.renew_code()
         code = session.watch_code() if which in SPECTATOR else session.info.code
-        return Answer(True, invitation(session, code), code_json(session, code), _("Invite people"))
+        text = reports.invitation(session, code)
+        return Answer(True, text, code_json(session, code), _("Invite people"))
 
     def _accept(self) -> Answer:
         if self._viewer.table.rewind is None:
@@ -162,14 +163,6 @@ class ProgramCommands:
 
 def _page(title: str, lines: Iterable[str]) -> Answer:
     return Answer(text="\n".join(lines), title=title)
-
-
-def invitation(session: Session, code: str) -> str:
-    parts = [_("The code to say aloud: {code}.").format(code=code)]
-    if addresses := ", ".join(map(str, session.addresses)):
-        where = _("If the table is not found, join by address: {addresses}.")
-        parts.append(where.format(addresses=addresses))
-    return " ".join(parts)
 
 
 def code_json(session: Session, code: str) -> Json:

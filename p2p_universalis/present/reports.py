@@ -8,8 +8,9 @@ from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.present import story, tenets
 from p2p_universalis.present.boards import complication
 from p2p_universalis.present.players import roster
-from p2p_universalis.present.text import unstyled
+from p2p_universalis.present.text import names, unstyled
 from p2p_universalis.present.viewer import Viewer, for_viewer
+from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import Standing
 from p2p_universalis.words import guide, network, status, terms
 from p2p_universalis.words import table as words
@@ -18,7 +19,56 @@ from p2p_universalis.words.i18n import _
 RECENT = 20
 
 
-def hint() -> str:
+class Changes:
+    """For a front end that prints: who came or went, and what is awaited, each said once."""
+
+    def __init__(self) -> None:
+        self._online: set[int] = set()
+        self._said: list[str] = []
+        self._seat: int | None = None
+
+    def since_last_asked(self, viewer: Viewer) -> Iterator[str]:
+        before, self._online = self._online, viewer.table.online - set(viewer.seats)
+        for seats, text in (
+            (self._online - before, _("Now connected: {names}.")),
+            (before - self._online, _("No longer connected: {names}.")),
+        ):
+            if known := [seat for seat in range(len(viewer.state.players)) if seat in seats]:
+                yield text.format(names=names(viewer.state, known))
+        if viewer.view.standing not in (Standing.JOINING, Standing.GONE):  # The news tells those.
+            said = self._said if viewer.seat == self._seat else []
+            self._seat, self._said = viewer.seat, list(_what_is_awaited(viewer))
+            yield from (line for line in self._said if line not in said)
+
+
+def _what_is_awaited(viewer: Viewer) -> Iterator[str]:
+    if viewer.shared:
+        yield _("{name} has the keyboard.").format(name=viewer.view.name)
+    yield status_line(viewer)
+    waiting = next((view for view in viewer.views if view.awaited), None)
+    if waiting and not viewer.view.awaited:
+        yield _("To pass the laptop, type /sit {name}").format(name=waiting.name)
+
+
+def welcome(viewer: Viewer) -> Iterator[str]:
+    session = viewer.session
+    yield _("You are at the table “{title}”.").format(title=session.info.title)
+    yield _hint()
+    if session.code and session.addresses:
+        yield invitation(session, session.code)
+    if viewer.shared:
+        yield _("/sit NAME passes a shared laptop to one of its players.")
+
+
+def invitation(session: Session, code: str) -> str:
+    parts = [_("The code to say aloud: {code}.").format(code=code)]
+    if addresses := ", ".join(map(str, session.addresses)):
+        where = _("If the table is not found, join by address: {addresses}.")
+        parts.append(where.format(addresses=addresses))
+    return " ".join(parts)
+
+
+def _hint() -> str:
     return _(
         "Type /options for what you can do now, /help for all commands, /quit to leave. To look "
         "around: /status, /players, /stage, /tenets, /board, /story."
@@ -28,7 +78,7 @@ def hint() -> str:
 def help_text(viewer: Viewer, topic: str) -> Iterator[str]:
     yield commands.help_text(topic)
     if not topic:
-        yield from (guide.phase_help(viewer.state, viewer.seat), hint())
+        yield from (guide.phase_help(viewer.state, viewer.seat), _hint())
 
 
 @for_viewer

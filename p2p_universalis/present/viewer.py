@@ -135,13 +135,17 @@ class Viewer:
         self._followed = self._moment()
         return True
 
+    def keep_a_seat(self) -> None:
+        """If the player at the keyboard has no seat, pass it to one who has."""
+        if self.seat is None and self.seats:
+            self._pass_to(self.seats[0])
+
     def follow_turn(self) -> None:
         """Pass the keyboard to whoever must act.
 
         A player who took it out of turn keeps it until they have played, or another is awaited.
         """
-        if self.seat is None and self.seats:
-            self._pass_to(self.seats[0])
+        self.keep_a_seat()
         if self.shared and (moment := self._moment()) != self._followed:
             self._followed, (_played, awaited) = moment, moment
             if awaited and self.seat not in awaited:

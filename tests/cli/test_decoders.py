@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from p2p_universalis.bundles import BadFile, FileFlaw, SeatRequest, contents, envelope, requests
-from p2p_universalis.cli.lines import MAX_LINE, Unreadable, split
+from p2p_universalis.cli.stdin import MAX_LINE, Unreadable, split
 from p2p_universalis.ledger.identity import Identity, mailbox_of
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.storage.failures import TooNew

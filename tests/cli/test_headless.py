@@ -69,6 +69,33 @@ def test_a_whole_game_with_a_challenge_a_fine_and_a_sealed_roll(players):
         assert (report["auctions"], report["rolls"]) == (1, 1)
 
 
+def test_a_bot_can_play_from_the_offers_alone(players):
+    table = ann, ben = players.table("Ann", "Ben")
+
+    def offered(player):
+        latest = next(e for e in reversed(player.events) if e["event"] == "state")
+        return {offer["kind"]: offer for offer in latest["offers"]}
+
+    def take(player, kind):
+        agree(*table)
+        (offer,) = (each for each in player.play("/options")["offers"] if each["kind"] == kind)
+        assert offered(player)[kind].items() <= offer.items()
+        choice, before = offer["choices"][0], player.state["coins"][player.name]
+        player.play(choice["line"])
+        assert before - player.state["coins"][player.name] == choice["price"]
+        return offer
+
+    assert "admit" not in offered(ann)  # It would be refused: people come in by the code.
+    ann.play("/start")
+    tenet = take(ann, "tenet")
+    assert (tenet["command"], tenet["usage"], tenet["price"]) == ("/tenet", "/tenet TEXT", 1)
+    assert "tenet" not in offered(ann)
+    take(ben, "pass")
+    take(ann, "pass")
+    agree(*table, phase="bidding")
+    assert [offered(player)["bid"]["most"] for player in table] == [24, 25]
+
+
 def test_joining_seats_and_branches_in_one_data_folder(players, tmp_path):
     ann = players.new("Ann").host("--coins", "7", "--preset", "slow")
     number = ann.code.partition("-")[0]

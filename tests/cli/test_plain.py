@@ -9,7 +9,6 @@ from contextlib import closing
 import pytest
 
 from p2p_universalis import bundles, commands, rules
-from p2p_universalis.cli import boards
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.replica.host import PeerFlaw
@@ -20,7 +19,6 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import News, Notice, Standing, TableRefusal
 from p2p_universalis.words.i18n import set_language
 from p2p_universalis.words.table import explain
-from tests.cli.laptops import play
 
 GAME = """/tenet Wolves can talk
 /sit Ben
@@ -115,14 +113,6 @@ def test_doctor_reports_on_loopback(players):
     findings = {each["kind"]: each for each in map(json.loads, done.stdout.splitlines())}
     assert findings["listening"]["level"] == "ok"
     assert done.returncode == any(each["level"] == "problem" for each in findings.values())
-
-
-async def test_the_boards_hide_no_command_of_the_language():
-    session = await Session.practice(["Ann", "Ben"], rules.Setup("Practice"))
-    play(session, "/pass")
-    for entry in commands.catalogue():
-        assert boards.answer(entry.name, session) is boards.answer(entry.alias, session) is None
-    await session.close()
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

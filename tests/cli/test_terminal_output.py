@@ -2,11 +2,9 @@
 
 import sys
 
-import pytest
-
 from p2p_universalis import rules
 from p2p_universalis.cli import output
-from p2p_universalis.cli.verify import verify
+from p2p_universalis.cli.saved_games import verify
 from p2p_universalis.table import audit
 from p2p_universalis.table.session import Session
 
@@ -22,8 +20,7 @@ async def test_verify_counts_its_way_and_wraps_at_words_on_a_terminal_alone(caps
     monkeypatch.setenv("COLUMNS", "80")
 
     def printed():
-        with pytest.raises(SystemExit, match="0"):
-            verify()
+        assert verify(None, None, as_json=False) == 0
         return capsys.readouterr()
 
     piped = printed()

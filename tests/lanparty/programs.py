@@ -5,7 +5,7 @@ import sys
 import time
 
 from p2p_universalis import rules
-from p2p_universalis.cli import driver
+from p2p_universalis.cli import table_loop
 from p2p_universalis.cli.headless import Headless
 from p2p_universalis.cli.output import emit
 from p2p_universalis.network.addresses import parse_address
@@ -36,7 +36,7 @@ async def lobby(lines, name):
         finally:
             await browser.close()
 
-    return await driver.play(opening, Headless(), lines)
+    return await table_loop.play(opening, Headless(), lines)
 
 
 async def tables(lines, *titles):
@@ -66,4 +66,4 @@ async def impostor(lines, table, title, guess):
 
 if __name__ == "__main__":
     program, *arguments, _json = sys.argv[1:]
-    sys.exit(driver.run(lambda lines: globals()[program](lines, *arguments)))
+    sys.exit(table_loop.run(lambda lines: globals()[program](lines, *arguments)))

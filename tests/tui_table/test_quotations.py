@@ -3,7 +3,7 @@
 import pytest
 
 from p2p_universalis import commands
-from p2p_universalis.cli.boards import passage_lines
+from p2p_universalis.present import story
 from p2p_universalis.tui.table.actions.steps import statement_label
 from p2p_universalis.words import dice, refusals
 from p2p_universalis.words.i18n import set_language
@@ -21,7 +21,7 @@ async def test_a_house_rule_is_worded_wherever_it_is_quoted(language):
 
     def told(script):
         run(table, script)
-        return " ".join(passage_lines(table, table.length - 1))
+        return " ".join(line.text for line in story.told(session.view, table.length - 1).shown)
 
     run(table, "0: /rule dice table")
     assert worded in told("1: /challenge We have none")

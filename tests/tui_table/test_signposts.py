@@ -6,7 +6,7 @@ import pytest
 from p2p_universalis.tui.lobby.rows import seat_card, table_text
 
 from p2p_universalis import export, rules
-from p2p_universalis.cli.tables import tables
+from p2p_universalis.cli.saved_games import list_all
 from p2p_universalis.network.discovery.browser import Browser
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
@@ -52,7 +52,7 @@ async def test_a_branch_is_marked_everywhere_and_not_named_after_an_absent_found
         ):
             assert ("Branch: The mill" in text) == marked
         assert json.loads(export.render(session.table, "json"))["branch"] == marked
-    tables()
+    list_all(as_json=False)
     assert capsys.readouterr().out.count("Branch: “The mill”") == 1
     async with running(branch) as pilot:
         await sees(pilot, "Branch: The mill")

@@ -16,6 +16,8 @@ from contextlib import suppress
 from enum import StrEnum, auto
 
 from p2p_universalis.commands.results import MAX_LINE
+from p2p_universalis.present.answers import Answer, refusal
+from p2p_universalis.words.i18n import _
 
 _AHEAD = 256
 _UNDECODED = re.compile("[\x00\ud800-\udfff\ufffd]")
@@ -26,6 +28,12 @@ class Unreadable(StrEnum):
     TOO_LONG = auto()
     NOT_TEXT = auto()
 
+    def answer(self) -> Answer:
+        if self is Unreadable.NOT_TEXT:
+            return refusal(self, _("That line is not UTF-8 text. Save or send it as UTF-8."))
+        text = _("That line is longer than {limit} characters. Send it in parts.")
+        return refusal(self, text.format(limit=MAX_LINE))
+
 
 Line = str | Unreadable
 
@@ -33,8 +41,9 @@ Line = str | Unreadable
 class Lines:
     def __init__(self) -> None:
         self.waiting: deque[Line] = deque()
-        self.stirred = asyncio.Event()
+        self.changed = asyncio.Event()
         """Set when input comes or ends. Others may set it too, to wake whoever is waiting."""
+        self.taken = 0
         self._ended = False
         self._room = threading.Semaphore(_AHEAD)
         self._loop = asyncio.get_running_loop()
@@ -45,12 +54,13 @@ class Lines:
         return self._ended and not self.waiting
 
     def take(self) -> Line:
+        self.taken += 1
         self._room.release()
         return self.waiting.popleft()
 
     async def wait(self) -> None:
-        await self.stirred.wait()
-        self.stirred.clear()
+        await self.changed.wait()
+        self.changed.clear()
 
     async def next(self) -> Line | None:
         """None at the end of input."""
@@ -70,7 +80,7 @@ class Lines:
             self._ended = True
         else:
             self.waiting.append(line)
-        self.stirred.set()
+        self.changed.set()
 
 
 def split(chunks: Iterable[bytes]) -> Iterator[Line]:
