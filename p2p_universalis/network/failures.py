@@ -1,12 +1,7 @@
-"""What can go wrong on the way to a table. `words.network.explain` puts each into words."""
+"""What is wrong with a typed code or address. `words.network.explain` puts each into words."""
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from p2p_universalis.network.addresses import Address
-    from p2p_universalis.network.discovery.adverts import Discovery
 
 
 class NetworkFailure(Exception):
@@ -32,38 +27,3 @@ class AddressFlaw(Enum):
 class MalformedAddress(NetworkFailure):
     text: str
     flaw: AddressFlaw
-
-
-class PairingFailure(NetworkFailure):
-    """Pairing failed; nothing has changed, and it may be tried again."""
-
-
-class WrongCode(PairingFailure):
-    """A table with this number answered, and its words are different."""
-
-
-@dataclass
-class NoTable(PairingFailure):
-    """Nobody advertises the code's number or, with no `discovery`, the address has another."""
-
-    nameplate: str
-    discovery: "Discovery | None"
-
-
-@dataclass
-class Unreachable(PairingFailure):
-    """None of these addresses answered. `seen` tells that the table was advertised."""
-
-    addresses: "tuple[Address, ...]"
-    seen: bool
-
-
-@dataclass
-class TooManyGuesses(PairingFailure):
-    wait: int  # Seconds.
-
-
-@dataclass
-class OtherVersion(PairingFailure):
-    theirs: int
-    ours: int

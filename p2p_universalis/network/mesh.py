@@ -11,7 +11,6 @@ from p2p_universalis.network.discovery import adverts
 from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advert, Discovery
 from p2p_universalis.network.discovery.directory import addresses_of
 from p2p_universalis.network.discovery.mdns import Mdns, OwnAdvert
-from p2p_universalis.network.failures import OtherVersion
 from p2p_universalis.network.interfaces import LocalAddress, rescan
 from p2p_universalis.network.links import handshake, sockets, tls
 from p2p_universalis.network.links.address_book import MAX_ADDRESSES, AddressBook
@@ -32,6 +31,7 @@ from p2p_universalis.network.links.redial import Redial
 from p2p_universalis.network.links.unproven import Unproven
 from p2p_universalis.network.links.wire import MAX_FRAME, Broken, FrameKind, Wire
 from p2p_universalis.network.pairing.code_proof import CodeChecker
+from p2p_universalis.network.pairing.failures import OtherVersion
 from p2p_universalis.network.tasks import Tasks
 
 TICK = 1.0

@@ -1,4 +1,4 @@
-"""What the interface remembers between runs. Losing it costs nothing, so no fault is fatal."""
+"""What the interface remembers between runs. Losing it costs nothing, so no failure is fatal."""
 
 import json
 import re

@@ -12,8 +12,8 @@ from p2p_universalis import rules
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.discovery.adverts import Discovery
-from p2p_universalis.network.failures import NoTable, Unreachable
 from p2p_universalis.network.pairing import codes
+from p2p_universalis.network.pairing.failures import NoTable, Unreachable
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.failures import CannotWrite, StoreFailure
 from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo, saved_seats

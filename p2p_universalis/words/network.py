@@ -8,6 +8,8 @@ from p2p_universalis.network.failures import (
     MalformedAddress,
     MalformedCode,
     NetworkFailure,
+)
+from p2p_universalis.network.pairing.failures import (
     NoTable,
     OtherVersion,
     TooManyGuesses,

@@ -18,12 +18,12 @@ class Cheat:
         self.withheld = []
 
     @property
-    def hand(self):
+    def local_seat(self):
         return inside.local_seat(self.table, self.identity)
 
     @property
     def box(self):
-        return sealed_box(self.hand)
+        return sealed_box(self.local_seat)
 
     def heading(self, node=None):
         return heading(inside.ledger(self.table), node or inside.tip(self.table), self.identity)
@@ -32,7 +32,7 @@ class Cheat:
         return entries.sign(entry, self.identity)
 
     def forge(self, action):
-        return self.sign(self.hand.entry_for(action))
+        return self.sign(self.local_seat.entry_for(action))
 
     def line(self, node, actions):
         """Moves one after another from any node, which nobody has seen yet."""

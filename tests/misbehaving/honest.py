@@ -35,7 +35,7 @@ async def refuses(victim, cheat, signed):
     cheat.push(victim.table, signed)
     await until(lambda: blamed(victim.table) or holds(victim.table, signed))
     assert not holds(victim.table, signed)
-    assert [fault for _, fault in blamed(victim.table)] == ["bad-entry"]
+    assert [flaw for _, flaw in blamed(victim.table)] == ["bad-entry"]
     await relinked(cheat, victim)
     return errors[0] if errors else None
 

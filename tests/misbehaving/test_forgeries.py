@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import Flaw
-from p2p_universalis.network.failures import TooManyGuesses, WrongCode
 from p2p_universalis.network.links import unproven
 from p2p_universalis.network.links.wire import MAX_FRAME
 from p2p_universalis.network.pairing import code_proof, codes, wordlist
+from p2p_universalis.network.pairing.failures import TooManyGuesses, WrongCode
 from p2p_universalis.replica import limits
 from p2p_universalis.table import peers
 from p2p_universalis.table.values import Standing
@@ -88,10 +88,10 @@ async def test_closing_a_round_that_is_not_open(at):
 async def test_abusing_automerge(at, name):
     store = inside.store(at.ann.table)
     target = store.chapter(0)[-1]
-    frame, fault = forgeries.chapter_forgeries(0, target.raw)[name]
+    frame, flaw = forgeries.chapter_forgeries(0, target.raw)[name]
     at.cheat.send(at.ann.table, frame)
     await until(lambda: blamed(at.ann.table))
-    assert blamed(at.ann.table) == [("Cy", fault.value)]
+    assert blamed(at.ann.table) == [("Cy", flaw.value)]
     assert store.raw(target.id) == target.raw
 
 

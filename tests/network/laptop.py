@@ -10,7 +10,7 @@ from pathlib import Path
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser
 from p2p_universalis.network.doctor import examine
-from p2p_universalis.network.failures import PairingFailure
+from p2p_universalis.network.pairing.failures import PairingFailure
 from p2p_universalis.network.pairing.joining import pair
 from tests.network.seats import Seat, new_key
 

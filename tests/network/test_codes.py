@@ -107,7 +107,7 @@ def test_addresses(typed, host):
 
 
 @pytest.mark.parametrize(
-    ("typed", "fault"),
+    ("typed", "flaw"),
     [
         ("192.168.1.5", AddressFlaw.PORT),
         ("192.168.1.5:65536", AddressFlaw.PORT),
@@ -117,10 +117,10 @@ def test_addresses(typed, host):
         ("[fe80::1%no-such-thing]:4000", AddressFlaw.ZONE),
     ],
 )
-def test_malformed_addresses(typed, fault):
+def test_malformed_addresses(typed, flaw):
     with pytest.raises(MalformedAddress) as caught:
         parse_address(typed)
-    assert caught.value.flaw is fault
+    assert caught.value.flaw is flaw
 
 
 @quick

@@ -9,13 +9,6 @@ import pytest
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.discovery import adverts
 from p2p_universalis.network.discovery.adverts import Advert, Discovery
-from p2p_universalis.network.failures import (
-    NoTable,
-    OtherVersion,
-    TooManyGuesses,
-    Unreachable,
-    WrongCode,
-)
 from p2p_universalis.network.links import handshake
 from p2p_universalis.network.links.handshake import public
 from p2p_universalis.network.links.messages import (
@@ -28,6 +21,13 @@ from p2p_universalis.network.links.messages import (
 )
 from p2p_universalis.network.links.wire import Broken, FrameKind
 from p2p_universalis.network.pairing import code_proof, codes, joining
+from p2p_universalis.network.pairing.failures import (
+    NoTable,
+    OtherVersion,
+    TooManyGuesses,
+    Unreachable,
+    WrongCode,
+)
 from tests.network import rogue
 from tests.network.seats import LOOPBACK, new_key, until
 

@@ -2,24 +2,36 @@ import re
 
 import pytest
 
-from p2p_universalis.network import failures
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.discovery.adverts import Discovery
 from p2p_universalis.network.doctor import Finding, Level, Sign
+from p2p_universalis.network.failures import (
+    AddressFlaw,
+    MalformedAddress,
+    MalformedCode,
+    NetworkFailure,
+)
+from p2p_universalis.network.pairing.failures import (
+    NoTable,
+    OtherVersion,
+    TooManyGuesses,
+    Unreachable,
+    WrongCode,
+)
 from p2p_universalis.words import i18n, network
 
 ERRORS = [
-    failures.NetworkFailure(),
-    failures.MalformedCode(),
-    failures.MalformedCode("zzz"),
-    failures.MalformedCode("tigre", "tiger"),
-    *(failures.MalformedAddress("{x}\x1b", fault) for fault in failures.AddressFlaw),
-    failures.WrongCode(),
-    *(failures.NoTable("417", status) for status in (None, *Discovery)),
-    *(failures.Unreachable([Address("fe80::1%2", 5)], seen) for seen in (True, False)),
-    *(failures.TooManyGuesses(wait) for wait in (1, 2, 5)),
-    failures.OtherVersion(2, 1),
-    failures.OtherVersion(1, 2),
+    NetworkFailure(),
+    MalformedCode(),
+    MalformedCode("zzz"),
+    MalformedCode("tigre", "tiger"),
+    *(MalformedAddress("{x}\x1b", flaw) for flaw in AddressFlaw),
+    WrongCode(),
+    *(NoTable("417", status) for status in (None, *Discovery)),
+    *(Unreachable([Address("fe80::1%2", 5)], seen) for seen in (True, False)),
+    *(TooManyGuesses(wait) for wait in (1, 2, 5)),
+    OtherVersion(2, 1),
+    OtherVersion(1, 2),
 ]
 
 

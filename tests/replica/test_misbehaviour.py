@@ -39,9 +39,9 @@ class Scene:
 
         self.cheat.respond = respond
 
-    def ends_with(self, *faults, extra=()):
+    def ends_with(self, *flaws, extra=()):
         self.world.settle()
-        assert self.a.faults == [("cheat", flaw) for flaw in faults]
+        assert self.a.flaws == [("cheat", flaw) for flaw in flaws]
         self.c.play(move := entry(1, MOVES[-1], b"afterwards"))
         self.c.notebook.splice(len(self.c.notebook.text), 0, "afterwards")
         self.world.link(self.world.player("newcomer"), self.a)

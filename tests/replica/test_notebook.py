@@ -75,7 +75,7 @@ def test_a_spectator_reads_but_cannot_write(pair):
     world.settle()
     world.link(a, b)
     world.settle()
-    assert "graffiti" not in a.notebook.text and "news" in b.notebook.text and not a.faults
+    assert "graffiti" not in a.notebook.text and "news" in b.notebook.text and not a.flaws
 
 
 def test_files_merge_in_any_order_and_rubbish_changes_nothing(pair):
@@ -194,6 +194,6 @@ def test_a_history_that_will_not_load_blames_nobody_and_keeps_the_text(pair):
     b.notebook.splice(0, 0, "news ")
     world.link(a, b)
     world.settle()
-    assert a.replica.idle and not a.faults and not b.faults
+    assert a.replica.idle and not a.flaws and not b.flaws
     a.restart()
     assert a.notebook.text.startswith("still here Маяк")

@@ -78,7 +78,7 @@ async def test_two_replicas_on_disk_agree_despite_a_cheater_and_a_killed_child(t
         await until(lambda: a.store.last_seq == b.store.last_seq == 601)
         await until(lambda: a.notebook.text == "Маяк горит" and a.replica.idle and b.replica.idle)
         world.assert_agreed([*moves, move])
-        assert a.faults == [("cheat", PeerFlaw.INFLATED)]
+        assert a.flaws == [("cheat", PeerFlaw.INFLATED)]
     finally:
         for player in (a, b):
             player.replica.close()

@@ -138,7 +138,7 @@ def test_a_silent_peer_delays_catching_up_by_one_turn_only():
     world.clock.run(0.01)
     world.link(a, b)
     world.clock.run(1.2)
-    assert b.held() == {move.raw for move in moves} and not b.faults
+    assert b.held() == {move.raw for move in moves} and not b.flaws
     world.settle()
 
 
@@ -176,7 +176,7 @@ def test_a_damaged_entry_is_reported_and_never_sent():
     a.store.write(lambda db: db.execute("UPDATE entries SET raw = zeroblob(200) WHERE seq = 2"))
     world.link(a, b)
     world.settle()
-    assert len(a.damage) == 1 and not b.faults and not b.held()
+    assert len(a.damage) == 1 and not b.flaws and not b.held()
 
 
 def stormy_evening(seed):

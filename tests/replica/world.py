@@ -83,7 +83,7 @@ class Player:
     def __init__(self, world, name, store=None, worker=None):
         self.world, self.name = world, name
         self.store = store or FillableStore.memory()
-        self.faults, self.damage, self.progress, self.slices = [], [], [], []
+        self.flaws, self.damage, self.progress, self.slices = [], [], [], []
         self.spectators = set()
         self.remembers = True
         self.notebook_changes = 0
@@ -139,7 +139,7 @@ class Player:
         self.world.carry(self, peer, frame)
 
     def misbehaved(self, peer, flaw):
-        self.faults.append((peer.name, flaw))
+        self.flaws.append((peer.name, flaw))
         self.world.unlink(self, peer)
 
     def may_write(self, peer):
@@ -233,4 +233,4 @@ class World:
             assert player.notebook.text == first.notebook.text
             assert player.replica.idle
             honest = {other.name for other in self.players}
-            assert not [flaw for flaw in player.faults if flaw[0] in honest]
+            assert not [flaw for flaw in player.flaws if flaw[0] in honest]

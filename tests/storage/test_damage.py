@@ -1,4 +1,4 @@
-"""Stores and papers that are damaged, missing, or from a later version."""
+"""Stores and seat files that are damaged, missing, or from a later version."""
 
 import random
 import sqlite3

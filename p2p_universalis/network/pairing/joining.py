@@ -12,14 +12,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advertiser, Discovery
 from p2p_universalis.network.discovery.browser import Browser
-from p2p_universalis.network.failures import (
-    NoTable,
-    OtherVersion,
-    PairingFailure,
-    TooManyGuesses,
-    Unreachable,
-    WrongCode,
-)
 from p2p_universalis.network.interfaces import LocalAddress, scan
 from p2p_universalis.network.links import handshake, sockets
 from p2p_universalis.network.links.handshake import FAILURES, HANDSHAKE_TIME, Handshake
@@ -27,6 +19,14 @@ from p2p_universalis.network.links.messages import LinkRefusal, LinkRefused
 from p2p_universalis.network.links.redial import Redial
 from p2p_universalis.network.links.wire import MAX_FRAME, Broken, FrameKind, Wire
 from p2p_universalis.network.pairing import code_proof, codes
+from p2p_universalis.network.pairing.failures import (
+    NoTable,
+    OtherVersion,
+    PairingFailure,
+    TooManyGuesses,
+    Unreachable,
+    WrongCode,
+)
 from p2p_universalis.network.tasks import Tasks
 
 # Whoever we try the code on gets one guess at it, so one attempt tries only so many.

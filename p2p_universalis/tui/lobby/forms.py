@@ -8,10 +8,11 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from p2p_universalis import rules
-from p2p_universalis.network import failures
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser, Sighting
+from p2p_universalis.network.failures import MalformedAddress, NetworkFailure
 from p2p_universalis.network.pairing import codes
+from p2p_universalis.network.pairing.failures import Unreachable
 from p2p_universalis.present.game_lists import table_nearby
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.failures import Failure
@@ -114,7 +115,7 @@ class LaptopForm(_NewGame):
             check("names", rules.Setup("-"), name)
         self.sit_down(_("One moment…"), partial(Session.one_laptop, names, self.setup()))
 
-    def failed(self, failure: Failure | failures.NetworkFailure) -> None:
+    def failed(self, failure: Failure | NetworkFailure) -> None:
         super().failed(failure)
         self.query_one("#names").focus()
 
@@ -127,7 +128,7 @@ class JoinForm(SeatForm):
         browser: Browser | None,
         table: Sighting | None = None,
         typed: Mapping[str, str] | None = None,
-        failure: Failure | failures.NetworkFailure | None = None,
+        failure: Failure | NetworkFailure | None = None,
     ) -> None:
         super().__init__(_("Join a table"), _("Join"))
         self._browser, self._table, self._failure = browser, table, failure
@@ -155,12 +156,12 @@ class JoinForm(SeatForm):
         opening = partial(Session.join, code, name, address, self._browser)
         self.sit_down(_("Knocking at the table…"), opening, name)
 
-    def failed(self, failure: Failure | failures.NetworkFailure) -> None:
+    def failed(self, failure: Failure | NetworkFailure) -> None:
         super().failed(failure)
         match failure:
             case Denied(Denial.NAME_TAKEN | Denial.BAD_NAME):
                 self.query_one("#name").focus()
-            case failures.MalformedAddress() | failures.Unreachable():
+            case MalformedAddress() | Unreachable():
                 self.query_one("#address").focus()
             case _:
                 self.query_one("#code", Field).focus().select_all()
