@@ -66,7 +66,8 @@ def _squeezed(text):
 
 def screen_text(app):
     """What the top screen shows, as plain lines."""
-    return "\n".join(strip.text.rstrip() for strip in app.screen._compositor.render_strips())
+    with app._context():  # Several applications may share the loop.
+        return "\n".join(strip.text.rstrip() for strip in app.screen._compositor.render_strips())
 
 
 async def press(pilot, *keys):

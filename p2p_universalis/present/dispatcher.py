@@ -16,6 +16,7 @@ from p2p_universalis.present.intents import (
     Remark,
     Serve,
     Sit,
+    Speak,
     Stay,
     Submit,
 )
@@ -77,6 +78,8 @@ class Dispatcher:
                 case Sit():
                     viewer.sit(intent.seat)
                     viewer.new_hidden_bid()  # They took it for something else, so do not ask.
+                case Speak():
+                    viewer.view.language = intent.language
                 case Stay():
                     viewer.declined_branches.add(intent.branch)
         return Answer()

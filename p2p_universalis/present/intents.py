@@ -63,6 +63,12 @@ class Sit(_Intent, frozen=True):
     seat: int
 
 
+class Speak(_Intent, frozen=True):
+    """Give the seat at the keyboard a language of its own."""
+
+    language: str
+
+
 class Recover(_Intent, frozen=True):
     """Deal with a move that lost a race. `move` is its id in hex."""
 
@@ -92,6 +98,7 @@ class Destination(StrEnum):
     # These it hands back, as each front end has a screen or a control of its own for them.
     HELP = auto()
     SWITCH_TALK = auto()
+    BUTTONS = auto()
     BOOK = auto()
     COINS = auto()
     NOTEBOOK = auto()
@@ -110,4 +117,4 @@ class Open(_Intent, frozen=True):
     draft: str = ""
 
 
-Intent = Play | Remark | Begin | Pick | Submit | Serve | Sit | Recover | Stay | Open
+Intent = Play | Remark | Begin | Pick | Submit | Serve | Sit | Speak | Recover | Stay | Open

@@ -10,13 +10,13 @@ from p2p_universalis.commands.reader import tidy
 from p2p_universalis.present import offers
 from p2p_universalis.present.boards.framing import SHORT_CUTS, WAYS
 from p2p_universalis.present.flow import NEED_CONTROL, MoveFlow
-from p2p_universalis.present.intents import Begin, Intent, Open, Play, Serve
+from p2p_universalis.present.intents import Begin, Intent, Open, Play, Serve, Speak
 from p2p_universalis.present.intents import Destination as To
 from p2p_universalis.present.parts import Control, Menu
 from p2p_universalis.present.text import capital, text
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.words.i18n import _
+from p2p_universalis.words.i18n import LANGUAGES, _, language
 from p2p_universalis.words.offers import offer, offer_help, offer_name, price
 from p2p_universalis.words.terms import frame_part
 
@@ -82,6 +82,10 @@ def _besides_moves(viewer: Viewer) -> Iterator[Control]:
         yield Control(text(_("Follow the branch")), follow, branch.name)
     yield Control(text(_("Commands, for those who like to type")), Serve(LocalName.HELP))
     yield Control(text(_("Back to the lobby")), Open(To.LOBBY))
+    for code in LANGUAGES.keys() - {language()} if viewer.shared else ():
+        label = _("Only for {name}: {language}")
+        label = label.format(name=viewer.view.name, language=LANGUAGES[code])
+        yield Control(text(label), Speak(code), help=_("Change the language"))
 
 
 @for_viewer
@@ -93,7 +97,10 @@ def next_step(viewer: Viewer) -> Menu | Intent | None:
         if len(entries) > 1:
             return Menu(capital(frame_part(missing[0])), entries, invents=missing[0])
         return entries[0].intent if entries else None
-    return Begin(K.BID) if K.BID in viewer.offers and viewer.shared else None
+    if K.BID in viewer.offers and viewer.shared:
+        return Begin(K.BID)
+    # A stray Enter must not start the game, so it only leads to the button.
+    return Open(To.BUTTONS) if K.START in viewer.offers else None
 
 
 @for_viewer

@@ -8,7 +8,7 @@ from msgspec import Struct
 from p2p_universalis import commands
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.present.answers import Json
-from p2p_universalis.present.viewer import Viewer
+from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.table.values import News, Standing
 from p2p_universalis.words import table as words
 from p2p_universalis.words.i18n import _
@@ -37,31 +37,32 @@ def progress_item(done: int, total: int) -> NewsItem:
     return NewsItem("progress", words.progress(done, total), {"done": done, "total": total})
 
 
+@for_viewer
+def new_notices(viewer: Viewer) -> list[NewsItem]:
+    notices = viewer.notices
+    new, viewer.notices_told = notices[viewer.notices_told :], len(notices)
+    return [
+        NewsItem(
+            "notice",
+            words.explain(notice),
+            {"kind": notice.news, "player": notice.name, "detail": notice.detail},
+            notice.news in _GRAVE,
+        )
+        for notice in new
+    ]
+
+
 class NewsFeed:
-    """A screen that redraws asks only for `notices`. One that prints asks for `everything`."""
+    """For a front end that prints. One that redraws needs only `new_notices`."""
 
     def __init__(self, viewer: Viewer) -> None:
         self._viewer, self._table = viewer, viewer.table
         self._told, self._tip = self._table.length, self._table.tip_id
-        self._remarks, self._notices = self._table.remarks, 0
+        self._remarks = self._table.remarks
         self._standing = Standing.SEATED
         self._rewind: Rewind | None = None
         self._branches: set[bytes] = set()
         self._progressed: float | None = None
-
-    def notices(self) -> list[NewsItem]:
-        notices = self._viewer.notices
-        new, self._notices = notices[self._notices :], len(notices)
-        with self._viewer.speaking():
-            return [
-                NewsItem(
-                    "notice",
-                    words.explain(notice),
-                    {"kind": notice.news, "player": notice.name, "detail": notice.detail},
-                    notice.news in _GRAVE,
-                )
-                for notice in new
-            ]
 
     def everything(self) -> list[NewsItem | NewPassages]:
         """A long catch-up gives its progress, and none of the states that it passes through."""
@@ -73,7 +74,8 @@ class NewsFeed:
                 return []
             news = [*self._story(), *self._talk(), *self._new_standing()]
             # A move that lost a race is told with its command instead.
-            news += [each for each in self.notices() if each.data["kind"] is not News.RETURNED]
+            notices = new_notices(self._viewer)
+            news += [each for each in notices if each.data["kind"] is not News.RETURNED]
             return [*news, *self._returned(), *self._choices()]
 
     def _progress_is_due(self) -> bool:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from p2p_universalis import rules
 from p2p_universalis.commands import LocalName, forms
 from p2p_universalis.present.intents import Begin, Destination, Open, Play, Serve
-from p2p_universalis.present.parts import Control
-from p2p_universalis.present.text import names, text
+from p2p_universalis.present.parts import Control, Paragraph
+from p2p_universalis.present.text import listing, muted, names, strong, text
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import Phase
 from p2p_universalis.words.i18n import _
+from p2p_universalis.words.lines import Role
+from p2p_universalis.words.offers import offer as priced_name
 from p2p_universalis.words.offers import offer_help, offer_name, price
 
 _TELLING = (
@@ -63,6 +65,17 @@ def buttons(viewer: Viewer) -> list[Control]:
     offered = viewer.kept("buttons", depends_on, lambda: list(_likeliest(viewer)))
     first, rest = offered[:_BEFORE_THE_EXTRAS], offered[_BEFORE_THE_EXTRAS:]
     return [*first, *_extras(viewer), *rest, Control(text(_("More…")), Open(Destination.MENU))]
+
+
+@for_viewer
+def explained(viewer: Viewer) -> list[Paragraph]:
+    """Every offer with its price and what it is for, under a heading."""
+    listed = [
+        Paragraph(listing(strong(priced_name(each)), muted(offer_help(kind)), by=". "), item=True)
+        for kind, each in viewer.offers.items()
+    ]
+    heading = Paragraph(text(_("Everything you can do now"), Role.HEADING))
+    return [Paragraph(), heading, *listed] if listed else []
 
 
 def _likeliest(viewer: Viewer) -> Iterator[Control]:

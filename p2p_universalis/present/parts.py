@@ -38,7 +38,14 @@ class ControlRow(_Part, frozen=True):
     level: int = 0
 
 
-Part = Paragraph | ControlRow
+class Meter(_Part, frozen=True):
+    """How far some work has come."""
+
+    done: int
+    total: int
+
+
+Part = Paragraph | ControlRow | Meter
 
 
 class Board(_Part, frozen=True):

@@ -5,11 +5,13 @@ import time
 from msgspec import Struct
 
 from p2p_universalis import rules
+from p2p_universalis.present.parts import Article, Paragraph
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.values import Standing
 from p2p_universalis.words import status as words
 from p2p_universalis.words.i18n import _
+from p2p_universalis.words.lines import Role, Span
 from p2p_universalis.words.terms import listed, phase_name, titled
 
 _LONG_BREAK_SECONDS = 3600
@@ -45,6 +47,13 @@ def status(viewer: Viewer) -> Status:
     return Status(titled(state.setup.title, viewer.table.is_branch), where, text, mine, funds)
 
 
+@for_viewer
+def about_the_phase(viewer: Viewer) -> Article:
+    # Without a seat it explains the phase alone, under a heading that the title repeats.
+    about = words.phase_help(viewer.state, None).partition("\n\n")[2]
+    return Article(phase_name(viewer.state.phase), [Paragraph((Span(about, Role.PLAIN),))])
+
+
 def wanted(viewer: Viewer) -> bool:
     """Whether the viewer should be called to the screen."""
     table, phase = viewer.table, viewer.state.phase
@@ -54,8 +63,10 @@ def wanted(viewer: Viewer) -> bool:
     return called and not viewer.session.info.local
 
 
-def reply_due(viewer: Viewer) -> float | None:
-    """When those awaited become overdue, which changes what is shown though nobody has moved."""
+def next_change(viewer: Viewer) -> float | None:
+    """When to look again though nobody has moved: the keyboard is free, or a reply is overdue."""
+    if viewer.held_until:
+        return viewer.held_until
     limit = viewer.state.rules.reply_within
     return None if limit is None else viewer.session.info.moved + limit
 
@@ -63,7 +74,8 @@ def reply_due(viewer: Viewer) -> float | None:
 def welcome_back(viewer: Viewer) -> bool:
     """Call on sitting down. True after a long break; after a short one, a recap is only offered."""
     state = viewer.state
-    if not (state.scene and state.era is Phase.SCENE and viewer.table.resumed_at > 1):
+    welcomed, viewer.welcomed = viewer.welcomed, True
+    if welcomed or not (state.scene and state.era is Phase.SCENE and viewer.table.resumed_at > 1):
         return False
     if time.time() - viewer.session.info.moved > _LONG_BREAK_SECONDS:
         return True

@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+from p2p_universalis import rules
+from p2p_universalis.present.intents import Begin
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
 from p2p_universalis.words.i18n import speaking
@@ -35,3 +38,9 @@ def settled(table: Table) -> int:
     # With every seat here, the acknowledgements are only a moment behind.
     all_here = len(table.seats) == len(table.state.order) > 1
     return table.length if all_here else table.settled
+
+
+def challenge(viewer: Viewer, number: int) -> Begin | None:
+    """What picking a passage does, if it can be challenged."""
+    allowed = viewer.price(rules.Challenge(rules.BLANK, number)) is not None
+    return Begin(rules.OfferKind.CHALLENGE, move=number) if allowed else None

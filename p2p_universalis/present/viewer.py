@@ -1,5 +1,6 @@
 """One screen at a table: whose seat it shows, in which language, and who else shares it."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import wraps
@@ -24,6 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 V = TypeVar("V", bound=_HasLanguage)
 
+_TYPING_PAUSE_SECONDS = 3.0
 _BY_THE_PROGRAM = (K.ADMIT, K.SEAT, K.DISCLOSE, K.BRANCH)
 """No form can ask for the keys that these need: people come in by a code, and branch by /branch."""
 
@@ -39,6 +41,11 @@ class Viewer:
         self.declined_branches: set[str] = set()
         self.recap_offered_at: int | None = None
         """How long the story was when the player came back to it."""
+        self.welcomed = False
+        self.notices_told = 0
+        self.held_until: float | None = None
+        """The keyboard is due to pass on, but stays till then with someone who is typing."""
+        self._typed_at = 0.0
         self._played = 0
         self._followed: object = None
         self._asked_to_bid: object = None
@@ -113,10 +120,16 @@ class Viewer:
         view = view or self.view
         if (why := view.submit(action)) is None:
             self._played += 1
+            self._typed_at = 0.0
         return self._answer(why, view)
 
     def say(self, text: str) -> Answer:
         return self._answer(self.view.say(text), self.view)
+
+    def set_typing(self, typing: bool) -> None:
+        """Call on each keystroke, and with False once the text is sent."""
+        self._typed_at = time.time() if typing else 0.0
+        self.view.set_typing(typing)
 
     def _answer(self, why: object, view: SeatView) -> Answer:
         if why is None:
@@ -144,12 +157,17 @@ class Viewer:
         """Pass the keyboard to whoever must act.
 
         A player who took it out of turn keeps it until they have played, or another is awaited.
+        Another laptop's move never takes it in the middle of a word.
         """
+        self.held_until = None
         self.keep_a_seat()
         if self.shared and (moment := self._moment()) != self._followed:
-            self._followed, (_played, awaited) = moment, moment
-            if awaited and self.seat not in awaited:
+            if (awaited := moment[1]) and self.seat not in awaited:
+                if time.time() < (free_at := self._typed_at + _TYPING_PAUSE_SECONDS):
+                    self.held_until = free_at
+                    return
                 self._pass_to(awaited[0])
+            self._followed = moment
 
     @property
     def bids_in_company(self) -> bool:

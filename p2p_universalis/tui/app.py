@@ -12,8 +12,8 @@ from typing import Any
 from textual.screen import Screen
 
 from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.failures import Failure
-from p2p_universalis.table.session import Session
 from p2p_universalis.tui.navigation import MakeCoach, Navigator, Opening
 
 
@@ -23,14 +23,15 @@ class UniversalisApp(Navigator):
 
         return LobbyScreen()
 
-    def table_screen(self, session: Session, coach: MakeCoach | None) -> Screen[Any]:
+    def table_screen(self, viewer: Viewer, coach: MakeCoach | None) -> Screen[Any]:
+        session = viewer.session
         if session.info.spectator:
             from p2p_universalis.tui.reading.projector import ProjectorScreen
 
             return ProjectorScreen(session)
         from p2p_universalis.tui.table.screen import TableScreen
 
-        return TableScreen(session, coach(session) if coach else None)
+        return TableScreen(viewer, coach(session) if coach else None)
 
     def offer_retry(
         self, failure: Failure | NetworkFailure, opening: Opening, typed: Mapping[str, str] | None

@@ -16,6 +16,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.settings import Settings
@@ -57,6 +58,7 @@ class Navigator(DiscreetApp):
         super().__init__()
         self.settings = Settings.load(LANGUAGES)
         self.session: Session | None = None
+        self._viewer: Viewer | None = None
         self.failed = False
         """The latest table that was asked for could not be opened."""
         self.last_folder: Path | None = None
@@ -71,12 +73,18 @@ class Navigator(DiscreetApp):
         self.register_theme(themes.LIGHT)
         self.theme = self.settings.theme
 
+    @property
+    def viewer(self) -> Viewer:
+        """This terminal at the open table. It outlasts a change of language."""
+        assert self._viewer
+        return self._viewer
+
     # The screens import this module, so a subclass says which they are.
 
     def lobby_screen(self) -> Screen[Any]:
         raise NotImplementedError
 
-    def table_screen(self, session: Session, coach: MakeCoach | None) -> Screen[Any]:
+    def table_screen(self, viewer: Viewer, coach: MakeCoach | None) -> Screen[Any]:
         raise NotImplementedError
 
     def offer_retry(
@@ -138,9 +146,15 @@ class Navigator(DiscreetApp):
                     self.offer_retry(failure, opening, typed)
                 else:
                     self.failed = False
-                    await self._show(partial(self.table_screen, self.session, coach))
+                    # A learner plays one seat, and the companions play the others.
+                    self._viewer = Viewer(self.session, self.session.view if coach else None)
+                    await self._show(partial(self.table_screen, self._viewer, coach))
 
-        self.run_worker(move(), group="moving", description="moving")
+        self._start(move())
+
+    def _start(self, moving: Awaitable[None]) -> None:
+        with i18n.speaking(None):  # The new screen must not inherit one seat's language.
+            self.run_worker(moving, group="moving", description="moving")
 
     async def _clear(self) -> None:
         self._make_screen = None
@@ -155,7 +169,7 @@ class Navigator(DiscreetApp):
         # Shielded: quitting in the middle of leaving must still let the session finish closing.
         if self.session:
             self._closing_session = asyncio.ensure_future(self.session.close())
-            self.session = None
+            self.session = self._viewer = None
         if self._closing_session:
             await asyncio.shield(self._closing_session)
 
@@ -175,9 +189,11 @@ class Navigator(DiscreetApp):
                     await self._show(make_screen)
 
         i18n.set_language(code)
-        self.settings.language = i18n.language()
+        if self._viewer and self._viewer.view.language:
+            self._viewer.view.language = None
+        self.settings.language = code
         self.settings.save()
-        self.run_worker(rebuild(), group="moving", description="moving")
+        self._start(rebuild())
 
     def action_next_language(self) -> None:
         codes = list(LANGUAGES)

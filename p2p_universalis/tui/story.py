@@ -8,12 +8,12 @@ from textual.cache import LRUCache
 from textual.content import Content
 from textual.message import Message
 
-from p2p_universalis.table.table import Table
+from p2p_universalis.present import story
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.tui.widgets.canvas import Canvas
 from p2p_universalis.tui.widgets.text import MUTED, plain, styled, wrapped
-from p2p_universalis.words.i18n import _
-from p2p_universalis.words.lines import Layer, Role
-from p2p_universalis.words.story import tell
+from p2p_universalis.words.i18n import _, speaking
+from p2p_universalis.words.lines import Role
 
 PROVISIONAL, STRUCK = "┆", "✗"
 
@@ -36,9 +36,9 @@ class StoryView(Canvas, can_focus=True):
             super().__init__()
             self.number = number
 
-    def __init__(self, table: Table, id: str | None = None) -> None:
+    def __init__(self, reader: SeatView, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.table = table
+        self.table, self._reader, self._language = reader.table, reader, reader.language
         self._top: Place | None = None
         self._worded: LRUCache[tuple[int, int], list[Content]] = LRUCache(512)
         self._view: list[tuple[Place, Content]] | None = None
@@ -58,11 +58,16 @@ class StoryView(Canvas, can_focus=True):
     def following(self) -> bool:
         return self._top is None
 
+    def read_as(self, reader: SeatView) -> None:
+        self._reader = reader
+        if reader.language != self._language:
+            self._language = reader.language
+            self._worded.clear()
+            self._redraw()
+
     def catch_up(self) -> None:
         table = self.table
-        # With every seat here, the acknowledgements are only a moment behind.
-        all_here = len(table.seats) == len(table.state.order) > 1
-        version = table.rewinds, table.length, table.length if all_here else table.settled
+        version = table.rewinds, table.length, story.settled(table)
         # A story that races past is unreadable, and painting it would hold up typing.
         if version == self._version or (table.progress and self._version[1]):
             return
@@ -116,12 +121,11 @@ class StoryView(Canvas, can_focus=True):
 
     def _redraw(self) -> None:
         self._view = None
-        if not self.following:
-            note = _("↓ more below")
-        elif self._version[2] < self._version[1] - 1:
-            note = _("{mark} provisional: most players have not seen it").format(mark=PROVISIONAL)
-        else:
-            note = ""
+        with speaking(self._language):
+            note = "" if self.following else _("↓ more below")
+            if not note and self._version[2] < self._version[1] - 1:
+                note = _("{mark} provisional: most players have not seen it")
+                note = note.format(mark=PROVISIONAL)
         if note != self._note:
             self._note, self.border_subtitle = note, plain(note) if note else None
         self.refresh()
@@ -152,9 +156,7 @@ class StoryView(Canvas, can_focus=True):
         width = self.size.width - 3
         if (lines := self._worded.get((number, width))) is None:
             lines = []
-            for line in tell(self.table.passage(number).events):
-                if line.layer is Layer.DETAIL or not line.spans:
-                    continue
+            for line in story.told(self._reader, number).shown:
                 if line.spans[0].role is Role.HEADING:
                     lines.append(Content())
                 lines += wrapped(styled(line.spans), width, indent=2)

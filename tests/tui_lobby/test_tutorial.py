@@ -9,7 +9,7 @@ from p2p_universalis import rules
 from p2p_universalis.bots.course import LEARNER, Skill
 from p2p_universalis.rules import OfferKind
 from p2p_universalis.storage.seats import saved_seats
-from p2p_universalis.tui.table.dialogs.move_form import MoveForm
+from p2p_universalis.tui.table.move_form import MoveForm
 from p2p_universalis.tui.tutorial.advice import advice
 from p2p_universalis.tui.tutorial.coach import Coach
 from p2p_universalis.tui.widgets.dialog import Dialog

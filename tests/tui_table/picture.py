@@ -69,7 +69,7 @@ async def tell(sessions, script):
     for line in filter(None, map(str.strip, script.splitlines())):
         table = sessions[int(line[0])].table
         before = table.game_loop.stored.seq
-        run(table, line)
+        run(sessions[int(line[0])], line)
         assert table.game_loop.stored.seq > before
         await agree(sessions)
 

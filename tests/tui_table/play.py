@@ -12,30 +12,43 @@ from tests.tui_support import screen_text, until
 NAMES = ["Alice", "Bob", "Carol"]
 
 
-async def practice(script="", names=NAMES, title="The Salt Road", **setup):
+class SeenByOne(Session):
+    """The screen belongs to the first seat alone, as it does on a network."""
+
+    @property
+    def views(self):
+        return super().views[:1]
+
+    def view_of(self, seat):
+        return next(view for view in super().views if view.seat == seat)
+
+
+async def practice(script="", names=NAMES, title="The Salt Road", kind=Session, **setup):
     """A game in memory, brought to some point by lines of `SEAT: command`."""
-    session = await Session.practice(names, rules.Setup(title, **setup))
-    run(session.table, script)
+    session = await kind.practice(names, rules.Setup(title, **setup))
+    run(session, script)
     return session
 
 
 async def as_one_player(script="", **options):
-    """Likewise, but the screen belongs to the first seat alone, as it does on a network."""
-    session = await practice(script, **options)
+    session = await practice(script, kind=SeenByOne, **options)
     session.info.local = False
     return session
 
 
-def run(table, script):
+def run(session, script):
     for line in filter(None, map(str.strip, script.splitlines())):
         seat, text = line.split(": ", 1)
-        meant = commands.parse(text, table.state, int(seat))
+        view = session.view_of(int(seat))
+        meant = commands.parse(text, view.state, view.seat)
         assert not isinstance(meant, commands.Mistake), (line, meant)
-        if isinstance(meant, commands.Say):
-            assert table.say(meant.text, int(seat)) is None
-        else:
-            refused = table.submit(meant, int(seat))
-            assert refused is None, (line, refused)
+        refused = view.say(meant.text) if isinstance(meant, commands.Say) else view.submit(meant)
+        assert refused is None, (line, refused)
+
+
+def keyboard(pilot):
+    """The seat that has it."""
+    return pilot.app.viewer.seat
 
 
 def table_screen(pilot):

@@ -11,7 +11,7 @@ from tests.tui_table.play import answer, at_table, dialog, keys, run, write
 
 async def saved():
     session = await Session.one_laptop(["Ann", "Ben", "Cy"], rules.Setup("The mill"))
-    run(session.table, "0: /tenet No magic")
+    run(session, "0: /tenet No magic")
     return session
 
 

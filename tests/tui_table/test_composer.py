@@ -13,6 +13,7 @@ from tests.tui_table.play import (
     click,
     dialog,
     draft,
+    keyboard,
     keys,
     practice,
     run,
@@ -86,7 +87,7 @@ async def test_a_bid_never_touches_the_draft_or_the_disk():
     table = session.table
     async with running(session) as pilot:
         await keys(pilot, *"Next time")
-        run(table, "0: /end")
+        run(session, "0: /end")
         await sees(pilot, "Your secret bid")
         await write(pilot, "many")
         await sees(pilot, "A bid is one whole number")
@@ -94,7 +95,7 @@ async def test_a_bid_never_touches_the_draft_or_the_disk():
         await sees(pilot, "✗")
         await keys(pilot, "ctrl+u", "7")
         table_screen(pilot).composer.save()
-        assert table.draft == "Next time"
+        assert session.view.draft == "Next time"
         await keys(pilot, "enter")
         await sees(pilot, "Your sealed bid: 7.")
         remarks = table.remarks
@@ -102,7 +103,7 @@ async def test_a_bid_never_touches_the_draft_or_the_disk():
         await sees(pilot, "✗ This is table talk")
         assert table.remarks == remarks
         await keys(pilot, "ctrl+u")
-        run(table, "1: /bid 1\n2: /bid 2")
+        run(session, "1: /bid 1\n2: /bid 2")
         await until(pilot, lambda: draft(pilot) == "Next time")
 
 
@@ -112,7 +113,7 @@ async def test_a_form_keeps_its_text_through_an_interrupt():
         await choose(pilot, "Event")
         await dialog(pilot)
         await keys(pilot, *"The door bursts")
-        run(session.table, "2: /interrupt")
+        run(session, "2: /interrupt")
         await keys(pilot, "enter")
         await sees(pilot, "✗", "The door bursts")
         await keys(pilot, "escape")
@@ -124,7 +125,6 @@ async def test_a_form_keeps_its_text_through_an_interrupt():
 
 async def test_anothers_component_offers_control_or_a_complication():
     session = await as_one_player(up_to("scene"))
-    table = session.table
     async with running(session) as pilot:
         await click(pilot, "♦ keeper")
         await sees(pilot, "controlled by Bob", "Take control 1¢", "Start a complication")
@@ -134,18 +134,18 @@ async def test_anothers_component_offers_control_or_a_complication():
         await answer(pilot, "Take control", "deaf")
         await sees(pilot, "keeper — deaf")
 
-        run(table, "1: /take keeper")
+        run(session, "1: /take keeper")
         await click(pilot, "♦ keeper")
         await click(pilot, "Start a complication")
         await click(pilot, "Play it")
         await click(pilot, "sure-footed")
         await answer(pilot, "One more die for Alice", "")
         await sees(pilot, "Initiators · 1 die")
-        run(table, "0: /pass\n1: /event The stairs give way")
+        run(session, "0: /pass\n1: /event The stairs give way")
         await click(pilot, "The stairs give way")
         await answer(pilot, "Too soon")
         await sees(pilot, "Alice challenges a move")
-        run(table, "1: /concede")
+        run(session, "1: /concede")
         await until(pilot, lambda: "✗ Bob: The stairs give way" in screen_text(pilot.app))
 
 
@@ -156,14 +156,15 @@ async def test_on_one_laptop_bids_and_drafts_stay_with_their_owners():
         await sees(pilot, "Carol · Your tenet")
         await keys(pilot, *"My idea", "f5")
         await sees(pilot, "Pass the laptop to")
-        first = table.state.players[table.me].name
+        first = table.state.players[keyboard(pilot)].name
         await dialog(pilot)
         await keys(pilot, *"17")
         await sees(pilot, "••")
         assert not shows(pilot.app, "17")
         await keys(pilot, "enter")
         await until(
-            pilot, lambda: table.sealing.sealed and not shows(pilot.app, f"laptop to {first}")
+            pilot,
+            lambda: table.shared_sealing.sealed and not shows(pilot.app, f"laptop to {first}"),
         )
         await sees(pilot, "Pass the laptop to")
         await keys(pilot, "escape")

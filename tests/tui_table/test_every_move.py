@@ -3,7 +3,7 @@
 from p2p_universalis import rules
 from p2p_universalis.rules import Phase
 from tests.tui_support import running, sees, shows, until
-from tests.tui_table.play import answer, at_table, choose, dialog, keys, practice, write
+from tests.tui_table.play import answer, at_table, choose, dialog, keyboard, keys, practice, write
 
 NOT_FROM_A_FORM = {
     "admit",
@@ -53,7 +53,7 @@ class Group:
         await self.has_keyboard(name)
 
     async def has_keyboard(self, name):
-        await until(self.pilot, lambda: self.table.state.players[self.table.me].name == name)
+        await until(self.pilot, lambda: self.table.state.players[keyboard(self.pilot)].name == name)
 
     async def bid(self, *amounts):
         for name, amount in zip(("Alice", "Bob", "Carol"), amounts, strict=True):
@@ -63,7 +63,7 @@ class Group:
 
     async def carry(self, label="Vote yes"):
         while self.table.state.phase is Phase.VOTE:
-            await until(self.pilot, lambda: self.table.me in self.table.awaited)
+            await until(self.pilot, lambda: keyboard(self.pilot) in self.table.awaited)
             await self.do("Vote", label)
 
 
@@ -131,7 +131,7 @@ async def test_a_game_with_every_kind_of_move_needs_no_command():
         for ending, by in (("Withdraw", "Carol"), ("Concede", "Bob")):
             await group.take_keyboard("Carol")
             await do("Challenge", "flies", "No magic")
-            if table.state.players[table.me].name != by:
+            if table.state.players[keyboard(pilot)].name != by:
                 await group.take_keyboard(by)
             await do(ending)
         assert "The guard flies" not in [fact.text for fact in rules.standing_facts(table.state)]

@@ -29,20 +29,20 @@ async def test_the_palette_knows_the_words_on_the_bar():
     async with running(session) as pilot:
         await choose(pilot, "Back Alice: keep it", "")
         await until(pilot, lambda: table.state.challenge is None)
-        run(table, "1: /fine Carol: late")
+        run(session, "1: /fine Carol: late")
         await choose(pilot, "Vote no")
         await until(pilot, lambda: rules.tally(table.state, table.state.rounds[-1])[1])
 
 
 async def test_only_writing_shows_as_typing():
     session = await as_one_player(up_to("scene"))
-    company = session.table.game_loop.peers
+    peers = session.table.game_loop.peers
     async with running(session) as pilot:
         await keys(pilot, "pageup", "f4")
         await sees(pilot, "Say something")
-        assert company._typing is None
+        assert not peers.typing_here
         await keys(pilot, "a")
-        await until(pilot, lambda: company._typing)
+        await until(pilot, lambda: peers.typing_here)
 
 
 async def test_a_house_rule_shows_how_it_stands_and_a_bid_its_limit():
@@ -51,7 +51,7 @@ async def test_a_house_rule_shows_how_it_stands_and_a_bid_its_limit():
         await choose(pilot, "House rule")
         await sees(pilot, "As it stands: Everyone gets 5 coins")
         await answer(pilot, "Refresh", "7")
-        run(session.table, "1: /pass\n2: /pass\n0: /pass")
+        run(session, "1: /pass\n2: /pass\n0: /pass")
         await sees(pilot, "Your secret bid")
         await write(pilot, "99")
         await sees(pilot, "You can bid from 0 to 23.")

@@ -119,11 +119,11 @@ async def test_the_host_arranges_seats_and_turns_someone_away(party):
 
 async def test_the_table_goes_on_past_a_withheld_bid_and_forgives_it(party):
     ann, ben, cy = await party.bidding()
-    assert cy.table.submit(rules.Bid(9)) is None
+    assert cy.view.submit(rules.Bid(9)) is None
     async with running(ann) as pilot:
         await sees(pilot, "Cy · sealed")
         await cy.close()
-        assert ben.table.submit(rules.Bid(2)) is None
+        assert ben.view.submit(rules.Bid(2)) is None
         await write(pilot, "4")
         await sees(pilot, "Still to reveal: Cy")
         await sees(pilot, "Cy · away")
@@ -131,16 +131,18 @@ async def test_the_table_goes_on_past_a_withheld_bid_and_forgives_it(party):
         assert "cannot win" in board_text(pilot)
         await click(pilot, "Vote to go on without Cy")
         await until(pilot, lambda: ben.table.state.phase is Phase.VOTE)
-        assert ben.table.submit(rules.Vote(True)) is None
+        assert ben.view.submit(rules.Vote(True)) is None
         await sees(pilot, "To frame scene 1", "excused", "withheld")
         await choose(pilot, "Forgive", "Cy")
         await until(pilot, lambda: ben.table.state.phase is Phase.VOTE)
-        assert ben.table.submit(rules.Vote(True)) is None
+        assert ben.view.submit(rules.Vote(True)) is None
         await until(pilot, lambda: not ann.table.state.debts)
 
 
 def board_text(pilot):
-    return " ".join(" ".join(line.plain for line in table_screen(pilot).board._lines).split())
+    board = table_screen(pilot).board
+    lines = (board.line(y - board.first_line) for y in range(board.line_count()))
+    return " ".join(" ".join(line.plain for line in lines).split())
 
 
 async def test_what_loses_a_race_comes_back_and_drafts_survive_a_restart(party):
@@ -163,7 +165,7 @@ async def test_what_loses_a_race_comes_back_and_drafts_survive_a_restart(party):
         await sees(pilot, "Your turn")
         await click(pilot, "Play it again")
         await until(pilot, lambda: draft(pilot) == "A (/prop cart) creaks.")
-        assert rules.by_role(ann.table.state, "horse") and not ann.table.returned
+        assert rules.by_role(ann.table.state, "horse") and not ann.view.returned
         await keys(pilot, "enter")
         await until(pilot, lambda: rules.by_role(ben.table.state, "cart"))
         await until(pilot, lambda: "┆" not in screen_text(pilot.app))
@@ -177,7 +179,7 @@ async def test_a_latecomer_waits_for_the_vote_and_a_branch_can_be_followed(party
         await sees(seated, "Dee asks for a seat")
         await click(seated, "Vote yes")
         await until(late, lambda: ben.table.state.phase is Phase.VOTE)
-        assert ben.table.submit(rules.Vote(True)) is None
+        assert ben.view.submit(rules.Vote(True)) is None
         await sees(late, "Dee · you", "Dee · sits this one out")
 
         ben.branch([1, 2])
@@ -234,7 +236,7 @@ async def test_a_vote_is_not_offered_twice_nor_mixed_up_with_an_alert(party):
     await cy.close()
     async with running(ben) as pilot:
         await sees(pilot, "Vote to go on without Cy")
-        assert ann.table.submit(rules.Propose(rules.Excuse((2,)))) is None
+        assert ann.view.submit(rules.Propose(rules.Excuse((2,)))) is None
         await sees(pilot, "Ann calls a vote", "Vote yes")
         assert not shows(pilot.app, "Vote to go on without")
         assert not shows(pilot.app, "Press Enter to bid")

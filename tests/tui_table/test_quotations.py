@@ -3,8 +3,8 @@
 import pytest
 
 from p2p_universalis import commands
+from p2p_universalis.commands.forms import statement_label
 from p2p_universalis.present import story
-from p2p_universalis.tui.table.actions.steps import statement_label
 from p2p_universalis.words import dice, refusals
 from p2p_universalis.words.i18n import set_language
 from tests.tui_table.game import up_to
@@ -20,17 +20,17 @@ async def test_a_house_rule_is_worded_wherever_it_is_quoted(language):
     set_language(language)
 
     def told(script):
-        run(table, script)
+        run(session, script)
         return " ".join(line.text for line in story.told(session.view, table.length - 1).shown)
 
-    run(table, "0: /rule dice table")
+    run(session, "0: /rule dice table")
     assert worded in told("1: /challenge We have none")
-    assert worded in statement_label(table.state, table.state.challenge.move).plain
+    assert worded in statement_label(table.state, table.state.challenge.move)
     assert worded in told("0: /concede")
 
     assert worded in told("0: /rule dice table \n 0: /draw dice table")
     assert worded in dice.dice_source(table.state.complication.pool(0).sources[-1], table.state)
-    again = table.submit(commands.parse("/draw dice table", table.state, 0))
+    again = session.view.submit(commands.parse("/draw dice table", table.state, 0))
     assert worded in refusals.explain(again, table.state, 0)
 
     assert "dice table" in told("0: dice table \n 1: /challenge Only prose")

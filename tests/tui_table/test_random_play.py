@@ -6,8 +6,11 @@ import random
 import pytest
 
 from p2p_universalis import rules
+from p2p_universalis.present.answers import Answer
+from p2p_universalis.present.intents import Begin, Submit
+from p2p_universalis.present.parts import Menu
+from p2p_universalis.present.text import unstyled
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.tui.table.actions.questions import Number, Picking
 from p2p_universalis.words.i18n import set_language
 from tests.tui_support import running
 from tests.tui_table.play import as_one_player, table_screen
@@ -25,34 +28,37 @@ async def test_random_answers_to_every_question(seed, language):
     session = await as_one_player(coins=200)
     table, refused, phases = session.table, [], set()
 
-    def choose(title, options, then, about=""):
-        then(dice.choice(options).value)
-
-    def answer(field):
-        if isinstance(field, Picking):
-            assert all(option.label.plain for option in field.options())
-            return field.initial
-        if field.name == "faces":
-            count = int("".join(filter(str.isdigit, field.label)))
+    def answer(asked, blank):
+        if blank.kind == "pick":
+            offered = dispatcher.flow.alternatives(asked.id, blank.name)
+            assert all(unstyled(each.label) for each in offered)
+            return blank.initial
+        if blank.name == "faces":
+            count = int("".join(filter(str.isdigit, blank.label)))
             return " ".join(str(dice.randint(1, 10)) for _ in range(count))
-        return 1 if isinstance(field, Number) else f"word {dice.randrange(9)}"
+        return "1" if blank.kind == "number" else f"word {dice.randrange(9)}"
 
-    def ask(questions, sink=None, priced=True):
-        actor.play(questions.make({field.name: answer(field) for field in questions.fields}), sink)
+    def carry_out(intent):
+        match reaction := dispatcher.do(intent):
+            case Answer():
+                refused.extend([] if reaction.ok else [reaction.text])
+            case Menu():
+                carry_out(dice.choice(reaction.entries).intent)
+            case _:
+                answers = {blank.name: answer(reaction, blank) for blank in reaction.blanks}
+                carry_out(Submit(reaction.id, answers))
 
     async with running(session) as pilot:
         screen = table_screen(pilot)
-        actor = screen.actor
-        actor.choose, actor.ask = choose, ask
-        screen.notify = lambda message, **options: refused.append(message)
+        viewer, dispatcher = screen.viewer, screen.dispatcher
         for _ in range(STEPS):
-            table.sit(dice.choice([*table.awaited * 6, *table.seats]))
+            viewer.view = session.view_of(dice.choice([*table.awaited * 6, *table.seats]))
             screen.follow()
             phases.add(table.state.phase)
-            kinds = [kind for kind in actor.offers if dice.random() < RARE.get(kind, 1)]
+            kinds = [kind for kind in viewer.offers if dice.random() < RARE.get(kind, 1)]
             if kinds:
-                actor.start(dice.choice(kinds))
-            while table.state.phase is rules.Phase.ROLLING and table.sealing:
+                carry_out(Begin(dice.choice(kinds)))
+            while table.state.phase is rules.Phase.ROLLING and table.shared_sealing:
                 await asyncio.sleep(0)
         assert table.length > STEPS / 3 and len(phases) >= 7
         assert refused == []

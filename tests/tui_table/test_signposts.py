@@ -3,13 +3,14 @@
 import json
 
 import pytest
-from p2p_universalis.tui.lobby.rows import seat_card, table_text
 
 from p2p_universalis import export, rules
 from p2p_universalis.cli.saved_games import list_all
 from p2p_universalis.network.discovery.browser import Browser
+from p2p_universalis.present.game_lists import saved_game, table_nearby
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
+from p2p_universalis.tui.lobby import cards
 from p2p_universalis.words.i18n import set_language
 from tests.table import party as loopback
 from tests.tui_support import running, sees, shows, until
@@ -36,7 +37,7 @@ async def test_a_branch_is_marked_everywhere_and_not_named_after_an_absent_found
     try:
 
         def card(session):
-            found = (table_text(table.advert) for table in browser.tables)
+            found = (cards.card(table_nearby(table.advert)).plain for table in browser.tables)
             return next((text for text in found if session.seat.id in text), "")
 
         await loopback.until(lambda: card(ann) and card(branch))
@@ -46,7 +47,7 @@ async def test_a_branch_is_marked_everywhere_and_not_named_after_an_absent_found
         await browser.close()
     for session, marked in (ann, False), (branch, True):
         for text in (
-            seat_card(session.seat).plain,
+            cards.card(saved_game(session.seat)).plain,
             export.render(session.table, "md"),
             export.render(session.table, "html"),
         ):
@@ -79,7 +80,7 @@ async def test_an_event_about_anothers_component_offers_the_ways_past():
 
 async def test_with_nothing_of_my_own_a_trait_leads_to_control_or_a_complication():
     session = await as_one_player(up_to("scene"))
-    run(session.table, "1: /take Mara\n1: /take lighthouse")
+    run(session, "1: /take Mara\n1: /take lighthouse")
     async with running(session) as pilot:
         await choose(pilot, "trait", "keeper")
         await sees(pilot, "Take control", "Start a complication")
@@ -104,9 +105,9 @@ async def test_the_menu_finds_the_russian_vote_and_nothing_in_its_place(motion):
         await sees(pilot, "Я за")
         assert not shows(pilot.app, "Переключиться")
         await keys(pilot, "escape")
-        run(table, motion)
+        run(session, motion)
         if table.state.phase is Phase.COMPLICATION:
-            run(table, "1: /dice 1\n1: /resolve")
+            run(session, "1: /dice 1\n1: /resolve")
         assert table.state.phase is Phase.VOTE and 0 in table.awaited
         await choose(pilot, "Я за")
         await until(pilot, lambda: ayes(table.state) is None or 0 in ayes(table.state))
@@ -148,17 +149,17 @@ async def test_what_needs_real_keys_cannot_be_typed(party):
 async def test_bidding_the_bar_and_a_card_by_mouse():
     session = await as_one_player(up_to("bidding"))
     table = session.table
-    run(table, "2: /bid 2")
+    run(session, "2: /bid 2")
     async with running(session) as pilot:
         await click(pilot, " Bid ")
         await dialog(pilot)
         await keys(pilot, "9")
         await click(pilot, "Play it")
         await until(pilot, lambda: table.state.scene and table.state.scene.bid == 9)
-        run(table, "0: /place mill\n0: /time now\n0: /character miller")
+        run(session, "0: /place mill\n0: /time now\n0: /character miller")
         await click(pilot, "Pass")
         await until(pilot, lambda: table.state.turn == 1)
-        run(table, "1: /character thief")
+        run(session, "1: /character thief")
         await click(pilot, "♦ thief")
         await click(pilot, "Take control")
         await until(pilot, lambda: table.state.components[table.state.stage[-1]].controller == 0)

@@ -41,7 +41,7 @@ async def waiting_room(language, monkeypatch):
     monkeypatch.setattr(Session, "discovery", Discovery.ON)
     for name in guests:
         assert (
-            session.table.submit(rules.Admit(name, Identity(name.encode().ljust(32)).card)) is None
+            session.view.submit(rules.Admit(name, Identity(name.encode().ljust(32)).card)) is None
         )
     return session
 
@@ -70,7 +70,7 @@ async def test_each_phase_looks_as_it_did(language, size, monkeypatch):
     session = await as_one_player(names=game.NAMES[language], title=game.TITLES[language])
     async with running(session, size) as pilot:
         for phase, script in game.phases(language).items():
-            run(session.table, script)
+            run(session, script)
             await look(pilot, session.table, phase)
     assert set(pictures) == set(rules.Phase)
     if updating:

@@ -4,6 +4,7 @@ import pytest
 from textual import events
 
 from p2p_universalis import rules
+from p2p_universalis.present.answers import Answer
 from p2p_universalis.table.table import Table
 from tests.tui_support import running, screen_text, sees, shows, until
 from tests.tui_table import game
@@ -26,16 +27,15 @@ MARKUP = "x [b + y [/] [@click=app.quit]$z"
 async def test_players_text_is_never_markup_and_escapes_are_inert():
     names = ["[b]Al", "[/]Bo", "x [b + y"]
     session = await as_one_player("0: /pass\n1: /pass\n2: /pass", names=names, title=MARKUP)
-    table = session.table
-    run(table, "0: /bid 9\n1: /bid 0\n2: /bid 0")
+    run(session, "0: /bid 9\n1: /bid 0\n2: /bid 0")
     for action in (
         rules.Create(rules.Kind.PLACE, "[/red]"),
         rules.SetTime(rules.When.PAST, "[/i]"),
         rules.Create(rules.Kind.CHARACTER, MARKUP),
         rules.Tenet("[/u]"),
     ):
-        assert table.submit(action) is None
-    table.say("\x1b[2J\x1b]0;title\x07\x9b1m [/b]", 1)
+        assert session.view.submit(action) is None
+    session.view_of(1).say("\x1b[2J\x1b]0;title\x07\x9b1m [/b]")
     async with running(session, (140, 40)) as pilot:
         await sees(pilot, MARKUP, "[/red]", "Stage · [/i]", "§ [/u]", "[/]Bo:", "[/b]")
         pilot.app.post_message(events.Paste("\x1b[31m[/x]"))
@@ -49,16 +49,16 @@ async def test_players_text_is_never_markup_and_escapes_are_inert():
         await sees(pilot, f"Trait · {MARKUP}")
         await keys(pilot, "escape")
         await at_table(pilot)
-        assert table.submit(rules.CallFine(0, MARKUP), 2) is None
+        assert session.view_of(2).submit(rules.CallFine(0, MARKUP)) is None
         await sees(pilot, "x [b + y calls a vote")
-        table_screen(pilot).actor.play(rules.Vote(True), lambda action: MARKUP + " toast")
+        table_screen(pilot).responder.show(Answer(False, MARKUP + " toast"))
         await sees(pilot, "$z toast")
 
 
 @pytest.mark.parametrize("phase", ["framing", "complication"])
 async def test_every_size_survives(phase):
     session = await as_one_player(up_to(phase))
-    session.table.say("全角の文字 😀", 1)
+    session.view_of(1).say("全角の文字 😀")
     async with running(session, (1, 1)) as pilot:
         for width, height in (2, 2), (3, 24), (5, 3), (6, 9), (8, 24), (24, 12), (61, 1), (61, 6):
             await pilot.resize_terminal(width, height)
@@ -108,9 +108,9 @@ async def test_help_tells_the_phase_its_prices_and_the_keys():
 
 async def test_a_long_story_is_read_only_where_it_is_seen(monkeypatch):
     session = await as_one_player(up_to("scene"))
-    table, read = session.table, set()
+    _table, read = session.table, set()
     for number in range(400):
-        assert table.submit(rules.Colour(f"Line {number}.")) is None
+        assert session.view.submit(rules.Colour(f"Line {number}.")) is None
     passage = Table.passage
     monkeypatch.setattr(Table, "passage", lambda self, n: read.add(n) or passage(self, n))
     async with running(session) as pilot:
@@ -118,13 +118,13 @@ async def test_a_long_story_is_read_only_where_it_is_seen(monkeypatch):
         assert len(read) < 30
         await keys(pilot, "pageup")
         await sees(pilot, "more below", "Line 375.")
-        run(table, "0: The latest.")
+        run(session, "0: The latest.")
         await pilot.pause()
         assert shows(pilot.app, "Line 375.") and not shows(pilot.app, "The latest.")
         await keys(pilot, "shift+tab", "home")
         await sees(pilot, "Bob takes a seat")
         await keys(pilot, "end")
-        run(table, "0: And after it.")
+        run(session, "0: And after it.")
         await sees(pilot, "The latest.", "And after it.")
         assert len(read) < 100
 
@@ -141,5 +141,5 @@ async def test_twelve_players_and_twenty_five_traits_stay_readable():
         await sees(pilot, "importance 26", *(f"quality {number}" for number in range(1, 26)))
         await keys(pilot, "escape")
         await at_table(pilot)
-        run(session.table, "11: /interrupt")
+        run(session, "11: /interrupt")
         await until(pilot, lambda: "▶ Player L" in screen_text(pilot.app))

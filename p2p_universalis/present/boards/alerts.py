@@ -3,25 +3,20 @@
 from p2p_universalis import commands
 from p2p_universalis.commands import LocalName
 from p2p_universalis.present.intents import Intent, Recover, Serve, Stay
-from p2p_universalis.present.parts import Control, ControlRow, Paragraph, Part
-from p2p_universalis.present.text import muted, text
+from p2p_universalis.present.parts import Control, ControlRow, Meter, Paragraph, Part
+from p2p_universalis.present.text import text
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.values import Standing
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role, one_line
 from p2p_universalis.words.table import explain, progress
 
-_BAR = 24
-
 
 def alerts(viewer: Viewer) -> list[Part]:
     view, table = viewer.view, viewer.table
     found: list[Part] = []
     if catching_up := table.progress:
-        done, total = catching_up
-        filled = min(_BAR * done // max(total, 1), _BAR)
-        found.append(Paragraph(text(progress(done, total))))
-        found.append(Paragraph(text("█" * filled, Role.AWAITED) + muted("░" * (_BAR - filled))))
+        found += [Paragraph(text(progress(*catching_up))), Meter(*catching_up)]
     if view.standing in (Standing.JOINING, Standing.GONE):
         found += _alert(explain(view.standing), {})
     if table.rewind:

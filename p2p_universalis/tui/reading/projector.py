@@ -62,7 +62,7 @@ class ProjectorScreen(ReadingScreen[None]):
         self._crowd, self._now = Static(id="crowd"), Static(id="now")
 
     def body(self) -> ComposeResult:
-        story = StoryView(self.table)
+        story = StoryView(self.view)
         story.add_class("pane")
         yield HorizontalGroup(self._number, self._titles, id="masthead")
         yield Horizontal(story, self._stage)

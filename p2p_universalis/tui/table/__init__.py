@@ -1,1 +1,1 @@
-"""The table screen. Each folder is one pane, and `screen` puts them together."""
+"""The table screen. It draws what `present` returns, and hands input to its dispatcher."""

@@ -33,7 +33,7 @@ class Field(Input):
     def on_key(self, event: Key) -> None:
         """Keys that arrive in a burst are all queued here, even those after an Enter or a Tab."""
         form, focused = self.screen, self.screen.focused
-        if isinstance(focused, Field) and focused is not self:
+        if focused is not None and focused is not self:
             focused.post_message(event.copy())
         elif event.key == "tab":
             form.focus_next()

@@ -1,19 +1,17 @@
 """F1: the present phase, what can be done in it and at what price, and the keys."""
 
-from p2p_universalis.tui.table.actions.actor import Actor
+from p2p_universalis.present import offers, status
+from p2p_universalis.present.viewer import Viewer
+from p2p_universalis.tui.table.drawing import row
 from p2p_universalis.tui.widgets.sheet import Row
 from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
-from p2p_universalis.tui.widgets.text import HEADING, MUTED, PAID, PRICE, joined, plain
+from p2p_universalis.tui.widgets.text import HEADING, PAID, PRICE, plain
 from p2p_universalis.words.i18n import _
-from p2p_universalis.words.offers import offer, offer_help
-from p2p_universalis.words.status import phase_help
-from p2p_universalis.words.terms import phase_name
 
 
-def open_help(actor: Actor) -> None:
-    state = actor.state
-    # Without a seat it explains the phase alone, under a heading that the title repeats.
-    rows = [Row(plain(phase_help(state, None).partition("\n\n")[2]))]
+def help_dialog(viewer: Viewer) -> SheetDialog:
+    phase = status.about_the_phase(viewer)
+    rows = [*map(row, phase.paragraphs)]
     keys = [
         ("Enter", _("Send what you wrote")),
         ("Ctrl+J", _("Begin a new line")),
@@ -25,7 +23,7 @@ def open_help(actor: Actor) -> None:
         ("F6", _("Interrupt the narrator")),
         ("F7 Ctrl+F", _("A paid fact inside your sentence")),
         ("F8", _("Challenge a move; or click it in the story")),
-        *([("F9", _("Hand the keyboard to another player"))] if actor.passes_laptop else []),
+        *([("F9", _("Hand the keyboard to another player"))] if viewer.shared else []),
         ("PgUp PgDn", _("Scroll the story")),
         ("Ctrl+Q", _("Quit. The game is always saved")),
     ]
@@ -41,10 +39,5 @@ def open_help(actor: Actor) -> None:
     ]
     rows += [Row(), Row(plain(_("The marks"), HEADING))]
     rows += [Row(mark.truncate(13, pad=True) + plain(text), 13) for mark, text in marks]
-    if actor.offers:
-        rows += [Row(), Row(plain(_("Everything you can do now"), HEADING))]
-        rows += [
-            Row(joined(plain(offer(each), "bold"), plain(offer_help(kind), MUTED), by=". "), 2)
-            for kind, each in actor.offers.items()
-        ]
-    actor.show(SheetDialog(f"{phase_name(state.phase)} · " + _("↓ scrolls, Esc closes"), rows))
+    rows += map(row, offers.explained(viewer))
+    return SheetDialog(f"{phase.title} · " + _("↓ scrolls, Esc closes"), rows)

@@ -1,0 +1,215 @@
+"""The composer: completion, the price or the refusal before sending, and drafts that survive."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+from textual.message import Message
+from textual.timer import Timer
+
+from p2p_universalis.commands import Completion
+from p2p_universalis.present import composing
+from p2p_universalis.present.answers import Answer
+from p2p_universalis.present.composing import Forecast, Purpose
+from p2p_universalis.present.dispatcher import Dispatcher
+from p2p_universalis.present.intents import Destination, Intent, Open, Remark, Serve
+from p2p_universalis.table.seat_view import SeatView
+from p2p_universalis.tui.table.drawing import Act, Rows, buttons
+from p2p_universalis.tui.table.editor import Editor
+from p2p_universalis.tui.widgets.sheet import Buttons, Row, Sheet
+from p2p_universalis.tui.widgets.text import BAD, MUTED, PRICE, joined, plain
+
+_SAVE_AFTER = 0.4
+
+
+class Composer(VerticalGroup):
+    class Turned(Message):
+        """Its purpose has changed."""
+
+    def __init__(self, dispatcher: Dispatcher, act: Act) -> None:
+        super().__init__(id="composer")
+        self._dispatcher, self._viewer, self._act = dispatcher, dispatcher.viewer, act
+        self.editor, self.hints = Editor(self._key), Sheet("hints")
+        self.purpose = self._natural = Purpose.STORY
+        self._texts = dict.fromkeys(Purpose, "")
+        self._writer: tuple[SeatView, int | None] | None = None
+        """Whose draft this is, and their seat, which a newcomer gets while writing."""
+        self._stored = ""
+        self._saving: Timer | None = None
+        self._completions: list[Completion] = []
+        self._judged: tuple[object, ...] = ()
+        self._border = ("", "")
+        self._judged_by: object = None
+        self._refusals: dict[tuple[str, int], str] = {}
+        """Why the text last sent was refused, by that text and the number of moves then."""
+
+    def compose(self) -> ComposeResult:
+        yield self.hints
+        yield self.editor
+
+    def on_unmount(self) -> None:
+        self.save()
+
+    def follow(self) -> None:
+        if (self._viewer.view, self._viewer.seat) != self._writer:
+            self._change_hands()
+        natural = composing.natural(self._viewer)
+        if natural is not self._natural:
+            self._natural = natural
+            # Never pull a half-written remark, or a draft that can wait, from under the hands.
+            busy = self.editor.text and self.purpose is not Purpose.NUMBER
+            if not busy or (natural is Purpose.NUMBER and self.purpose is Purpose.STORY):
+                self.turn_to(natural)
+        if not self._draft and (lost := composing.lost_prose(self._viewer)):
+            self._act(lost)
+        self._judge()
+
+    def turn_to(self, purpose: Purpose) -> None:
+        if purpose is not self.purpose:
+            self._texts[self.purpose] = "" if self.purpose is Purpose.NUMBER else self.editor.text
+            self.purpose = purpose
+            self.editor.put(self._texts[purpose])
+            self.editor.set_class(purpose is Purpose.TALK, "-talk")
+            self.post_message(self.Turned())
+            self._judge()
+
+    def toggle_talk(self) -> None:
+        back = Purpose.NUMBER if self._natural is Purpose.NUMBER else Purpose.STORY
+        self.turn_to(back if self.purpose is Purpose.TALK else Purpose.TALK)
+        self.editor.focus()
+
+    def insert(self, text: str) -> None:
+        """Add to the draft at the cursor."""
+        self.turn_to(Purpose.STORY)
+        self.editor.type_in(" " * bool(self.editor.before_cursor[-1:].strip()) + text)
+        self.editor.focus()
+
+    def take_back(self, line: str, let_go: Intent) -> None:
+        """Put a move that lost a race into the draft, and on disk, before letting go of it."""
+        self.turn_to(Purpose.STORY)
+        self.editor.put("\n".join(filter(None, (self._draft, line))))
+        self.save()
+        self._act(let_go)
+
+    def save(self) -> None:
+        if self._saving:
+            self._saving.stop()
+            self._saving = None
+        if self._writer and self._draft != self._stored:
+            view, seat = self._writer
+            if view.seat == seat:
+                view.draft = self._stored = self._draft
+
+    def on_text_area_changed(self) -> None:
+        self.editor.fit()
+        if self._draft != self._stored and not self._saving:
+            self._saving = self.set_timer(_SAVE_AFTER, self.save)
+        self._judge()
+
+    @property
+    def _draft(self) -> str:
+        return self.editor.text if self.purpose is Purpose.STORY else self._texts[Purpose.STORY]
+
+    def _change_hands(self) -> None:
+        self.save()
+        view = self._viewer.view
+        unseated = self._draft if self._writer == (view, None) else ""
+        self._writer, self._stored = (view, view.seat), view.draft
+        self._texts[Purpose.STORY] = self._stored or unseated
+        if self.purpose is Purpose.STORY:
+            self.editor.put(self._texts[Purpose.STORY])
+
+    def _key(self, event: events.Key) -> bool:
+        key = event.key
+        if key in ("enter", "tab", "up", "down", "escape"):
+            self._judge()  # Fast typing can outrun the messages about it.
+        elif (event.is_printable or key == "backspace") and self.purpose is not Purpose.NUMBER:
+            self._viewer.set_typing(True)
+        if key == "enter":
+            self.send()
+        elif self._completions and key == "tab":
+            self.hints.action_pick()
+        elif self._completions and key in ("up", "down"):
+            self.hints.action_step(1 if key == "down" else -1)
+        elif self.editor.suggestion and key == "tab":
+            self.editor.type_in(self.editor.suggestion)
+        elif self._completions and key == "escape":
+            self._completions = []
+            self._hint([])
+        elif key == "escape" and self.purpose is not self._natural:
+            self.turn_to(self._natural)
+        else:
+            return False
+        return True
+
+    def send(self) -> None:
+        text = self.editor.text
+        if not text.strip():
+            self._act(Open(Destination.NEXT_STEP))
+            return
+        sent = self._dispatcher.send(text, self.purpose)
+        if isinstance(sent, Answer) and not sent.ok:
+            self._refusals = {(text, self._viewer.state.moves): sent.text}
+        else:
+            self._refusals = {}
+            self.editor.put("")
+            self._viewer.set_typing(False)
+            self.save()
+            if self.purpose is not Purpose.TALK or self._natural is Purpose.NUMBER:
+                self.turn_to(self._natural)
+        self._judge()
+        if isinstance(sent, Serve):
+            self._act(sent)
+
+    def _go_another_way(self, intent: Intent) -> None:
+        if self._act(intent) == Answer() and isinstance(intent, Remark):
+            self.editor.put("")
+
+    def _judge(self) -> None:
+        """Show what Enter would do with the text as it stands."""
+        viewer, text = self._viewer, self.editor.text
+        refusal = self._refusals.get((text, viewer.state.moves), "")
+        now = text, refusal, self.purpose, viewer.shared
+        if now == self._judged and viewer.offers is self._judged_by:
+            return
+        self._judged, self._judged_by = now, viewer.offers
+        prompt = composing.prompt(viewer, self.purpose)
+        if prompt.hint != str(self.editor.placeholder):
+            self.editor.placeholder = plain(prompt.hint)
+        self._completions = self._complete() if text and not refusal else []
+        forecast = composing.forecast(viewer, text, self.purpose) if text.strip() else Forecast()
+        rows: Rows = [*map(self._completion_row, self._completions)]
+        if refusal:
+            rows.append(Row(plain(f"✗ {refusal}", BAD), 2))
+        elif forecast.complaint and not rows:
+            rows.append(Row(plain(forecast.complaint, MUTED)))
+        if forecast.ways and not self._completions:
+            rows.append(Buttons(buttons(forecast.ways, self._go_another_way)))
+        self._hint(rows)
+        if (border := (prompt.title, "" if refusal else forecast.note)) != self._border:
+            title, note = self._border = border
+            self.editor.border_title = plain(title)
+            self.editor.border_subtitle = plain(note, PRICE) if note else None
+
+    def _hint(self, rows: Rows) -> None:
+        self.hints.steered = bool(self._completions)
+        self.hints.display = bool(rows)
+        self.hints.show(rows)
+
+    def _complete(self) -> list[Completion]:
+        line = self.editor.before_cursor
+        found = composing.completions(self._viewer, line)
+        if not found and self.editor.cursor_at_end_of_text:
+            self.editor.suggestion = composing.rest_of_a_name(self._viewer, line)
+        return found
+
+    def _completion_row(self, completion: Completion) -> Row:
+        def take() -> None:
+            self.editor.replace(
+                completion.line,
+                (0, 0),
+                self.editor.cursor_location,
+                maintain_selection_offset=False,
+            )
+
+        text = joined(completion.text, plain(completion.hint, MUTED), by="  ")
+        return Row(text, run=take, most=1)

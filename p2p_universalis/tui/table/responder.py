@@ -1,0 +1,130 @@
+"""Handing an intent to the dispatcher, and showing what comes back: a toast, a dialog, a screen."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from textual.screen import Screen
+from textual.widget import Widget
+
+from p2p_universalis.present import menus
+from p2p_universalis.present.answers import Answer
+from p2p_universalis.present.dispatcher import Dispatcher
+from p2p_universalis.present.flow import Reaction
+from p2p_universalis.present.intents import Destination, Intent, Open, Serve
+from p2p_universalis.present.parts import Article, Control, Insertion, Menu, Questionnaire
+from p2p_universalis.tui.navigation import app_of
+from p2p_universalis.tui.table import drawing
+from p2p_universalis.tui.table.composer import Composer
+from p2p_universalis.tui.table.help import help_dialog
+from p2p_universalis.tui.table.move_form import MoveForm
+from p2p_universalis.tui.widgets.chooser import Chooser, Option
+from p2p_universalis.tui.widgets.sheet import Row
+from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
+from p2p_universalis.tui.widgets.text import plain, styled
+
+Entry = Option[Callable[[], object]]
+
+
+class Responder:
+    def __init__(
+        self,
+        screen: Screen[Any],
+        dispatcher: Dispatcher,
+        composer: Composer,
+        bar: Widget,
+        redraw: Callable[[], None],
+    ) -> None:
+        self._screen, self._dispatcher, self._viewer = screen, dispatcher, dispatcher.viewer
+        self._composer, self._bar, self._redraw = composer, bar, redraw
+
+    def act(self, intent: Intent) -> Reaction | Open:
+        if intent == Open(Destination.INLINE_FACT):
+            intent = Open(Destination.INLINE_FACT, draft=self._composer.editor.before_cursor)
+        reaction = self._dispatcher.do(intent)
+        if isinstance(reaction, Menu) and intent == Open(Destination.MENU):
+            self._choose(reaction, self._preferences())
+        else:
+            self.show(reaction)
+        return reaction
+
+    def show(self, reaction: Reaction | Open) -> None:
+        # A screen keeps the language in which it was opened.
+        with self._viewer.speaking():
+            match reaction:
+                case Answer():
+                    self._tell(reaction)
+                case Menu():
+                    self._choose(reaction)
+                case Questionnaire():
+                    self._screen.app.push_screen(MoveForm(reaction, self._dispatcher, self.show))
+                case Article(title, paragraphs, controls, tail):
+                    rows = [*map(drawing.row, paragraphs)]
+                    buttons = drawing.buttons(controls, self.act)
+                    self._push(SheetDialog(title, rows, buttons, tail=tail))
+                case Insertion(text, None):
+                    self._composer.insert(text)
+                case Insertion(text, then) if then:
+                    self._composer.take_back(text, then)
+                case Open(Destination.HELP):
+                    self._push(help_dialog(self._viewer))
+                case Open(Destination.SWITCH_TALK):
+                    self._composer.toggle_talk()
+                case Open(Destination.BUTTONS):
+                    self._screen.set_focus(self._bar)
+                case Open(Destination.LOBBY):
+                    app_of(self._screen).leave_table()
+                case Open() | Serve():
+                    self._go_elsewhere(reaction)
+
+    def _go_elsewhere(self, wanted: Open | Serve) -> None:
+        from p2p_universalis.tui.side_screens import open_over  # late, for a quicker start
+
+        def bring_back(found: Open | Insertion) -> None:
+            self.show(self._dispatcher.do(found) if isinstance(found, Open) else found)
+
+        opened = open_over(self._screen, self._viewer, wanted, bring_back)
+        if not opened and isinstance(wanted, Serve):
+            self._screen.run_worker(self._serve(wanted), description="serve")
+
+    async def _serve(self, command: Serve) -> None:
+        answer = await self._dispatcher.serve(command)
+        app, program = app_of(self._screen), self._dispatcher.program
+        if program.next_seat:
+            app.open_seat(program.next_seat)
+        elif program.leaving:
+            app.exit()
+        else:
+            self.show(answer)
+
+    def _tell(self, answer: Answer) -> None:
+        if answer.title:
+            self._push(SheetDialog(answer.title, [Row(plain(answer.text))]))
+        elif answer.text:
+            self._screen.notify(answer.text, severity="information" if answer.ok else "warning")
+        self._screen.call_next(self._redraw)  # The keyboard may have passed on.
+
+    def _choose(self, menu: Menu, more: Iterable[Entry] = ()) -> None:
+        def invented(typed: str) -> Iterable[Entry]:
+            return map(self._entry, menus.invented(self._viewer, menu.invents, typed))
+
+        with self._viewer.speaking():
+            entries = [*map(self._entry, menu.entries), *more]
+            chooser = Chooser(menu.title, entries, menu.about, invented if menu.invents else None)
+            self._screen.app.push_screen(chooser, lambda entry: _run(entry and entry.value))
+
+    def _entry(self, control: Control) -> Entry:
+        note = control.price or drawing.key_of(control.intent)
+        return Option(styled(control.label), partial(self.act, control.intent), note, control.help)
+
+    def _preferences(self) -> Iterable[Entry]:
+        for command in self._screen.app.get_system_commands(self._screen):
+            yield Option(plain(command.title), command.callback, help=command.help)
+
+    def _push(self, dialog: SheetDialog) -> None:
+        self._screen.app.push_screen(dialog, _run)
+
+
+def _run(picked: Callable[[], object] | None) -> None:
+    if picked:
+        picked()
