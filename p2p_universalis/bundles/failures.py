@@ -29,3 +29,8 @@ class BadFile(Failure):
     path: Path
     flaw: FileFlaw
     detail: str = ""
+
+    @property
+    def kind(self) -> str:
+        """What programs are told. Other failures go by the name of their class."""
+        return self.flaw

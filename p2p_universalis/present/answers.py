@@ -41,4 +41,4 @@ def refused(why: object, state: rules.State | None = None, seat: int | None = No
         case str():
             return refusal(why, explain(why))
     name = "".join(f"_{c.lower()}" if c.isupper() else c for c in type(why).__name__)
-    return refusal(getattr(why, "defect", name[1:]), explain(why))
+    return refusal(getattr(why, "kind", name[1:]), explain(why))

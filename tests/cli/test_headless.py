@@ -7,6 +7,9 @@ import sys
 
 import pytest
 
+from p2p_universalis import bundles
+from p2p_universalis.present.answers import refused
+from p2p_universalis.storage import failures
 from tests.players import agree
 
 
@@ -176,3 +179,15 @@ def test_a_signal_closes_cleanly(players, ending):
     ann.process.send_signal(ending)
     assert ann.ended() == 0
     assert not list(ann.home.rglob("*-wal")), "the store was not closed"
+
+
+def test_the_kinds_of_failure_keep_their_released_names(tmp_path):
+    kinds = {
+        "unreadable": bundles.BadFile(tmp_path, bundles.FileFlaw.UNREADABLE),
+        "no_saved_game": failures.NoSavedGame(None, None),
+        "seat_in_use": failures.SeatInUse("Ann", "Wolves"),
+        "seat_damaged": failures.SeatDamaged(tmp_path),
+        "too_new": failures.TooNew(tmp_path, 2),
+        "cannot_write": failures.CannotWrite(tmp_path, "full"),
+    }
+    assert [refused(failure).data["kind"] for failure in kinds.values()] == list(kinds)
