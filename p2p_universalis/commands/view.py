@@ -47,6 +47,8 @@ def state_json(state: State, *, components: bool = True) -> Json:
         "scene": _scene(state, keys),
         "challenge": _challenge(state),
         "vote": _vote(state),
+        "sealed": any(each.sealed for each in state.rounds),
+        "rules_version": state.ruleset.version,
     }
     if not components:
         del described["components"]

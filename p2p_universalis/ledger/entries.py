@@ -14,6 +14,7 @@ from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.identity import CARD_BYTES, Identity, mailbox_of
 
 VERSION = 1
+RULES_VERSION = 1  # a game of format 1 has no other
 SIGNATURE_BYTES = 64
 MAX_ENTRY_BYTES = 64 * 1024
 MAX_TALK = 2000
@@ -133,7 +134,7 @@ def sign(entry: Entry, identity: Identity) -> Signed:
 
 def found(identity: Identity, name: str, setup: rules.Setup) -> Signed:
     mailbox = mailbox_of(identity.card)
-    return sign(Founding(VERSION, identity.key, rules.VERSION, setup, name, mailbox), identity)
+    return sign(Founding(VERSION, identity.key, RULES_VERSION, setup, name, mailbox), identity)
 
 
 def read(raw: bytes) -> Signed:

@@ -350,10 +350,12 @@ def _seats(state: rules.State) -> dict[bytes, int]:
 
 
 def _first_state(founding: Founding) -> rules.State:
-    if (ruleset := rules.RULESETS.get(founding.rules_version)) is None:
+    if founding.rules_version != entries.RULES_VERSION:
         raise BadEntry(Flaw.OTHER_VERSION)
     card = founding.author + founding.mailbox
-    state = rules.new_game(founding.setup, founding.name, card, ruleset)
+    state = rules.new_game(
+        founding.setup, founding.name, card, rules.RULESETS[founding.rules_version]
+    )
     if isinstance(state, rules.Refusal):
         raise BadEntry(Flaw.AGAINST_RULES, state)
     return state

@@ -10,6 +10,7 @@ from p2p_universalis.rules import events as events
 from p2p_universalis.rules import limits as limits
 from p2p_universalis.rules.actions import *
 from p2p_universalis.rules.chance import *
+from p2p_universalis.rules.engine import adopt_rules as adopt_rules
 from p2p_universalis.rules.engine import apply as apply
 from p2p_universalis.rules.engine import close as close
 from p2p_universalis.rules.engine import is_fit_name as is_fit_name
@@ -28,6 +29,7 @@ from p2p_universalis.rules.moves.dice import *
 from p2p_universalis.rules.moves.disputes import *
 from p2p_universalis.rules.moves.narration import *
 from p2p_universalis.rules.moves.scenes import *
+from p2p_universalis.rules.moves.seals import *
 from p2p_universalis.rules.moves.seats import *
 from p2p_universalis.rules.moves.tenets import *
 from p2p_universalis.rules.moves.turns import *

@@ -148,6 +148,12 @@ class BidsOpened(Tagged, frozen=True, tag="bids"):
     withheld: tuple[tuple[int, bytes], ...] = ()
 
 
+class BidsSealed(Tagged, frozen=True, tag="seal"):
+    """These seats, in rising order, have fixed their bids. Only `BidsOpened` can follow."""
+
+    seats: tuple[int, ...]
+
+
 class Decided(Tagged, frozen=True, tag="decided"):
     """The top motion is carried or not."""
 
@@ -168,4 +174,5 @@ class Thrown(Tagged, frozen=True, tag="thrown"):
     forfeit: int | None = None
 
 
-Closing = BidsOpened | Decided | FineVoted | Thrown
+ClosingV1 = BidsOpened | Decided | FineVoted | Thrown
+Closing = ClosingV1 | BidsSealed

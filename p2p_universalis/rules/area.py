@@ -10,7 +10,7 @@ from p2p_universalis.rules.id_map import IdMap
 from p2p_universalis.rules.limits import MAX_NUMBER
 from p2p_universalis.rules.lookup import funds
 from p2p_universalis.rules.ruleset import MenuEntry, Moment, MoveRule, Ruleset
-from p2p_universalis.rules.state import State
+from p2p_universalis.rules.state import RoundKind, State
 from p2p_universalis.rules.world import Component
 
 T = TypeVar("T")
@@ -58,6 +58,7 @@ class Area:
     def __init__(self, since: int) -> None:
         self.since = since
         self.moves: list[MoveRule] = []
+        self.closings: dict[type, tuple[tuple[str, ...], Callable[..., None]]] = {}
         self.menu: list[MenuEntry] = []
         self.house_rules: list[RuleKey] = []
         self.before_moves: list[Callable[[Draft, int, Action], None]] = []  # these may refuse
@@ -77,6 +78,15 @@ class Area:
 
         return declare
 
+    def closing(self, closing: type[Tagged], *kinds: RoundKind) -> Callable[[Handler], Handler]:
+        """Decorate the function that gets the draft, a round of these kinds, and its closing."""
+
+        def declare(close: Handler) -> Handler:
+            self.closings[closing] = kinds, close
+            return close
+
+        return declare
+
     def offer(
         self, kind: str, rule: str, moment: Moment, rank: int, candidates: Candidates, **traits: Any
     ) -> None:
@@ -91,6 +101,7 @@ def gather(version: int, areas: Iterable[Area]) -> Ruleset:
     return Ruleset(
         version,
         {move.action: move for area in known for move in area.moves},
+        {closing: how for area in known for closing, how in area.closings.items()},
         tuple(sorted(menu.values(), key=lambda entry: (entry.moment, entry.rank))),
         tuple(key for area in known for key in area.house_rules),
         tuple(check for area in known for check in area.before_moves),

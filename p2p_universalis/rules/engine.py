@@ -9,7 +9,7 @@ from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Accepted
 from p2p_universalis.rules.house import Setup
 from p2p_universalis.rules.limits import MAX_LANGUAGE, MAX_TEXT, MAX_TITLE
-from p2p_universalis.rules.moves import bids, dice, disputes, seats, tenets, turns, votes
+from p2p_universalis.rules.moves import disputes, seats, tenets, turns, votes
 from p2p_universalis.rules.moves.complications import CallOff
 from p2p_universalis.rules.prices import Price
 from p2p_universalis.rules.refusals import Reason, Refusal, Refused
@@ -34,6 +34,13 @@ def new_game(
     except Refused as refused:
         return refused.refusal
     return d.state
+
+
+def adopt_rules(state: State, version: int) -> State | Refusal:
+    """The same lobby under a later version of the rules. A game that has started keeps its own."""
+    if state.era is not Phase.LOBBY or version < state.ruleset.version:
+        return Refusal(Reason.WRONG_PHASE, "T1", text=state.phase.value)
+    return replace(state, ruleset=RULESETS[version])
 
 
 def apply(state: State, seat: int, action: do.Action) -> Accepted | Refusal:
@@ -101,22 +108,10 @@ def _close(d: Draft, closing: do.Closing) -> None:
     stack = rounds.open_rounds(d.state)
     by_vote = isinstance(closing, do.Decided | do.FineVoted)
     round = stack[-1 if by_vote else 0] if stack else None
-    if round is None or not rounds.can_close(d.state, round):
+    kinds, close_round = d.state.ruleset.closings.get(type(closing), ((), None))
+    if not (round and close_round and round.kind in kinds and rounds.can_close(d.state, round)):
         raise Refused(Reason.BAD_CLOSING, "T6")
-    fine = isinstance(round.motion, do.CallFine)
-    match closing, round.kind:
-        case do.Decided() as decided, RoundKind.VOTE if not fine:
-            votes.close_vote(d, round, decided)
-        case do.FineVoted() as voted, RoundKind.VOTE if fine:
-            disputes.close_fine(d, round, voted)
-        case do.BidsOpened() as opened, RoundKind.BID:
-            rounds.drop_votes(d)
-            bids.close_bids(d, round, opened)
-        case do.Thrown() as thrown, RoundKind.DICE | RoundKind.TABLE_DICE:
-            rounds.drop_votes(d)
-            dice.close_roll(d, round, thrown)
-        case _:
-            raise Refused(Reason.BAD_CLOSING, "T6")
+    close_round(d, round, closing)
 
 
 def _finish(d: Draft, start: State) -> Accepted:

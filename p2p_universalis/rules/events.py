@@ -9,6 +9,7 @@ from p2p_universalis.rules.moves.dice import *
 from p2p_universalis.rules.moves.disputes import *
 from p2p_universalis.rules.moves.narration import *
 from p2p_universalis.rules.moves.scenes import *
+from p2p_universalis.rules.moves.seals import *
 from p2p_universalis.rules.moves.seats import *
 from p2p_universalis.rules.moves.tenets import *
 from p2p_universalis.rules.moves.turns import *

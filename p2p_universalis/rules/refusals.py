@@ -88,6 +88,8 @@ class Reason(StrEnum):
     WRONG_DICE_COUNT = auto()  # limit: the size of the pool; number: faces given
     BAD_FACE = auto()
     BAD_CLOSING = auto()
+    BIDS_OPENING = auto()
+    DICE_ROLLING = auto()
     # Complications.
     COMPLICATION_OPEN = auto()
     NO_COMPLICATION = auto()

@@ -72,6 +72,7 @@ class MenuEntry:
 class Ruleset:
     version: int
     moves: Mapping[type, MoveRule]
+    closings: Mapping[type, tuple[tuple[str, ...], Callable[..., None]]]  # see `Area.closing`
     menu: tuple[MenuEntry, ...]
     house_rules: tuple[RuleKey, ...]
     before_moves: tuple[Callable[..., None], ...]

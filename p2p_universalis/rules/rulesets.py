@@ -14,14 +14,15 @@ from p2p_universalis.rules.moves import (
     disputes,
     narration,
     scenes,
+    seals,
     seats,
     tenets,
     turns,
     votes,
 )
 
-VERSION = 1
-"""The version that new games are founded with."""
+VERSION = 2
+"""The newest version."""
 
 AREAS = (
     adjustments.AREA,
@@ -32,6 +33,7 @@ AREAS = (
     disputes.AREA,
     narration.AREA,
     scenes.AREA,
+    seals.AREA,
     seats.AREA,
     tenets.AREA,
     turns.AREA,

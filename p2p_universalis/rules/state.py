@@ -90,6 +90,7 @@ class Round(Record, Generic[M], frozen=True):
     motion: M | CallFine | None = None  # VOTE
     unanimous: bool = False  # VOTE: one no defeats it
     ballots: tuple[tuple[int, Ballot], ...] = ()  # (seat, ballot). Never show a bid
+    sealed: bool = False  # BID: `BidsSealed` has fixed the bids, which are now being opened
 
 
 class Story(Struct, frozen=True):

@@ -141,6 +141,14 @@ _REASONS = {
     Reason.BAD_CLOSING: N_(
         "That result does not fit the open round. Wait for the round to close by itself."
     ),
+    Reason.BIDS_OPENING: N_(
+        "The bids are sealed and are being opened. Wait for the result, or propose to go on "
+        "without whoever holds it up."
+    ),
+    Reason.DICE_ROLLING: N_(
+        "The dice are being rolled. Wait for the result, or propose to go on without whoever "
+        "holds it up."
+    ),
     Reason.COMPLICATION_OPEN: N_("A complication is open. Resolve it or call it off first."),
     Reason.NO_COMPLICATION: N_("No complication is gathering dice. Start one first."),
     Reason.OWN_TARGET: N_("You control {text}, so no complication is needed. Just act on it."),

@@ -23,6 +23,8 @@ def status(state: State, seat: int | None) -> str:
     seat = seat if seat in state.order else None
     if seat is not None and state.players[seat].excused and state.phase is not Phase.ENDED:
         return _("The table went on without you. Come back when you are ready.")
+    if state.phase is Phase.BIDDING and state.rounds[-1].sealed:
+        return _("All bids are in, and are being opened.")
     awaited = rules.awaited(state)
     text = _mine(state, seat) if seat is not None and seat in awaited else None
     return one_line(text or _theirs(state, seat, awaited), WIDTH)

@@ -42,6 +42,7 @@ def test_every_event_is_worded(language):
         ev.Branched(ANN, (ANN,)),
         ev.Forgiven(ANN),
         ev.Left(ANN),
+        ev.AuctionSealed(1, (ANN,)),
         ev.Disclosed(ANN, 1, 3, True),
         ev.Disclosed(ANN, 1, 3, False),
         ev.BidsRevealed(1, ((ANN, 2),), ANN, 2, withheld=(ANN,), void=(ANN,)),

@@ -15,7 +15,7 @@ from tests.protocol.vectors import PROTOCOL
 
 TYPES = {
     "entry": Entry,
-    "closing": rules.Closing,
+    "closing": rules.ClosingV1,
     "knock": JoinRequest,
     "answer": JoinAccepted | JoinDenied,
     "presence": Presence,

@@ -107,7 +107,7 @@ def closed(state, step):
 def test_games(name):
     game = load("games")[name]
     setup, key = msgspec.convert([game["setup"], game["key"]], tuple[rules.Setup, bytes])
-    state, expected = rules.new_game(setup, game["name"], key), game["state"]
+    state, expected = rules.new_game(setup, game["name"], key, rules.RULESETS[1]), game["state"]
     assert described(state) == expected
     for step in game["steps"]:
         if "closing" in step:
@@ -133,5 +133,5 @@ def test_the_games_hold_every_action_and_closing_and_carry_every_motion():
             if step.get("closing", {}).get("carried"):
                 seen.add(state["rounds"][-1]["motion"]["do"])
             state = patched(state, step["state"])
-    kinds = *rules.RULESETS[1].moves, *get_args(rules.Closing)
+    kinds = *rules.RULESETS[1].moves, *get_args(rules.ClosingV1)
     assert {kind.__struct_config__.tag for kind in kinds} - seen == {"bid"}  # Bids travel sealed.

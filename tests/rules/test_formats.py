@@ -104,7 +104,7 @@ def test_a_seeded_game_gives_the_same_bytes_in_every_process():
 
 def test_a_damaged_snapshot_is_a_value_error():
     data = r.snapshot(Table().fight().state)
-    for damaged in (b"", data[:-9], data[:1] + b"\x02" + data[2:]):
+    for damaged in (b"", data[:-9], data[:1] + b"\x63" + data[2:]):
         with pytest.raises(ValueError, match="not a snapshot"):
             r.restore(damaged)
 

@@ -26,7 +26,7 @@ def played(table):
 
 
 def every_kind():
-    kinds = set(rules.RULESETS[rules.VERSION].moves) - {*rules.Ballot.__args__, rules.Propose}
+    kinds = set(rules.RULESETS[1].moves) - {*rules.Ballot.__args__, rules.Propose}
     return {each.__struct_config__.tag for each in kinds}
 
 

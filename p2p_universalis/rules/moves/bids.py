@@ -10,7 +10,7 @@ from p2p_universalis.rules.event import Event, Who
 from p2p_universalis.rules.limits import MAX_NUMBER
 from p2p_universalis.rules.lookup import funds, seats_after
 from p2p_universalis.rules.refusals import Reason, Refused
-from p2p_universalis.rules.rounds import round_at
+from p2p_universalis.rules.rounds import drop_votes, round_at
 from p2p_universalis.rules.ruleset import Moment
 from p2p_universalis.rules.state import Debt, Phase, Purse, Round, RoundKind
 from p2p_universalis.rules.text import check_bytes, check_number
@@ -53,7 +53,9 @@ class BidsRevealed(Event, frozen=True):
     void: tuple[Who, ...] = ()  # in `bids`, but could not win
 
 
-def close_bids(d: Draft, round: Round, closing: BidsOpened) -> None:
+@AREA.closing(BidsOpened, RoundKind.BID)
+def _close_bids(d: Draft, round: Round, closing: BidsOpened) -> None:
+    drop_votes(d)
     state = d.state
     named = [seat for seat, _ in closing.bids] + [seat for seat, _ in closing.withheld]
     if len(set(named)) != len(named) or not all(0 <= seat < len(state.players) for seat in named):

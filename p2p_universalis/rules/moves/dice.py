@@ -32,7 +32,7 @@ from p2p_universalis.rules.moves.complications import (
 )
 from p2p_universalis.rules.moves.turns import deadlocked
 from p2p_universalis.rules.refusals import Reason, Refused
-from p2p_universalis.rules.rounds import faces_entered, open_sealed, round_at
+from p2p_universalis.rules.rounds import drop_votes, faces_entered, open_sealed, round_at
 from p2p_universalis.rules.ruleset import Moment
 from p2p_universalis.rules.state import Purse, Round, RoundKind, State
 from p2p_universalis.rules.world import DiceSource, Origin, Pool
@@ -158,7 +158,9 @@ def _tie_dice(pools: tuple[Pool, ...], fallen: Faces) -> list[int]:
     ]
 
 
-def close_roll(d: Draft, round: Round, closing: Thrown) -> None:
+@AREA.closing(Thrown, RoundKind.DICE, RoundKind.TABLE_DICE)
+def _close_roll(d: Draft, round: Round, closing: Thrown) -> None:
+    drop_votes(d)
     sealed, forfeit = round.kind is RoundKind.DICE, closing.forfeit
     if not 1 <= len(closing.throws) <= (MAX_THROWS if sealed else 1):
         raise Refused(Reason.BAD_CLOSING, "X9")

@@ -17,7 +17,7 @@ from p2p_universalis.rules.prices import BLANK, Price
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.rounds import end_vote, open_vote, votes
 from p2p_universalis.rules.ruleset import Moment
-from p2p_universalis.rules.state import NARRATION, Backing, Dispute, Phase, Round, Ruling
+from p2p_universalis.rules.state import NARRATION, Backing, Dispute, Phase, Round, RoundKind, Ruling
 from p2p_universalis.rules.text import check_number, check_text
 
 AREA = Area(since=1)
@@ -318,8 +318,10 @@ class FineDecided(Event, frozen=True):
     amount: int  # really paid
 
 
-def close_fine(d: Draft, round: Round, closing: FineVoted) -> None:
-    assert isinstance(round.motion, CallFine) and round.proposer is not None
+@AREA.closing(FineVoted, RoundKind.VOTE)
+def _close_fine(d: Draft, round: Round, closing: FineVoted) -> None:
+    if not isinstance(round.motion, CallFine) or round.proposer is None:
+        raise Refused(Reason.BAD_CLOSING, "T6")
     yes, no = closing.yes, closing.no
     if sorted(yes + no) != sorted(d.state.active):
         raise Refused(Reason.BAD_CLOSING, "D6")

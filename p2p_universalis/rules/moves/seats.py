@@ -373,6 +373,7 @@ def _branch(d: Draft, seat: int, action: Branch) -> None:
         raise Refused(Reason.BAD_LIST, "G6")
     d.emit(Branched(d.who(seat), d.whom(action.keep)))
     drop_votes(d)
+    d.set(rounds=tuple(replace(each, sealed=False) for each in d.state.rounds))  # all bid anew
     unseat(d, tuple(each for each in d.state.order if each not in action.keep))
 
 

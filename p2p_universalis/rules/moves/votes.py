@@ -69,7 +69,10 @@ def drop_moot(d: Draft) -> None:
             end_vote(d, round, ev.Result.LAPSED)
 
 
-def close_vote(d: Draft, round: Round, closing: Decided) -> None:
+@AREA.closing(Decided, RoundKind.VOTE)
+def _close_vote(d: Draft, round: Round, closing: Decided) -> None:
+    if isinstance(round.motion, CallFine):
+        raise Refused(Reason.BAD_CLOSING, "T6")
     end_vote(d, round, ev.Result.CARRIED if closing.carried else ev.Result.DEFEATED)
     if closing.carried:
         rule_of(d.state, round).play(d, round.motion)

@@ -73,6 +73,7 @@ WORDING = Wording(
     events={
         ev.BiddingOpened: N_("Bidding opens for scene {number}."),
         ev.BidSealed: lambda event: detail(event, _("{who} has sealed a bid.")),
+        ev.AuctionSealed: lambda event: detail(event, _("The bids of {bidders} are sealed.")),
         ev.BidsRevealed: _bids,
         ev.PlaceChanged: lambda e: bought(e.by, pgettext("story", "Place: {fact}"), e.place.label),
         ev.TimeSet: _time_set,

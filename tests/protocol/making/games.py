@@ -54,7 +54,7 @@ class Game:
         self.scene_moves = scene_moves
         self.rng = random.Random(seed)
         self.setup = r.Setup("Vectors", coins=40, rules=house)
-        self.state = r.new_game(self.setup, "Ann", b"\0")
+        self.state = r.new_game(self.setup, "Ann", b"\0", r.RULESETS[1])
         self.first = self.shown = described(self.state)
         self.steps, self.played, self.refused = [], [], Counter()
         self.rolls = 0.6  # The chance that sealed dice fall before anyone else moves.
