@@ -25,7 +25,8 @@ from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.storage.failures import TooNew
 
 MAGIC = b"\x89UNIVERSALIS\r\n\x1a\n"
-VERSION = 1
+VERSION = 2
+"""The newest. A file has that of its game, so the first release reads all that it can play."""
 MAX_FILE_BYTES = 512 * 2**20
 MAX_ADDRESSEES = 128
 # Real games shrink about three times: signatures and hashes do not compress.
@@ -44,13 +45,13 @@ _HPKE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.CHACHA20_POL
 class Sealer:
     """Takes the contents piece by piece; `close` completes the file."""
 
-    def __init__(self, file: BinaryIO, mailboxes: Iterable[bytes]) -> None:
+    def __init__(self, file: BinaryIO, mailboxes: Iterable[bytes], version: int = 1) -> None:
         key = secrets.token_bytes(32)
         slots = []
         for mailbox in set(mailboxes):
             with suppress(ValueError):  # One player's unusable key must not stop the others.
                 slots.append(_HPKE.encrypt(key, X25519PublicKey.from_public_bytes(mailbox), _INFO))
-        self._file, self._addressees = file, len(slots)
+        self._file, self._version, self._addressees = file, version, len(slots)
         self._cipher = _Chunks(key, b"".join(slots))
         self._deflater = zlib.compressobj(3)
         self._waiting = bytearray()
@@ -65,7 +66,7 @@ class Sealer:
         self._file.write(self._cipher.seal(bytes(self._waiting), last=True))
         length = self._file.tell()
         self._file.seek(0)
-        self._file.write(_HEAD.pack(MAGIC, VERSION, length, self._addressees))
+        self._file.write(_HEAD.pack(MAGIC, self._version, length, self._addressees))
         return length
 
     def _keep(self, deflated: bytes) -> None:

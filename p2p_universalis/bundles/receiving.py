@@ -211,11 +211,11 @@ async def _merge(session: Session, contents: Contents, progress: Progress) -> Im
             progress(done, contents.manifest.entries)
             await pace.pause()
     with as_cannot_write(store_path), exchange.intact():
-        before = exchange.count
+        before = exchange.news
         exchange.finish()
         session.admissions.propose()
         exchange.finish()
-    answered, key = exchange.count - before, contents.manifest.sender
+    answered, key = exchange.news - before, contents.manifest.sender
     sender = next((p.name for p in table.state.players if key_of(p.key) == key), "")
     rejected, notices = verdicts[Verdict.BAD] + verdicts[Verdict.WAITING], table.notices[noticed:]
     if verdicts[Verdict.TOO_NEW]:  # What follows from such an entry cannot be judged either.

@@ -60,7 +60,7 @@ def suggested_name(session: Session) -> str:
     """A file name that tells games, senders and moments apart, with no player's text in it."""
     exchange = session.table.exchange
     game, sender = session.info.lineage.games[-1].hex()[:6], exchange.sender.key.hex()[:4]
-    return f"game-{game}-{exchange.count:05}-{sender}{SUFFIX}"
+    return f"game-{game}-{exchange.news:05}-{sender}{SUFFIX}"
 
 
 async def write(session: Session, path: Path) -> Path:
@@ -75,7 +75,8 @@ async def write(session: Session, path: Path) -> Path:
         sender, raws = exchange.sender, exchange.entries()
         manifest = contents.BundleManifest(exchange.lineage, sender.key, exchange.count)
         with files.replacing(path, envelope.is_bundle) as file:
-            sealer, pace = envelope.Sealer(file, map(mailbox_of, exchange.readers())), Pace()
+            mailboxes = map(mailbox_of, exchange.readers())
+            sealer, pace = envelope.Sealer(file, mailboxes, exchange.format), Pace()
             for frame in contents.pack(manifest, raws, table.notebook.export(), sender):
                 sealer.write(frame)
                 if pace.due:

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from functools import lru_cache
-from typing import Annotated, NamedTuple
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple
 
 import msgspec
 from cryptography.exceptions import InvalidSignature
@@ -13,10 +13,22 @@ from p2p_universalis import rules
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.identity import CARD_BYTES, Identity, mailbox_of
 
-VERSION = 1
-RULES_VERSION = 1  # a game of format 1 has no other
+# Which actions exist depends on the format, so a move is generic; `kinds` fills it in.
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    A = TypeVar("A", default=rules.Action, covariant=True)
+else:
+    from typing import TypeVar
+
+    A = TypeVar("A")
+
+FORMATS = {1: (1,), 2: (2,)}
+"""Each format of the ledger, with the versions of the rules that it can be played under."""
+NEWEST = max(FORMATS)
 SIGNATURE_BYTES = 64
 MAX_ENTRY_BYTES = 64 * 1024
+MAX_VOTE_BYTES = 1024
 MAX_TALK = 2000
 CHAPTER_DEPTH = 64
 
@@ -48,15 +60,21 @@ class _Placed(_Signed, frozen=True):
     depth: Count
 
 
-class Move(_Placed, tag="move", frozen=True):
+class Move(_Placed, Generic[A], tag="move", frozen=True):
     """An action, judged against the state at `at`. `again` names a lost move that it repeats."""
 
-    action: rules.ActionV1
+    action: A
     again: Digest | None = None
 
 
+class Upgrade(_Placed, tag="upgrade", frozen=True):
+    """The host starts a game of format 2 from a lobby of format 1, which any program could join."""
+
+    rules_version: int
+
+
 class Ack(_Placed, tag="ack", frozen=True):
-    """The author's story reaches `at`."""
+    """The author's story reaches `at`. Format 1 only."""
 
 
 class Commit(_Placed, tag="commit", frozen=True):
@@ -102,14 +120,16 @@ class Watch(_Placed, tag="watch", frozen=True):
     name: Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
 
 
-Placed = Move | Ack | Commit | Reveal | Ballot | Close | Talk | Watch
+Placed = Move | Upgrade | Ack | Commit | Reveal | Ballot | Close | Talk | Watch
 Entry = Founding | Placed
+_IN_EVERY_FORMAT = Founding | Commit | Reveal | Ballot | Close | Talk | Watch
+_ONLY_IN: dict[int, Any] = {1: Ack, 2: Upgrade}
 
 _UNKNOWN_TAG = re.compile(r"Invalid value '.*' - at `\$(\.kind|.*\.do)`", re.DOTALL)
 _public_key = lru_cache(maxsize=64)(Ed25519PublicKey.from_public_bytes)
 _encode = msgspec.json.Encoder().encode
 _pack = msgspec.msgpack.Encoder().encode
-_decode = msgspec.json.Decoder(Entry).decode
+_FORMAT = re.compile(rb'\{"kind":"[a-z]{1,20}","universalis":([0-9]{1,9}),')
 
 
 class Signed(NamedTuple):
@@ -132,9 +152,16 @@ def sign(entry: Entry, identity: Identity) -> Signed:
     return Signed(entry_id(raw), entry, raw)
 
 
-def found(identity: Identity, name: str, setup: rules.Setup) -> Signed:
-    mailbox = mailbox_of(identity.card)
-    return sign(Founding(VERSION, identity.key, RULES_VERSION, setup, name, mailbox), identity)
+def found(identity: Identity, name: str, setup: rules.Setup, format: int = 1) -> Signed:
+    mailbox, rules_version = mailbox_of(identity.card), max(FORMATS[format])
+    return sign(Founding(format, identity.key, rules_version, setup, name, mailbox), identity)
+
+
+def kinds(format: int) -> Any:
+    """The type by which msgspec decodes the entries of one format, and no others."""
+    move: Any = Move
+    actions = rules.RULESETS[max(FORMATS[format])].actions
+    return _IN_EVERY_FORMAT | _ONLY_IN[format] | move[actions]
 
 
 def read(raw: bytes) -> Signed:
@@ -142,14 +169,15 @@ def read(raw: bytes) -> Signed:
     if len(raw) > MAX_ENTRY_BYTES:
         raise BadEntry(Flaw.TOO_LARGE)
     body = raw[:-SIGNATURE_BYTES]
+    format = int(claimed[1]) if (claimed := _FORMAT.match(body)) else 1
     try:
-        entry: Entry = _decode(body)
+        entry: Entry = _decoder(format if format in FORMATS else 1).decode(body)
         # One spelling for each entry, so that no two parsers can read the same bytes differently.
         canonical = _encode(entry) == body
         _pack(entry)  # JSON has integers of any size, but the cache holds only 64 bits.
     except (ValueError, RecursionError, OverflowError) as error:
         raise _unreadable(raw, error) from error
-    if entry.universalis != VERSION:
+    if entry.universalis not in FORMATS:
         raise BadEntry(Flaw.OTHER_VERSION)
     if not canonical:
         raise BadEntry(Flaw.MALFORMED)
@@ -169,6 +197,11 @@ def check_signature(signed: Signed) -> None:
         raise BadEntry(Flaw.FORGED)
 
 
+@cache
+def _decoder(format: int) -> msgspec.json.Decoder[Entry]:
+    return msgspec.json.Decoder(kinds(format))
+
+
 class _AnyVersion(msgspec.Struct):
     """What the entries of every format begin with."""
 
@@ -181,7 +214,7 @@ def _unreadable(raw: bytes, error: Exception) -> BadEntry:
         entry = msgspec.json.decode(raw[:-SIGNATURE_BYTES], type=_AnyVersion)
     except (ValueError, RecursionError):
         return BadEntry(Flaw.MALFORMED)
-    if entry.universalis != VERSION:
+    if entry.universalis not in FORMATS:
         return BadEntry(Flaw.OTHER_VERSION)
     # A kind or an action that we have never heard of, truly signed, is a later program's.
     unknown = bool(_UNKNOWN_TAG.fullmatch(str(error))) and is_signed_by(entry.author, raw)

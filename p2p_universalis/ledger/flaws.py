@@ -18,6 +18,8 @@ class Flaw(StrEnum):
     FALSE_REVEAL = auto()
     FALSE_CLOSE = auto()
     ORPHAN = auto()
+    FALSE_VOTE = auto()
+    WEAK_KEY = auto()
 
 
 class BadEntry(Exception):

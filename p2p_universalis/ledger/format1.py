@@ -1,15 +1,16 @@
-"""Format 1: the story is the line that most seats have acked."""
+"""Format 1: the story is the line that most seats have acked. Every lobby is chosen so."""
+
+from collections.abc import Callable
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import sealing
 from p2p_universalis.ledger.chained_reveals import ChainedReveals
-from p2p_universalis.ledger.rounds import SealedRound
-from p2p_universalis.ledger.tree import Node, Tree
+from p2p_universalis.ledger.rounds import BallotBox, SealedRound
+from p2p_universalis.ledger.tree import Node, Sitting, Tree
 
 
 class Format1:
-    version = 1
-    auctions: type[SealedRound] = ChainedReveals
+    rewinds = True
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -70,12 +71,26 @@ class Format1:
         voters = self._tree.sittings[tip.sitting].voters if tip.sitting else ()
         return [key for place, key in enumerate(voters) if not acks >> place & 1]
 
+    def roster(self, tip: Node) -> Sitting:
+        return self._tree.sitting_after(tip)
+
+    def auction(
+        self, node: Node, state: rules.State, round: rules.Round, box: BallotBox
+    ) -> SealedRound:
+        return ChainedReveals(state, round, box)
+
     def auction_key(self, node: Node, scene: int) -> bytes:
         return sealing.auction_key(self._tree.sitting_after(node).start, scene)
 
     def may_reveal(self, tip: Node, round: rules.Round) -> bool:
         # A seat reveals once only, so it leaves others out only when their excuse is firm.
         return not round.out or self._tree.has_majority(tip)
+
+    def may_disclose(self, tip: Node) -> bool:
+        return True
+
+    def first_hidden(self, tip: Node, shown: Callable[[Node], bool]) -> None:
+        return None
 
 
 def _preference(node: Node) -> tuple[int, int, bytes]:

@@ -9,6 +9,11 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 KEY_BYTES = 32
 CARD_BYTES = 2 * KEY_BYTES
 
+_PRIME = 2**255 - 19
+_ORDER_8 = 2707385501144840649318225287225658788936804267575313519463743609750303402022
+_SMALL_ORDER = {0, 1, _PRIME - 1, _ORDER_8, _PRIME - _ORDER_8}
+"""The y coordinates of the eight points of Ed25519 whose order divides 8."""
+
 
 class Identity:
     """Whoever holds `secret` holds the seat, and can reveal whatever the seat has sealed."""
@@ -32,3 +37,12 @@ def key_of(card: bytes) -> bytes:
 def mailbox_of(card: bytes) -> bytes:
     """The key on a card to which bundles are encrypted."""
     return card[KEY_BYTES:]
+
+
+def is_sound_key(key: bytes) -> bool:
+    """Whether a signing key has its one canonical spelling, and is not of small order.
+
+    Anyone can sign for a key of small order, so its holder could disown what it has signed.
+    """
+    y = int.from_bytes(key, "little") & (2**255 - 1)
+    return y < _PRIME and y not in _SMALL_ORDER

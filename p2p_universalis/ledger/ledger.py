@@ -11,18 +11,32 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import entries, rounds, sealing
 from p2p_universalis.ledger.archive import Archive, CachedMap, Row, numbered
 from p2p_universalis.ledger.chained_reveals import ChainedReveals
-from p2p_universalis.ledger.entries import Ack, Close, Founding, Move, Placed, Signed, Talk, Watch
+from p2p_universalis.ledger.entries import (
+    Ack,
+    Close,
+    Founding,
+    Move,
+    Placed,
+    Signed,
+    Talk,
+    Upgrade,
+    Watch,
+)
 from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
 from p2p_universalis.ledger.format import Format
 from p2p_universalis.ledger.format1 import Format1
-from p2p_universalis.ledger.identity import CARD_BYTES, key_of
+from p2p_universalis.ledger.format2 import starts
+from p2p_universalis.ledger.format2.finality import Agreement, Finality
+from p2p_universalis.ledger.format2.format import Format2
+from p2p_universalis.ledger.identity import CARD_BYTES, is_sound_key, key_of
 from p2p_universalis.ledger.open_ballots import OpenBallots
 from p2p_universalis.ledger.orphans import Orphans
 from p2p_universalis.ledger.rounds import BallotBox, OpenRound, SealedRound
-from p2p_universalis.ledger.states import States
+from p2p_universalis.ledger.states import States, upgraded
 from p2p_universalis.ledger.tree import Node, Sitting, Tree
 
 MAX_SPECTATORS = 64
+MAX_STARTS = 16
 _LISTED = 500  # how many of the latest forks and branches are offered for reading
 
 
@@ -32,7 +46,7 @@ class Lineage(msgspec.Struct, frozen=True):
     games: tuple[entries.Digest, ...]
     """The founding, then each branch that led here."""
     anchor: entries.Digest | None = None
-    """The start or branch that the story must pass through. If none, the first start seen."""
+    """The start or branch that the story must pass through. If none, see `Ledger.anchor`."""
 
 
 class Remark(msgspec.Struct, array_like=True, frozen=True):
@@ -48,16 +62,36 @@ class Spectator(msgspec.Struct, array_like=True, frozen=True):
     sponsor: bytes
 
 
+class LastBid(msgspec.Struct, array_like=True, frozen=True):
+    scene: int
+    round: bytes
+    digest: bytes
+    depth: int
+
+
+class Conflict(msgspec.Struct, array_like=True, frozen=True):
+    """Votes of one sitting that contradict each other."""
+
+    forked: bool
+    """They leave it unable to settle anything more."""
+    keys: tuple[bytes, ...]
+    """Each has signed two votes that one program would not."""
+
+
 class LedgerIndex(msgspec.Struct):
     """The little that must be loaded whole; everything else is read from the archive on demand."""
 
     founding: Founding | None = None
     start: bytes | None = None
+    starts: list[bytes] = []
     remarks: int = 0
     forks: list[bytes] = []
     branches: list[bytes] = []
     spectators: list[Spectator] = []
     snapshots: dict[bytes, int] = {}
+    last_bids: dict[bytes, LastBid] = {}
+    """Each key's latest commit in an auction."""
+    conflicts: dict[bytes, Conflict] = {}
 
 
 class Ledger:
@@ -69,9 +103,12 @@ class Ledger:
         self.tree = Tree(archive)
         self.states = States(archive, self.tree, self.index.snapshots)
         self.remarks: CachedMap[Remark] = CachedMap(archive, "talk", Remark)
-        self.orphans = Orphans()
+        self.orphans: Orphans[Signed] = Orphans()
         self.boxes: CachedMap[BallotBox] = CachedMap(archive, "round", BallotBox)
-        self._formats: dict[int, Format] = {1: Format1(self.tree)}
+        self.finality = Finality(archive, self.tree, lineage.games[-1], self.index.starts)
+        self.finality.on_change = self._counted
+        self._format2 = Format2(self.tree, self.finality)
+        self._formats: dict[int, Format] = {1: Format1(self.tree), 2: self._format2}
         self._archive = archive
         self._unsaved: set[bytes] = set()
         if self.index.founding:
@@ -79,13 +116,23 @@ class Ledger:
 
     @property
     def anchor(self) -> bytes | None:
+        """What the story passes through for ever: the first start seen or, in format 2, final."""
         return self.lineage.anchor or self.index.start
 
     def tip(self) -> Node | None:
         """The end of the story that these entries propose (G1); None before the founding."""
         nodes = self.tree.nodes
-        anchor = nodes.get(self.anchor or b"") or nodes.get(self.lineage.games[0])
-        return self.format_at(anchor).tip(anchor) if anchor else None
+        chosen = self.anchor
+        anchor = nodes.get(chosen) if chosen else starts.provisional_start(self.tree, self.finality)
+        if anchor:
+            return self.format_at(anchor).tip(anchor)
+        if (founding := nodes.get(self.lineage.games[0])) is None:
+            return None
+        tip = self.format_at(founding).tip(founding)
+        # The true start is still on its way, so whatever another has made final is not ours.
+        while (sitting := self.tree.sitting_after(tip)).format > 1 and sitting.start:
+            tip = nodes[nodes[sitting.start].parent]
+        return tip
 
     def settled(self, tip: Node) -> int:
         return self.format_at(tip).settled(tip)
@@ -94,7 +141,12 @@ class Ledger:
         return self.format_at(tip).unconfirmed(tip)
 
     def format_at(self, node: Node) -> Format:
-        return self._formats[self.tree.sitting_after(node).format]
+        sitting = self.tree.sitting_after(node)
+        return self._formats[1 if sitting.is_lobby else sitting.format]
+
+    def votes_at(self, node: Node) -> bool:
+        """Whether what follows `node` is settled by votes."""
+        return self.format_at(node) is self._format2
 
     def holds(self, id: bytes) -> bool:
         return id in self._unsaved or self._archive.has(id)
@@ -121,6 +173,11 @@ class Ledger:
             with suppress(BadEntry):
                 accepted += self._enter_or_wait(*queue.popleft(), queue)
         return accepted
+
+    def forget_waiting(self, source: bytes) -> None:
+        """Drop the entries and votes from `source` that fit nowhere yet."""
+        self.orphans.forget(source)
+        self.finality.waiting.forget(source)
 
     def enter(self, signed: Signed) -> Node:
         """Judge an entry and record it. Returns the node that it makes or names."""
@@ -150,7 +207,8 @@ class Ledger:
         stack = rules.open_rounds(state)
         for round in stack:
             if round.kind is rules.RoundKind.BID:
-                found.append(self.format_at(node).auctions(state, round, self.box(node, round)))
+                box = self.box(node, round)
+                found.append(self.format_at(node).auction(node, state, round, box))
             elif round.kind is rules.RoundKind.DICE:
                 found.append(ChainedReveals(state, round, self.box(node, round)))
             elif round is stack[-1]:
@@ -161,7 +219,9 @@ class Ledger:
         return next((r for r in self.open_rounds(node) if isinstance(r, SealedRound)), None)
 
     def auction(self, node: Node, scene: int) -> BallotBox | None:
-        """The sealed bids for a scene on the line of `node`, even if its auction is not open."""
+        """Format 1: the bids for a scene, which stand even while its auction is not open."""
+        if self.tree.sitting_after(node).format > 1:
+            return None
         return self.boxes.get(self.format_at(node).auction_key(node, scene))
 
     def close_of(self, entry: Close) -> Node:
@@ -178,7 +238,19 @@ class Ledger:
         self._unsaved.clear()
 
     def _maps(self) -> list[CachedMap[Any]]:
-        return [self.tree.nodes, self.tree.sittings, self.boxes, self.remarks]
+        votes = self.finality.epochs, self.finality.agreements
+        return [self.tree.nodes, self.tree.sittings, self.boxes, self.remarks, *votes]
+
+    def _counted(self, sitting: Sitting, agreement: Agreement) -> None:
+        index, finality = self.index, self.finality
+        if sitting.is_first and agreement.final:
+            index.start = index.start or sitting.root
+        if (agreement.forked or agreement.proofs) and sitting.start == self.anchor:
+            index.conflicts[sitting.root] = Conflict(agreement.forked, tuple(agreement.proofs))
+            ours = agreement.final if agreement.forked else None
+            if ours and ours.depth > (finality.kept.depth if finality.kept else 0):
+                finality.kept = ours
+        self._format2.counted(sitting, agreement)
 
     def _enter_or_wait(
         self, signed: Signed, source: bytes, queue: deque[tuple[Signed, bytes]]
@@ -209,9 +281,10 @@ class Ledger:
         if (node := self.tree.nodes.get(entry.at)) is None:
             raise Missing(entry.at)
         sitting = self.tree.sitting_after(node)
+        upgrades = isinstance(entry, Upgrade)
         if entry.game != sitting.game:
             raise BadEntry(Flaw.OTHER_GAME)
-        if entry.depth != node.depth:
+        if entry.depth != node.depth or (entry.universalis != sitting.format) != upgrades:
             raise BadEntry(Flaw.MALFORMED)
         seat = sitting.seats.get(entry.author)
         if isinstance(entry, Ack):
@@ -224,7 +297,7 @@ class Ledger:
         elif isinstance(entry, Talk | Watch):
             self._note(entry, sitting)
             return node
-        elif isinstance(entry, Move):
+        elif isinstance(entry, Move | Upgrade):
             node = self._move(id, entry, node, seat)
         elif isinstance(entry, Close):
             node = self._close(entry, node)
@@ -234,6 +307,9 @@ class Ledger:
                 self._await(round.box, entry.commits + entry.after)
             round.file(id, entry, seat)
             self.boxes.put(entry.round, round.box)
+            if isinstance(entry, entries.Commit) and node.auction:
+                bid = LastBid(round.round.scene, entry.round, entry.digest, node.depth)
+                self.index.last_bids[entry.author] = bid
         self.format_at(node).named(node, entry.author)
         return node
 
@@ -256,22 +332,28 @@ class Ledger:
                 brought = Counter(spectator.sponsor for spectator in index.spectators)
                 index.spectators.remove(max(index.spectators, key=lambda s: brought[s.sponsor]))
 
-    def _move(self, id: bytes, entry: Move, parent: Node, seat: int) -> Node:
-        before, action = self.states.after(parent), entry.action
+    def _move(self, id: bytes, entry: Move | Upgrade, parent: Node, seat: int) -> Node:
+        before = self.states.after(parent)
+        node = Node(id, parent.id, parent.depth + 1, seat=seat)
+        if isinstance(entry, Move):
+            action, node.again = entry.action, entry.again
+        elif entry.rules_version in entries.FORMATS[entry.universalis]:
+            action, node.rules_version = rules.Start(), entry.rules_version
+            before = upgraded(before, entry.rules_version)
+        else:
+            raise BadEntry(Flaw.OTHER_VERSION)
         if rules.is_ballot(action):
             raise BadEntry(Flaw.MALFORMED)
-        _check_card(before, action)
+        _check_keys(before, action, entry.universalis)
         if isinstance(action, rules.Disclose):
             _check_disclosure(before, seat, action)
         if isinstance(result := rules.apply(before, seat, action), rules.Refusal):
             raise BadEntry(Flaw.AGAINST_RULES, result)
         order = before.order
         first = order.index(before.turn) if before.turn in order else 0
-        rank = (order.index(seat) - first) % len(order)
-        node = Node(
-            id, parent.id, parent.depth + 1, result.events, seat, action, None, entry.again, rank
-        )
-        self._grow(node, parent, before, result.state)
+        node.rank = (order.index(seat) - first) % len(order)
+        node.action, node.events = action, result.events
+        self._grow(node, parent, before, result.state, entry.universalis)
         return node
 
     def _close(self, entry: Close, parent: Node) -> Node:
@@ -282,7 +364,9 @@ class Ledger:
             raise BadEntry(Flaw.AGAINST_RULES, result)
         node = Node(id, parent.id, parent.depth + 1, result.events, closing=closing)
         node.reveals = decided.round.kind is not rules.RoundKind.VOTE
-        self._grow(node, parent, decided.state, result.state)
+        node.sealed_roll = decided.round.kind is rules.RoundKind.DICE
+        node.listed = decided.listed(entry.evidence)
+        self._grow(node, parent, decided.state, result.state, entry.universalis)
         return node
 
     def _decided(self, entry: Close, parent: Node) -> tuple[bytes, OpenRound, rules.Closing]:
@@ -291,7 +375,9 @@ class Ledger:
         closing = round.closing(entry.evidence)
         if closing is None or not rules.can_close(round.state, round.round):
             raise BadEntry(Flaw.FALSE_CLOSE)
-        return sealing.digest("close", parent.id, msgspec.json.encode(closing)), round, closing
+        listed = (round.listed(entry.evidence) or {}).values()
+        id = sealing.digest("close", parent.id, msgspec.json.encode(closing), *listed)
+        return id, round, closing
 
     def _round(self, key: bytes, node: Node) -> OpenRound:
         for round in self.open_rounds(node):
@@ -304,23 +390,28 @@ class Ledger:
             if not box.holds(id) and not self.holds(id):
                 raise Missing(id)
 
-    def _grow(self, node: Node, parent: Node, before: rules.State, after: rules.State) -> None:
+    def _grow(
+        self, node: Node, parent: Node, before: rules.State, after: rules.State, format: int
+    ) -> None:
         index, sitting = self.index, self.tree.sitting_after(parent)
-        starts = before.phase is rules.Phase.LOBBY and after.phase is not rules.Phase.LOBBY
+        is_start = before.phase is rules.Phase.LOBBY and after.phase is not rules.Phase.LOBBY
         if isinstance(node.action, rules.Branch):
             # A branch is no rival of its parent's children: it is the root of another game.
-            self._open_sitting(node, node.id, sitting.format, node.id, after)
+            self._open_sitting(node, node.id, format, node.id, after)
             index.branches = [*index.branches[-_LISTED:], node.id]
         else:
             node.sitting = sitting.root
-            if starts or _seats(after) != sitting.seats:
-                start = node.id if starts else sitting.start
-                self._open_sitting(node, sitting.game, sitting.format, start, after)
+            if is_start or _seats(after) != sitting.seats:
+                start = node.id if is_start else sitting.start
+                self._open_sitting(node, sitting.game, format, start, after)
             if len(parent.children) == 1:
                 index.forks = [*index.forks[-_LISTED:], parent.id]
-        if starts:
-            # The host rules the lobby alone, so could regrow it; the first start is final.
-            index.start = index.start or node.id
+        if is_start:
+            # The host rules the lobby alone, so could regrow it; in format 1 the first start holds.
+            if format == 1 and not index.starts:
+                index.start = node.id
+            if len(index.starts) < MAX_STARTS:
+                index.starts.append(node.id)
         self.tree.grow(node)
         self.states.remember(node.id, after)
         self.format_at(node).grown(node, before, after)
@@ -334,6 +425,7 @@ class Ledger:
         voters = tuple(key for key, seat in seats.items() if not lobby or seat == state.host)
         names = {seat: state.players[seat].name for seat in state.order}
         sitting = Sitting(root.id, game, format, start, seats, names, voters, root.id, root.depth)
+        sitting.is_first = bool(root.sitting) and start == root.id
         self.tree.sittings.put(root.id, sitting)
 
 
@@ -350,23 +442,26 @@ def _seats(state: rules.State) -> dict[bytes, int]:
 
 
 def _first_state(founding: Founding) -> rules.State:
-    if founding.rules_version != entries.RULES_VERSION:
+    if founding.rules_version not in entries.FORMATS[founding.universalis]:
         raise BadEntry(Flaw.OTHER_VERSION)
-    card = founding.author + founding.mailbox
-    state = rules.new_game(
-        founding.setup, founding.name, card, rules.RULESETS[founding.rules_version]
-    )
+    if founding.universalis > 1 and not is_sound_key(founding.author):
+        raise BadEntry(Flaw.WEAK_KEY)
+    card, ruleset = founding.author + founding.mailbox, rules.RULESETS[founding.rules_version]
+    state = rules.new_game(founding.setup, founding.name, card, ruleset)
     if isinstance(state, rules.Refusal):
         raise BadEntry(Flaw.AGAINST_RULES, state)
     return state
 
 
-def _check_card(state: rules.State, action: rules.Action) -> None:
+def _check_keys(state: rules.State, action: rules.Action, format: int) -> None:
     seating = action.motion if isinstance(action, rules.Propose) else action
+    keys = list(_seats(state)) if isinstance(action, rules.Start) else []
     if isinstance(seating, rules.Admit | rules.Seat | rules.Reseat):
-        card = seating.key
-        if len(card) != CARD_BYTES or key_of(card) in _seats(state):
+        keys = [key_of(seating.key)]
+        if len(seating.key) != CARD_BYTES or keys[0] in _seats(state):
             raise BadEntry(Flaw.MALFORMED)
+    if format > 1 and not all(map(is_sound_key, keys)):
+        raise BadEntry(Flaw.WEAK_KEY)
 
 
 def _check_disclosure(state: rules.State, seat: int, action: rules.Disclose) -> None:

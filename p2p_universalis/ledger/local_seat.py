@@ -1,10 +1,12 @@
 """A seat whose key is here: the entries that it signs, and those that it owes unasked."""
 
 from dataclasses import dataclass
+from itertools import chain, takewhile
 from typing import TypedDict
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries, sealing
+from p2p_universalis.ledger.format import Format
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Ledger
 from p2p_universalis.ledger.rounds import BallotBox, SealedRound, is_sealed, split_token
@@ -32,6 +34,18 @@ class LocalSeat:
     @property
     def heading(self) -> Heading:
         return heading(self.ledger, self.node, self.identity)
+
+    @property
+    def _format(self) -> Format:
+        return self.ledger.format_at(self.node)
+
+    def start(self, format: int) -> entries.Placed:
+        """The host's start of a game in `format`, or in the lobby's own if that is newer."""
+        heading = self.heading
+        if format <= heading["universalis"]:
+            return entries.Move(**heading, action=rules.Start())
+        heading["universalis"] = format
+        return entries.Upgrade(**heading, rules_version=max(entries.FORMATS[format]))
 
     def entry_for(self, action: rules.Action) -> entries.Placed:
         """What stands for an action: a move, a sealed bid or an open ballot."""
@@ -63,17 +77,48 @@ class LocalSeat:
         box, round = sealed.box, sealed.round
         if self.seat in round.out:
             return None
-        if not box.commits_of(self.seat):
-            return self.commit(box, 0) if round.kind is rules.RoundKind.DICE else None
+        if round.kind is rules.RoundKind.DICE and not box.commits_of(self.seat):
+            return self.commit(box, 0)
+        if (amount := self._bid_to_seal_again(sealed)) is not None:
+            return self.commit(box, amount)
         opening = sealed.opening(self.identity, self.seat)
-        if opening is None or not self.ledger.format_at(self.node).may_reveal(self.node, round):
+        if opening is None or not self._format.may_reveal(self.node, round):
             return None
         salt = sealing.salt(self.identity, box.key)
         return entries.Reveal(**self.heading, round=box.key, salt=salt, **opening._asdict())
 
+    def lapsed_bid(self, auction: SealedRound) -> int | None:
+        """What this seat bid for the same scene under an earlier key, if it has not bid since."""
+        last = self.ledger.index.last_bids.get(self.identity.key)
+        if last is None or not self.node.auction or last.scene != auction.round.scene:
+            return None
+        if self.seat in auction.progress().sealed or self.seat in auction.round.out:
+            return None
+        box = self.ledger.boxes[last.round]
+        # In the game that a branch has left, the bid may be open by now.
+        if box.game != auction.box.game:
+            return None
+        return box.recall(self.identity, self.seat, last.digest)
+
+    def _bid_to_seal_again(self, auction: SealedRound) -> int | None:
+        """A lapsed bid, if the seat could pay it whenever bids were taken since.
+
+        Had the others once seen that it could not, they would know the bid to be above that sum.
+        """
+        if (amount := self.lapsed_bid(auction)) is None:
+            return None
+        ledger, since = self.ledger, self.ledger.index.last_bids[self.identity.key].depth
+        later = takewhile(lambda node: node.depth > since, ledger.tree.ancestors(self.node))
+        states = (ledger.states.after(node) for node in later if node.auction)
+        for state in chain([self.state], states):
+            taking_bids = any(map(is_sealed, rules.open_rounds(state)))
+            if taking_bids and rules.funds(state, self.seat) < amount:
+                return None
+        return amount
+
     def _disclosure(self) -> entries.Move | None:
         for debt in self.state.debts:
-            if debt.seat != self.seat:
+            if debt.seat != self.seat or not self._format.may_disclose(self.node):
                 continue
             _, key, digest = split_token(debt.token)
             box = self.ledger.boxes.get(key)

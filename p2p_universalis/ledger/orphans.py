@@ -1,14 +1,26 @@
-"""Entries that arrived before what they name. They wait in memory, within a bound per source."""
+"""Entries or votes that arrived before what they name. They wait in memory, within a bound."""
 
 from collections import Counter, defaultdict
+from typing import Generic, Protocol, TypeVar
 
-from p2p_universalis.ledger.entries import Signed
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 
 MAX_WAITING_BYTES = 4 * 1024 * 1024
+"""For each source."""
 
 
-class Orphans:
+class _Signed(Protocol):
+    @property
+    def id(self) -> bytes: ...
+
+    @property
+    def raw(self) -> bytes: ...
+
+
+Signed = TypeVar("Signed", bound=_Signed)
+
+
+class Orphans(Generic[Signed]):
     def __init__(self) -> None:
         self._awaiting: defaultdict[bytes, dict[bytes, tuple[Signed, bytes]]] = defaultdict(dict)
         self._ids: set[bytes] = set()
@@ -16,6 +28,9 @@ class Orphans:
 
     def __contains__(self, id: bytes) -> bool:
         return id in self._ids
+
+    def first(self) -> Signed | None:
+        return next((s for waiting in self._awaiting.values() for s, _ in waiting.values()), None)
 
     def keep(self, signed: Signed, source: bytes, missing: bytes) -> None:
         if self._bytes[source] + len(signed.raw) > MAX_WAITING_BYTES:

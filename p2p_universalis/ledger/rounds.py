@@ -120,6 +120,10 @@ class OpenRound(ABC):
     def recorded(self) -> rules.State:
         """The state with the ballots so far recorded in it. A sealed bid stands as a bid of 0."""
 
+    def listed(self, ids: Sequence[bytes]) -> dict[int, bytes] | None:
+        """If this evidence makes a seal: the commitment that it fixes for each seat."""
+        return None
+
     def evidence(self) -> list[bytes] | None:
         """The ballots that decide the round as things stand, if any do."""
         ids = self.best_evidence()
@@ -135,6 +139,9 @@ class SealedRound(OpenRound):
 
     @abstractmethod
     def progress(self) -> SealedProgress: ...
+
+    def sealed_value(self, identity: Identity, seat: int) -> int | None:
+        return self.box.sealed_value(identity, seat)
 
     @property
     def taking_part(self) -> list[int]:

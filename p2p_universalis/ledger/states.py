@@ -4,6 +4,7 @@ from collections import OrderedDict
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.archive import Archive, Row
+from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.tree import Node, Tree
 
 _KEPT = 192
@@ -65,7 +66,15 @@ class States:
         return None if node.parent else self.first
 
 
+def upgraded(lobby: rules.State, version: int) -> rules.State:
+    if isinstance(state := rules.adopt_rules(lobby, version), rules.Refusal):
+        raise BadEntry(Flaw.AGAINST_RULES, state)
+    return state
+
+
 def _repeat(state: rules.State, node: Node) -> rules.State:
+    if node.rules_version:
+        state = upgraded(state, node.rules_version)
     if node.closing is not None:
         result = rules.close(state, node.closing)
     else:

@@ -23,6 +23,14 @@ CREDIT_BYTES = 16 * KIB
 CREDIT_PER_SECOND = 500
 CREDIT_PER_ENTRY = 2
 
+# Votes
+HAVE_EPOCHS = 4096
+WANT_EPOCHS = 32
+FRAME_VOTES = 2048
+WANTED_EPOCHS = 200_000
+VOTE_CREDIT = 60_000  # for each link: about 1 for each vote sent or epoch asked for
+VOTE_CREDIT_PER_SECOND = 5000
+
 # The notebook. Typing stops well short of the history's bounds, so that offline edits still merge.
 NOTE_CHARACTERS = 65_536
 NOTE_TYPING_BYTES = 2 * MIB

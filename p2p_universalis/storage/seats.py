@@ -38,6 +38,8 @@ class SeatInfo(msgspec.Struct, kw_only=True):
     spectator: bool = False
     local: bool = False
     """All seats are played on this laptop, with no network."""
+    pinned_format: int = 0
+    """The format in which the host has chosen to start, if any."""
     port: int = 0
     known: list[tuple[bytes, list[tuple[str, int]]]] = []
     introduced: list[bytes] = []

@@ -16,6 +16,7 @@ from p2p_universalis.storage.store_file import (
     APPLICATION_ID,
     FORMAT,
     SCHEMA,
+    TO_FORMAT_2,
     peek_format,
     unwrap,
     uri,
@@ -50,6 +51,7 @@ class Store:
         self._db = connection
         self._durable = True
         self.read_only = read_only
+        self.format: int = self.read("PRAGMA user_version")[0][0]
 
     @classmethod
     def open(cls, path: Path, *, read_only: bool = False) -> Self:
@@ -94,6 +96,12 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
+    def allow_votes(self) -> None:
+        """Move on to format 2."""
+        if self.format == 1:
+            self.write(lambda db: [db.execute(statement) for statement in TO_FORMAT_2])
+            self.format = 2
+
     def write(self, work: Callable[[sqlite3.Connection], object], *, durable: bool = True) -> None:
         """Run `work` as one transaction. Unless `durable`, a power cut may undo it as a whole."""
         if self.read_only:
@@ -122,14 +130,14 @@ class Store:
         if self._db.in_transaction:
             yield
             return
-        self._read("BEGIN")
+        self.read("BEGIN")
         try:
             yield
         finally:
             if self._db.in_transaction:
-                self._read("COMMIT")
+                self.read("COMMIT")
 
-    def _read(self, query: str, *values: object) -> list[Any]:
+    def read(self, query: str, *values: object) -> list[Any]:
         try:
             return self._db.execute(query, values).fetchall()
         except sqlite3.ProgrammingError:
@@ -138,8 +146,8 @@ class Store:
             raise StoreDamaged(str(error)) from error
 
     def _blob(self, query: str, *values: object) -> bytes | None:
-        rows = self._read(query, *values)
-        return _intact(rows[0][0]) if rows else None
+        rows = self.read(query, *values)
+        return intact(rows[0][0]) if rows else None
 
     # Entries
 
@@ -165,7 +173,7 @@ class Store:
             self.write(work)
 
     def has(self, id: bytes) -> bool:
-        return bool(self._read("SELECT 1 FROM entries WHERE id = ?", id))
+        return bool(self.read("SELECT 1 FROM entries WHERE id = ?", id))
 
     def raw(self, id: bytes) -> bytes | None:
         return self._blob("SELECT raw FROM entries WHERE id = ?", id)
@@ -173,45 +181,45 @@ class Store:
     @property
     def last_seq(self) -> int:
         """Entries are numbered from 1 without gaps, so this is also their count."""
-        return int(self._read("SELECT max(seq) FROM entries")[0][0] or 0)
+        return int(self.read("SELECT max(seq) FROM entries")[0][0] or 0)
 
     def since(self, seq: int) -> Iterator[tuple[int, bytes]]:
         """Stream the entries after `seq`, in order. It is safe to write meanwhile."""
         query = "SELECT seq, raw FROM entries WHERE seq > ? ORDER BY seq LIMIT ?"
-        while rows := self._read(query, seq, _PAGE):
+        while rows := self.read(query, seq, _PAGE):
             for found, blob in rows:
                 seq += 1
                 if found != seq:
                     raise StoreDamaged(f"entry {seq} is missing")
-                yield seq, _intact(blob)
+                yield seq, intact(blob)
 
     def chapter(self, number: int) -> list[StoredEntry]:
         """A chapter's entries in the order they were stored."""
-        rows = self._read(
+        rows = self.read(
             "SELECT id, author, raw FROM entries WHERE chapter = ? ORDER BY seq", number
         )
-        return [StoredEntry(id, number, author, _intact(blob)) for id, author, blob in rows]
+        return [StoredEntry(id, number, author, intact(blob)) for id, author, blob in rows]
 
     def page(self, chapter: int, start: int, entries: int, size: int) -> list[bytes]:
         """Up to `entries` of a chapter from position `start`, ending after `size` bytes."""
         query = "SELECT length(raw) FROM entries WHERE chapter = ? ORDER BY seq LIMIT ?, ?"
         count = 0
-        for (length,) in self._read(query, chapter, start, entries):
+        for (length,) in self.read(query, chapter, start, entries):
             count += 1
             size -= length or 0
             if size <= 0:
                 break
         query = "SELECT raw FROM entries WHERE chapter = ? ORDER BY seq LIMIT ?, ?"
-        return [_intact(blob) for (blob,) in self._read(query, chapter, start, count)]
+        return [intact(blob) for (blob,) in self.read(query, chapter, start, count)]
 
     def summaries(self, first: int = 0, last: int = 2**32) -> dict[int, ChapterSummary]:
         """The summary of each chapter from `first` to `last` that has any entries."""
         found: dict[int, ChapterSummary] = {}
         fresh: list[tuple[bytes, int]] = []
         query = "SELECT number, entries, digest FROM chapters WHERE number BETWEEN ? AND ?"
-        for number, entries, digest in self._read(query, first, last):
+        for number, entries, digest in self.read(query, first, last):
             if digest is None:
-                ids = self._read("SELECT id FROM entries WHERE chapter = ?", number)
+                ids = self.read("SELECT id FROM entries WHERE chapter = ?", number)
                 if len(ids) != entries or not all(isinstance(id, bytes) for (id,) in ids):
                     raise StoreDamaged(f"chapter {number} is incomplete")
                 digest = hashlib.sha256(b"".join(sorted(id for (id,) in ids))).digest()
@@ -234,7 +242,7 @@ class Store:
     # The notebook's history
 
     def notes(self) -> list[bytes]:
-        return [_intact(blob) for (blob,) in self._read("SELECT change FROM notes ORDER BY seq")]
+        return [intact(blob) for (blob,) in self.read("SELECT change FROM notes ORDER BY seq")]
 
     def write_notes(
         self, changes: Iterable[bytes], settings: dict[str, bytes | None], *, replace: bool = False
@@ -279,7 +287,7 @@ def _prepare(db: sqlite3.Connection, path: Path, read_only: bool) -> None:
     blank = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
     if application == APPLICATION_ID and version > FORMAT:
         raise TooNew(path, version)
-    if (read_only or not blank) and (application, version) != (APPLICATION_ID, FORMAT):
+    if (read_only or not blank) and (application != APPLICATION_ID or version < 1):
         raise StoreDamaged("not a game store")
     if not read_only:
         db.execute("PRAGMA journal_mode = WAL")
@@ -299,7 +307,7 @@ def _set(db: sqlite3.Connection, name: str, value: bytes | None) -> None:
         db.execute("REPLACE INTO settings VALUES (?, ?)", (name, wrap(value)))
 
 
-def _intact(blob: object) -> bytes:
+def intact(blob: object) -> bytes:
     data = unwrap(blob)
     if data is None:
         raise StoreDamaged("a checksum does not match")

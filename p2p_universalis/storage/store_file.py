@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. A store is of format 1, which the first release can open, until it needs votes."""
 APPLICATION_ID = int.from_bytes(b"Univ")
 SCHEMA = f"""
 BEGIN;
@@ -24,12 +25,19 @@ CREATE TABLE notes (seq INTEGER PRIMARY KEY, change BLOB NOT NULL);
 CREATE TABLE cache (
     shelf TEXT NOT NULL, key BLOB NOT NULL, value BLOB NOT NULL, PRIMARY KEY (shelf, key));
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 COMMIT;
 """
+TO_FORMAT_2 = (
+    """CREATE TABLE votes (
+    seq INTEGER PRIMARY KEY, id BLOB NOT NULL, depth INTEGER NOT NULL, sitting BLOB NOT NULL,
+    epoch INTEGER NOT NULL, raw BLOB NOT NULL)""",
+    "CREATE INDEX votes_by_epoch ON votes (sitting, epoch)",
+    "PRAGMA user_version = 2",
+)
 
 # SQLite notices broken structure but not changed content, so each value carries a checksum.
-# The mark and the number (0 for anything but an entry) let entries be found in a wrecked file.
+# The mark and the number (0 unless an entry or a vote) let those be found in a wrecked file.
 _MARK = b"\xf5Un\x01"
 _LABEL = struct.Struct(">4sIII")  # mark, seq, length, CRC-32
 
@@ -89,7 +97,7 @@ def set_aside(path: Path) -> Path:
 
 
 def salvage(path: Path) -> Iterator[bytes]:
-    """Yield every entry still readable in a closed, damaged store, in the order stored.
+    """Yield every entry still readable in a closed, damaged store, in order, then the votes.
 
     The files are searched byte by byte, so this works even with the header gone. Only entries
     too long for one page need SQLite. What comes out must be verified like anyone else's bytes.

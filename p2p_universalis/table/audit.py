@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.archive import Row
 from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
+from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.storage.failures import StoreFailure
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.store import Store
+from p2p_universalis.storage.vote_store import VoteStore
 from p2p_universalis.table.reading import read_store
 from p2p_universalis.table.stored_ledger import flaw_of
 
@@ -37,7 +40,12 @@ class FirstFlaw:
 class Report:
     entries: int = 0
     """How many were found good."""
+    votes: int = 0
+    format: int = 1
     moves: int = 0
+    settled: int = 0
+    signed_both: list[str] = field(default_factory=list)
+    """The players whose keys have signed votes that contradict each other."""
     cut_moves: int = 0
     auctions: int = 0
     rolls: int = 0
@@ -68,21 +76,28 @@ def audit(
     memory, report, nodes = _Memory(), Report(), 0
     ledger = Ledger(lineage, memory)
     for raw in raws:
-        signed = None
+        signed: entries.Signed | votes.SignedVote | None = None
         try:
+            if votes.is_vote(raw):
+                ledger.finality.receive(signed := votes.read(raw), b"")
+                report.votes += 1
+                continue
             signed = entries.read(raw)
             entries.check_signature(signed)
             if not memory.has(signed.id):
                 node = ledger.enter(signed)
                 nodes += node.id == signed.id and bool(node.sitting)
         except (BadEntry, Missing) as error:
-            report.bad = _first_flaw(ledger, report.entries + 1, raw, signed, error)
+            report.bad = _first_flaw(ledger, report.entries + report.votes + 1, raw, signed, error)
             break
         memory.ids.add(signed.id)
         report.entries += 1
         if report.entries % _BATCH == 0:
             _checkpoint(ledger, memory)
             progress(report.entries)
+    if report.bad is None and (baseless := ledger.finality.waiting.first()):
+        number, flaw = report.entries + report.votes, BadEntry(Flaw.FALSE_VOTE)
+        report.bad = _first_flaw(ledger, number, baseless.raw, baseless, flaw)
     if tip := ledger.tip():
         _sum_up(report, ledger, tip, nodes)
     elif report.bad is None:
@@ -99,6 +114,7 @@ def audit_seat(seat: SavedSeat, progress: Callable[[int, int], object] = lambda 
         for seq, raw in store.since(0):
             done = seq
             yield raw
+        yield from VoteStore(store).since(0)
 
     with read_store(seat) as store:
         try:
@@ -116,19 +132,35 @@ def _checkpoint(ledger: Ledger, memory: _Memory) -> None:
 
 
 def _first_flaw(
-    ledger: Ledger, number: int, raw: bytes, signed: entries.Signed | None, error: Exception
+    ledger: Ledger,
+    number: int,
+    raw: bytes,
+    signed: entries.Signed | votes.SignedVote | None,
+    error: Exception,
 ) -> FirstFlaw:
     bad = error if isinstance(error, BadEntry) else BadEntry(Flaw.ORPHAN)
     kind = author = ""
     if signed:
-        kind = str(signed.entry.__struct_config__.tag)
+        entry = signed[1]
+        kind = str(entry.__struct_config__.tag)
         players = ledger.states.after(tip).players if (tip := ledger.tip()) else ()
-        author = next((p.name for p in players if key_of(p.key) == signed.entry.author), "")
+        author = next((p.name for p in players if key_of(p.key) == entry.author), "")
     return FirstFlaw(number, entries.entry_id(raw), flaw_of(bad), bad.refusal, kind, author)
 
 
 def _sum_up(report: Report, ledger: Ledger, tip: Node, moves: int) -> None:
+    format = ledger.format_at(tip)
+    if hidden := format.first_hidden(tip, lambda _: False):
+        # Its winnings would give the dice away.
+        moves -= sum(
+            n.action is not None
+            for n in islice(ledger.tree.ancestors(tip), tip.depth - hidden.depth)
+        )
+        tip = ledger.tree.nodes[hidden.parent]
     state = ledger.states.after(tip)
+    report.format, report.settled = ledger.tree.sitting_after(tip).format, format.settled(tip)
+    keys = {key for conflict in ledger.index.conflicts.values() for key in conflict.keys}
+    report.signed_both = [player.name for player in state.players if key_of(player.key) in keys]
     report.tip, report.moves = tip.id, tip.depth
     report.coins = {state.players[seat].name: state.players[seat].coins for seat in state.order}
     for node in ledger.tree.ancestors(tip):

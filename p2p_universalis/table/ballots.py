@@ -16,26 +16,32 @@ def with_ballots(ledger: Ledger, tip: Node, state: rules.State) -> rules.State:
     return state
 
 
-def sealing(ledger: Ledger, tip: Node) -> Sealing | None:
+def sealing(ledger: Ledger, tip: Node, *, roll_pending: bool) -> Sealing | None:
     if (sealed := ledger.sealed_round(tip)) is None:
         return None
     round, progress = sealed.round, sealed.progress()
     unsealed = tuple(seat for seat in sealed.taking_part if seat not in progress.sealed)
+    held_up = ledger.votes_at(tip) and not ledger.format_at(tip).may_reveal(tip, round)
+    confirming = roll_pending or (held_up and not unsealed and not progress.doubled)
+    if confirming:
+        unsealed, progress = (), progress._replace(withholding=())
     return Sealing(
         kind=round.kind,
         awaited=unsealed + progress.withholding,
         leads=tuple(sealed.leads),
         out=round.out,
+        confirming=confirming,
         **progress._asdict(),
     )
 
 
-def own_bid(local: LocalSeat) -> int | None:
-    """What this seat has sealed in the open auction, if anything."""
+def with_own_bid(shared: Sealing, local: LocalSeat) -> Sealing:
+    """With what this seat has sealed in the open auction, if anything."""
     sealed = local.ledger.sealed_round(local.node)
     if sealed is None or sealed.round.kind is not rules.RoundKind.BID:
-        return None
-    return sealed.box.sealed_value(local.identity, local.seat)
+        return shared
+    mine = sealed.sealed_value(local.identity, local.seat)
+    return replace(shared, mine=mine, lapsed=local.lapsed_bid(sealed))
 
 
 def too_late_to_challenge(local: LocalSeat) -> bool:

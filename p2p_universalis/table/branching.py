@@ -15,7 +15,7 @@ from p2p_universalis.storage.seats import SavedSeat, SeatInfo, saved_seats
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.failures import Denial, Denied, NotAllowed
 from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.stored_ledger import records
+from p2p_universalis.table.stored_ledger import store_entries
 from p2p_universalis.table.table import Table
 
 
@@ -42,8 +42,8 @@ def lineage_of(table: Table, branch: bytes) -> Lineage:
 def copy_into(source: Store, target: Store, lineage: Lineage) -> None:
     stream = (entries.read(raw) for _, raw in source.since(0))
     inherited = (s for s in stream if getattr(s.entry, "game", s.id) in lineage.games)
-    while batch := records(islice(inherited, 4096)):
-        target.append(batch)
+    while batch := list(islice(inherited, 4096)):
+        store_entries(target, batch)
 
 
 def seat_in(table: Table, info: SeatInfo, branch: bytes) -> SavedSeat:

@@ -1,4 +1,4 @@
-"""What the seats here owe the table with nobody typing: reveals, closes, acks and retellings."""
+"""What the seats here owe the table with nobody typing: reveals, closes, votes, retellings."""
 
 from collections.abc import Callable, Sequence
 
@@ -19,17 +19,18 @@ class Duties:
         shown: ShownStory,
         own: Sequence[Identity],
         write: Callable[[entries.Placed, Identity], None],
+        vote: Callable[[], bool],
         notify: Callable[[Notice], None],
     ) -> None:
         self._stored, self._shown, self._own = stored, shown, own
-        self._write, self._notify = write, notify
+        self._write, self._vote, self._notify = write, vote, notify
 
     def do_all_but_acks(self) -> None:
-        while self._shown.rewind is None and (self._write_one() or self._retell()):
+        while self._shown.rewind is None and (self._play_on() or self._vote()):
             pass
 
     def owing_acks(self) -> list[Identity]:
-        if self._shown.rewind:
+        if self._shown.rewind or self._shown.sitting.format > 1:
             return []
         lacking = self._shown.unconfirmed()
         return [identity for identity in self._own if identity.key in lacking]
@@ -41,6 +42,9 @@ class Duties:
 
     def _local_seats(self) -> list[LocalSeat]:
         return self._shown.local_seats(self._own)
+
+    def _play_on(self) -> bool:
+        return not self._shown.roll_pending and (self._write_one() or self._retell())
 
     def _write_one(self) -> bool:
         for local in self._local_seats():

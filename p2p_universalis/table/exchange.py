@@ -1,10 +1,11 @@
-"""Entries that go in and out of a game by hand rather than over a link, as in a bundle."""
+"""Entries and votes that go in and out of a game by hand, as in a bundle."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 
 from p2p_universalis.ledger.entries import entry_id
+from p2p_universalis.ledger.format2.votes import is_vote
 from p2p_universalis.ledger.identity import Identity, key_of
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.replica.host import Verdict
@@ -38,11 +39,24 @@ class Exchange:
 
     @property
     def count(self) -> int:
-        return self._loop.stored.seq
+        """How many entries and votes are here."""
+        return self._loop.stored.seq + self._loop.stored.votes.count
+
+    @property
+    def news(self) -> int:
+        """Rises with each one that is stored, even a vote that replaces another."""
+        return self._loop.stored.seq + self._loop.stored.vote_seq
+
+    @property
+    def format(self) -> int:
+        """The lowest format whose programs can read all that is here."""
+        return self._loop.stored.store.format
 
     def entries(self) -> Iterator[bytes]:
-        """The `count` entries that are here now, in a valid order."""
-        return islice((raw for _, raw in self._loop.stored.store.since(0)), self.count)
+        """The `count` that are here now, in a valid order: the entries, then the votes."""
+        stored = self._loop.stored
+        entries = islice((raw for _, raw in stored.store.since(0)), stored.seq)
+        return chain(entries, stored.votes.since(0))
 
     def holds(self, id: bytes) -> bool:
         return self._loop.stored.store.has(id)
@@ -51,8 +65,13 @@ class Exchange:
         """The cards of all who may read the game."""
         # The roster that the entries propose: a rewind not yet accepted may hold a removal.
         stored = self._loop.stored
-        state = stored.ledger.states.after(stored.proposed)
-        cards = [state.players[seat].key for seat in state.order]
+        ledger, tip = stored.ledger, stored.proposed
+        # Whoever is removed only provisionally still has a vote on it.
+        firm = ledger.tree.nodes[ledger.format_at(tip).roster(tip).root]
+        states = [ledger.states.after(tip)]
+        if firm.id != ledger.tree.sitting_after(tip).root:
+            states.append(ledger.states.after(firm))
+        cards = [state.players[seat].key for state in states for seat in state.order]
         seated = {key_of(card) for card in cards}
         cards += [s.card for s in stored.ledger.index.spectators if s.sponsor in seated]
         return [*cards, self.sender.card]
@@ -64,21 +83,24 @@ class Exchange:
 
     def take(self, batch: Sequence[bytes]) -> list[Verdict]:
         """Judge those that are not here yet. Nothing answers them until `finish`."""
-        new = [raw for raw in batch if not self.holds(entry_id(raw))]
+        new = [raw for raw in batch if not is_vote(raw) and not self.holds(entry_id(raw))]
         self._loop.stored.signatures.precheck(new)
-        return self._loop.take([decode(raw) for raw in new], b"")
+        verdicts = self._loop.take([decode(raw) for raw in new], b"")
+        if votes := list(filter(is_vote, batch)):
+            verdicts += filter(None, self._loop.take_votes(votes, b""))
+        return verdicts
 
     def finish(self) -> None:
         """Forget the entries that fit nowhere, and do all that is automatic."""
-        self._loop.stored.ledger.orphans.forget(b"")
+        self._loop.stored.ledger.forget_waiting(b"")
         self._loop.finish_duties()
 
     def merge(self, raws: Iterable[bytes]) -> int:
         """Take entries in a valid order, and `finish`. Returns how many were new."""
-        before, stream = self.count, iter(raws)
+        before, stream = self.news, iter(raws)
         while batch := list(islice(stream, BATCH)):
             self.take(batch)
-        new = self.count - before
+        new = self.news - before
         self.finish()
         return new
 

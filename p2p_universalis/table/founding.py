@@ -18,10 +18,10 @@ def new_identity() -> Identity:
     return Identity(secrets.token_bytes(32))
 
 
-def found(name: str, setup: rules.Setup, identity: Identity) -> SeatInfo:
+def found(name: str, setup: rules.Setup, identity: Identity, format: int) -> SeatInfo:
     if isinstance(refusal := rules.new_game(setup, name, identity.card), rules.Refusal):
         raise NotAllowed(refusal)
-    signed = entries.found(identity, name, setup)
+    signed = entries.found(identity, name, setup, format)
     lineage = Lineage((signed.id,))
     return SeatInfo(
         format=FORMAT, title=setup.title, name=name, founding=signed.raw, lineage=lineage
@@ -29,12 +29,12 @@ def found(name: str, setup: rules.Setup, identity: Identity) -> SeatInfo:
 
 
 def found_here(
-    typed: Sequence[str], setup: rules.Setup
+    typed: Sequence[str], setup: rules.Setup, format: int = entries.NEWEST
 ) -> tuple[SeatInfo, list[Identity], list[rules.Action]]:
     """A game with every seat on this laptop, and the host's moves that start it."""
     names = [tidy_name(name) for name in typed] or [""]
     identities = [new_identity() for _ in names]
-    info = found(names[0], setup, identities[0])
+    info = found(names[0], setup, identities[0], format)
     info.local = True
     for place, name in enumerate(names):
         if taken := rules.look_alike(name, names[:place]):

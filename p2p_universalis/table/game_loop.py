@@ -14,6 +14,7 @@ from p2p_universalis.replica.host import Verdict
 from p2p_universalis.replica.worker import Worker
 from p2p_universalis.storage.failures import StoreDamaged, StoreFull
 from p2p_universalis.storage.store import Store
+from p2p_universalis.table.conflicts import ConflictNotices
 from p2p_universalis.table.duties import Duties
 from p2p_universalis.table.notices import Notices
 from p2p_universalis.table.peers import Peers
@@ -21,6 +22,7 @@ from p2p_universalis.table.roster import Roster
 from p2p_universalis.table.shown_story import ShownStory
 from p2p_universalis.table.stored_ledger import StoredLedger, records
 from p2p_universalis.table.values import News, Notice
+from p2p_universalis.table.voting import Voting
 
 ACK_DELAY = 0.1
 """One ack covers every move that arrives within this many seconds."""
@@ -63,7 +65,9 @@ class GameLoop:
         self.on_damage: Callable[[], None] = lambda: None
         self._clock, self._random, self._worker = clock, random, worker
         self._timers = Timers(clock)
-        self._busy = self._full = False
+        self.start_format: Callable[[], int] = lambda: entries.NEWEST
+        """The format in which the host's program starts a lobby of format 1."""
+        self._busy = self._full = self._finishing = False
         self.open(store, lineage, introduced)
 
     def open(
@@ -80,17 +84,18 @@ class GameLoop:
             self.shown,
             self.roster,
             self.notices,
-            self.take,
-            self.report_damage,
+            self,
             self._clock,
             self._random,
             self._worker(),
         )
-        self._duties = Duties(
-            self.stored, self.shown, own, lambda *entry: self.write(*entry), self.notices.add
-        )
+        self._voting = Voting(self.stored, own, self._timers, self._is_linked, self.do_duties)
+        write, notify = self.write, self.notices.add
+        self._duties = Duties(self.stored, self.shown, own, write, self._vote, notify)
+        self._conflicts = ConflictNotices(self.stored, self.roster, self.notices)
         self.broken = False
         self._update_roster()
+        self._conflicts.tell_new()
         self._timers.restart("duties", 0, self.do_duties)
 
     def close(self) -> None:
@@ -107,7 +112,7 @@ class GameLoop:
         self._unsent += self.stored.write(entries.sign(entry, identity))
         # The others work a close out for themselves, so ours is only an ack and goes with the acks.
         if not isinstance(entry, entries.Close):
-            self._send_own(closes=isinstance(entry, entries.Move | entries.Ack))
+            self._send_own(closes=isinstance(entry, entries.Move | entries.Upgrade | entries.Ack))
         self._follow(ask=True)
 
     def take(self, offered: Sequence[Signed | Flaw], source: bytes) -> list[Verdict]:
@@ -119,16 +124,24 @@ class GameLoop:
             raise
         if accepted:
             self._spread(accepted)
-            self._follow(ask=not self.roster.joining)
-            if self.peers.replica.progress is None and source:
-                self.do_duties()
-            else:
-                self.stored.checkpoint_if_due(snapshot=False)
-                self._timers.restart("duties", QUIET, self.do_duties)
-                self.report_change()
+            with self.guard():
+                self.stored.count_waiting_votes()
+            self._react(live=bool(source))
         if source and Verdict.TOO_NEW in verdicts:
-            self.stored.ledger.orphans.forget(source)
+            self.stored.ledger.forget_waiting(source)
             self.notices.add_unless_recent(Notice(News.NEWER_VERSION, self.roster.name_of(source)))
+        return verdicts
+
+    def take_votes(self, raws: Sequence[bytes], source: bytes) -> list[Verdict | None]:
+        """Like `take`. The verdict is None for a vote that is no news."""
+        before = self.stored.vote_seq
+        try:
+            verdicts = self.stored.receive_votes(raws, source)
+        except StoreFull:
+            self._disk_full()
+            raise
+        if self.stored.vote_seq != before:
+            self._react(live=bool(source) and not self.peers.votes.fetching(source))
         return verdicts
 
     def accept_rewind(self) -> None:
@@ -156,10 +169,14 @@ class GameLoop:
 
     def finish_duties(self) -> None:
         """Leave nothing to a timer: the player is about to quit, or to hand over a file."""
-        for _ in range(2):  # An ack can make a reveal safe, and a close then needs acks.
-            self.do_duties()
-            with self.guard():
-                self.acknowledge()
+        self._finishing = True
+        try:
+            for _ in range(2):  # An ack can make a reveal safe, and a close then needs acks.
+                self.do_duties()
+                with self.guard():
+                    self.acknowledge()
+        finally:
+            self._finishing = False
 
     def acknowledge(self) -> None:
         self._send_own(closes=True)
@@ -199,9 +216,28 @@ class GameLoop:
         self.broken = True
         self.peers.close()
 
+    def _react(self, *, live: bool) -> None:
+        """Something new has been stored. Amid much more of it, duties wait for a lull."""
+        self._follow(ask=not self.roster.joining)
+        if live and self.peers.replica.progress is None:
+            self.do_duties()
+        else:
+            self.stored.checkpoint_if_due(snapshot=False)
+            self._timers.restart("duties", QUIET, self.do_duties)
+            self.report_change()
+
     def _follow(self, *, ask: bool) -> None:
         self.shown.follow(ask=ask)
         self._update_roster()
+        self._conflicts.tell_new()
+
+    def _vote(self) -> bool:
+        if voted := self._voting.cast(finishing=self._finishing):
+            self._follow(ask=True)
+        return voted
+
+    def _is_linked(self) -> bool:
+        return bool(self.peers.presence.heard)
 
     def _update_roster(self) -> None:
         if self.roster.update(self.peers.caught_up) and self.peers.transport:

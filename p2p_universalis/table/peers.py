@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Protocol
 
 import msgspec
@@ -9,9 +10,12 @@ import msgspec
 from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.ledger.entries import CHAPTER_DEPTH, Signed
 from p2p_universalis.ledger.flaws import Flaw
-from p2p_universalis.replica.host import PeerFlaw, Verdict
+from p2p_universalis.ledger.tree import Node
+from p2p_universalis.replica.host import Misconduct, PeerFlaw, Verdict
 from p2p_universalis.replica.replica import Replica
+from p2p_universalis.replica.vote_sync import VoteSync
 from p2p_universalis.replica.worker import Worker
+from p2p_universalis.storage.failures import StoreFull
 from p2p_universalis.table.notices import Notices
 from p2p_universalis.table.presence import Presence, Presences
 from p2p_universalis.table.roster import Roster
@@ -19,7 +23,7 @@ from p2p_universalis.table.shown_story import ShownStory
 from p2p_universalis.table.stored_ledger import StoredLedger, decode
 from p2p_universalis.table.values import News, Notice
 
-REPLICA, PRESENCE = b"\x00", b"\x01"
+REPLICA, PRESENCE, VOTES = b"\x00", b"\x01", b"\x02"
 TYPING_SECONDS = 4.0
 RELAY_DELAY = 0.2
 """Paces what we pass on of others' presence, so that no peer can make us flood the rest."""
@@ -38,8 +42,18 @@ class Transport(Protocol):
     def review(self) -> None: ...
 
 
+class PeersGame(Protocol):
+    def take(self, offered: Sequence[Signed | Flaw], source: bytes) -> list[Verdict]: ...
+
+    def take_votes(self, raws: Sequence[bytes], source: bytes) -> list[Verdict | None]: ...
+
+    def guard(self) -> AbstractContextManager[None]: ...
+
+    def report_damage(self) -> None: ...
+
+
 class Peers:
-    """`take` judges and stores a peer's entries. `store_damaged` hears of a failed read."""
+    """What peers send goes to the game loop, which is `game`."""
 
     def __init__(
         self,
@@ -47,8 +61,7 @@ class Peers:
         shown: ShownStory,
         roster: Roster,
         notices: Notices,
-        take: Callable[[Sequence[Signed | Flaw], bytes], list[Verdict]],
-        store_damaged: Callable[[], None],
+        game: PeersGame,
         clock: Clock,
         random: Callable[[int], bytes],
         worker: Worker,
@@ -59,17 +72,21 @@ class Peers:
         self.shut_out = False
         """Set while all whom we can reach say that we have no place at the table."""
         self._stored, self._shown, self._roster = stored, shown, roster
-        self._notices, self._take = notices, take
-        self.precheck, self.store_damaged = stored.signatures.precheck, store_damaged
-        self.notebook_changed = self.progressed = notices.changed
+        self._notices, self._game = notices, game
+        self.precheck, self.store_damaged = stored.signatures.precheck, game.report_damage
+        self.notebook_changed = notices.changed
         self._timers = Timers(clock)
         self._own_entries: dict[bytes, Counter[int]] = {}
         self._flaws: Counter[bytes] = Counter()
         self.replica = Replica(stored.store, self, clock, random, worker)
+        self.votes = VoteSync(stored.votes, self, clock, game.guard)
+        stored.on_votes = self.votes.spread
 
     def caught_up(self) -> bool:
         """Whether we have all that some peer has."""
-        return any(map(self.replica.synced, self.presence.heard))
+        return any(
+            self.replica.synced(p) and not self.votes.fetching(p) for p in self.presence.heard
+        )
 
     def set_typing(self, key: bytes, typing: bool) -> None:
         self._timers.cancel(key)
@@ -91,18 +108,22 @@ class Peers:
         self._timers.cancel_all()
         self.presence.heard.clear()
         self.replica.close()
+        self.votes.close()
 
     # From the links
 
     def linked(self, peer: bytes) -> None:
         self.presence.heard[peer] = Presence()
         self.replica.linked(peer)
+        with self._game.guard():
+            self.votes.linked(peer)
         self._announce()
         self._notices.changed()
 
     def unlinked(self, peer: bytes) -> None:
         if self.presence.heard.pop(peer, None) is not None:
             self.replica.unlinked(peer)
+            self.votes.unlinked(peer)
             self._announce()
             self._notices.changed()
 
@@ -114,6 +135,8 @@ class Peers:
             self.replica.received(peer, body)
         elif channel == PRESENCE:
             self._hear_presence(peer, body)
+        elif channel == VOTES:
+            self._hear_votes(peer, body)
         # Other channels belong to later versions.
 
     def _hear_presence(self, peer: bytes, body: bytes) -> None:
@@ -127,6 +150,14 @@ class Peers:
             self._timers.start("relay", RELAY_DELAY, self._announce)
         if presence != before:
             self._notices.changed()
+
+    def _hear_votes(self, peer: bytes, body: bytes) -> None:
+        try:
+            with self._game.guard():
+                self.votes.received(peer, body)
+        except Misconduct as misconduct:
+            self.replica.unlinked(peer)
+            self.misbehaved(peer, misconduct.flaw)
 
     def _announce(self) -> None:
         frame = PRESENCE + msgspec.json.encode(self.presence.ours(self.typing_here))
@@ -145,7 +176,7 @@ class Peers:
 
     def judge(self, peer: bytes, chapter: int, raws: Sequence[bytes]) -> Sequence[Verdict]:
         # All that lies beyond the story counts as one chapter, or a padded line would never count.
-        counted = min(chapter, self._shown.tip.depth // CHAPTER_DEPTH + 1)
+        counted = min(chapter, self._story_end.depth // CHAPTER_DEPTH + 1)
         own = self._own_entries.setdefault(peer, Counter())
         if own[counted] > MAX_OWN_ENTRIES:
             return [Verdict.BAD] * len(raws)
@@ -154,7 +185,7 @@ class Peers:
             for each in map(decode, raws)
         ]
         own[counted] += sum(isinstance(s, Signed) and s.entry.author == peer for s in offered)
-        return self._take(offered, peer)
+        return self._game.take(offered, peer)
 
     def misbehaved(self, peer: bytes, flaw: PeerFlaw) -> None:
         if max(self._own_entries.get(peer, {}).values(), default=0) > MAX_OWN_ENTRIES:
@@ -162,7 +193,8 @@ class Peers:
             del self._own_entries[peer]  # Only a pause buys a fresh allowance.
         pause = min(FIRST_PAUSE * 2 ** min(self._flaws[peer], 16), LONGEST_PAUSE)
         self._flaws[peer] += 1
-        self._stored.ledger.orphans.forget(peer)
+        self.votes.unlinked(peer)
+        self._stored.ledger.forget_waiting(peer)
         notice = Notice(News.MISCONDUCT, self._roster.name_of(peer), flaw.value)
         self._notices.add_unless_recent(notice)
         if self.transport:
@@ -170,3 +202,33 @@ class Peers:
 
     def may_write(self, peer: bytes) -> bool:
         return self._roster.is_seated(peer)
+
+    def progressed(self) -> None:
+        with self._game.guard():
+            self.votes.fetch()
+        self._notices.changed()
+
+    @property
+    def _story_end(self) -> Node:
+        return self._stored.proposed if self._shown.roll_pending else self._shown.tip
+
+    # From the votes
+
+    def send_votes(self, peer: bytes, frame: bytes) -> None:
+        self._send(peer, VOTES + frame)
+
+    def judge_votes(self, peer: bytes, raws: Sequence[bytes]) -> bool:
+        try:
+            verdicts = self._game.take_votes(raws, peer)
+        except StoreFull:
+            return False
+        if Verdict.BAD in verdicts:
+            raise Misconduct(PeerFlaw.BAD_ENTRY)
+        return True
+
+    def reached_by(self, peer: bytes) -> set[bytes]:
+        own = {identity.key for identity in self._stored.own}
+        return {peer, *self.presence.heard.get(peer, Presence()).linked} - own
+
+    def has_entries_of(self, peer: bytes) -> bool:
+        return self.replica.synced(peer)

@@ -20,10 +20,11 @@ class Roster:
         self._stored, self._shown, self._own = stored, shown, own
         # Peers named when we paired, trusted until the ledger here has caught up with our joining.
         self._introduced = frozenset(introduced)
+        self._firm: frozenset[bytes] = frozenset()
         self.members: frozenset[bytes] = frozenset()
         """The keys of the players and their spectators."""
         self.admitted: frozenset[bytes] = frozenset()
-        """The keys that we link with: the members, and those introduced."""
+        """The keys that we link with: those of a roster that is firm, and those introduced."""
 
     @property
     def joining(self) -> bool:
@@ -34,10 +35,10 @@ class Roster:
         return [identity for identity in self._own if identity.key in self._shown.sitting.seats]
 
     def is_seated(self, key: bytes) -> bool:
-        return key in self._shown.sitting.seats or key in self._introduced
+        return key in self._shown.sitting.seats or key in self._firm or key in self._introduced
 
     def spectators(self) -> list[Spectator]:
-        listed, seats = self._stored.ledger.index.spectators, self._shown.sitting.seats
+        listed, seats = self._stored.ledger.index.spectators, self._firm
         return list({s.card: s for s in listed if s.sponsor in seats}.values())
 
     def name_of(self, key: bytes) -> str:
@@ -53,17 +54,18 @@ class Roster:
     def update(self, caught_up: Callable[[], bool]) -> bool:
         """Follow the story. Returns whether anyone came or went."""
         before = self.members, self.admitted
-        watching = (key_of(s.card) for s in self.spectators())
-        self.members = frozenset([*self._shown.sitting.seats, *watching])
-        joined = self.joining and self._has_joined()
-        if joined and (caught_up() or self._introduced <= self.members):
+        self._firm = frozenset(self._shown.linking.seats)
+        linked = self._firm.union(key_of(s.card) for s in self.spectators())
+        self.members = linked.union(self._shown.sitting.seats)
+        joined = self.joining and self._has_joined(linked)
+        if joined and (caught_up() or self._introduced <= linked):
             self._introduced = frozenset()
-        self.admitted = self.members | self._introduced
+        self.admitted = linked | self._introduced
         return (self.members, self.admitted) != before
 
-    def _has_joined(self) -> bool:
+    def _has_joined(self, linked: frozenset[bytes]) -> bool:
         # Until the start is here, the roster may be one that the founder has regrown.
         ledger = self._stored.ledger
         anchor = ledger.lineage.anchor
         anchored = anchor is None or ledger.tree.nodes.get(anchor) is not None
-        return anchored and any(identity.key in self.members for identity in self._own)
+        return anchored and any(identity.key in linked for identity in self._own)

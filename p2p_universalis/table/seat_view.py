@@ -1,7 +1,6 @@
 """One viewer at a table: what that seat may do, and what only that seat may see."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
@@ -93,7 +92,7 @@ class SeatView:
             self._sealing = shared, shared
             if shared and (local := self._local_seat()):
                 with self._loop.guard():
-                    self._sealing = shared, replace(shared, mine=ballots.own_bid(local))
+                    self._sealing = shared, ballots.with_own_bid(shared, local)
         return self._sealing[1]
 
     @property
@@ -143,6 +142,8 @@ class SeatView:
         if (local := self._local_seat()) is None or self.table.rewind:
             return ()
         offers = rules.offers(self.state, local.seat)
+        if self._loop.shown.roll_pending:
+            return tuple(each for each in offers if each.kind == "branch")
         if self._too_late_to_challenge(local):
             return tuple(each for each in offers if each.kind is not rules.OfferKind.CHALLENGE)
         return offers
@@ -245,10 +246,14 @@ class SeatView:
     def _play(self, local: LocalSeat, action: rules.Action) -> Refused | None:
         if self.table.rewind and not isinstance(action, rules.Branch):
             return TableRefusal.REWIND
+        if self._loop.shown.roll_pending and not isinstance(action, rules.Branch):
+            return TableRefusal.ROLL_PENDING
         before = self._state_to_judge(local, action)
         if isinstance(result := rules.apply(before, local.seat, action), rules.Refusal):
             return result
-        if not rules.is_ballot(action):
+        if isinstance(action, rules.Start):
+            self._write(local, local.start(self._loop.start_format()))
+        elif not rules.is_ballot(action):
             if refusal := ballots.against_sealed_bid(local, action, result.state):
                 return refusal
             self._write(local, entries.Move(**local.heading, action=action))

@@ -51,6 +51,8 @@ class Session:
         self._closed = False
         self._storage = SeatStorage(info, identities, seat)
         self.table = self._storage.table
+        if info.pinned_format:
+            self.table.game_loop.start_format = lambda: info.pinned_format
         self.table.game_loop.on_damage = self._repair
         self.admissions = admission.Admissions(self.table)
         self._views = [SeatView(self.table, identities[0], info.name)]
@@ -58,9 +60,13 @@ class Session:
         self._spare: Identity | None = None
 
     @classmethod
-    async def host(cls, name: str, setup: rules.Setup, *, online: bool = True) -> Self:
+    async def host(
+        cls, name: str, setup: rules.Setup, *, online: bool = True, format: int | None = None
+    ) -> Self:
+        """Unless pinned by `format`, the lobby is one that the first release can join too."""
         identity = new_identity()
-        info = found(tidy_name(name), setup, identity)
+        info = found(tidy_name(name), setup, identity, format or 1)
+        info.pinned_format = format or 0
         info.code = codes.new_code(setup.language)
         return await cls.resume(SavedSeat.create(info, [identity]), online=online)
 

@@ -21,26 +21,32 @@ class ShownStory:
         self.lost_moves = LostMoves(stored)
         self.rewind: Rewind | None = None
         """A deep rewind that waits for the player's answer (G4)."""
+        self.roll_pending = False
+        """The dice have fallen, and are shown once that is final. Nothing is played meanwhile."""
         self.rewinds = rewinds
         self.settled = 0
         anchor = stored.ledger.lineage.anchor
         node = stored.ledger.tree.nodes.get(anchor) if anchor else None
         if node is not None and node not in stored.story:
             # A new branch: the player chose to leave the line that the store was last showing.
-            stored.story.follow(stored.proposed)
+            stored.story.follow(node)
         self.follow(ask=ask)
 
     def follow(self, *, ask: bool) -> None:
         """Move to the proposed line. With `ask`, stop short of a deep rewind."""
         stored = self._stored
-        proposed = stored.proposed
-        rewind = stored.story.rewind_to(proposed)
-        self.rewind = rewind if ask and rewind.deep else None
+        end = proposed = stored.proposed
+        format = stored.ledger.format_at(proposed)
+        if hidden := format.first_hidden(proposed, stored.story.__contains__):
+            end = stored.ledger.tree.nodes[hidden.parent]
+        self.roll_pending = hidden is not None
+        rewind = stored.story.rewind_to(end) if ask and format.rewinds else None
+        self.rewind = rewind if rewind and rewind.deep else None
         if self.rewind is None:
-            if dropped := stored.story.follow(proposed):
+            if dropped := stored.story.follow(end):
                 self.rewinds += 1
                 self.lost_moves.note(dropped)
-            self.settled = stored.ledger.settled(proposed)
+            self.settled = format.settled(proposed)
         self.tip = stored.tip
         self.state = stored.ledger.states.after(self.tip)
         self.sitting = stored.ledger.tree.sitting_after(self.tip)
@@ -56,4 +62,11 @@ class ShownStory:
 
     def unconfirmed(self) -> list[bytes]:
         """The keys with a say in the tip that are not known to have confirmed it."""
-        return self._stored.ledger.unconfirmed(self.tip)
+        return self._stored.ledger.unconfirmed(
+            self._stored.proposed if self.roll_pending else self.tip
+        )
+
+    @property
+    def linking(self) -> Sitting:
+        """The roster by which links are made: in format 2, the last that is final."""
+        return self._stored.ledger.format_at(self.tip).roster(self.tip)

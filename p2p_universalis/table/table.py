@@ -130,11 +130,12 @@ class Table:
     def shared_sealing(self) -> Sealing | None:
         """The open sealed round, with nobody's bid."""
         shown, stored = self.game_loop.shown, self.game_loop.stored
-        version = shown.tip.id, stored.seq
+        version = shown.tip.id, stored.seq, shown.settled, shown.roll_pending
         if self._sealing is None or self._sealing[0] != version:
             self._sealing = version, None
             with self.game_loop.guard():
-                self._sealing = version, ballots.sealing(stored.ledger, shown.tip)
+                sealing = ballots.sealing(stored.ledger, shown.tip, roll_pending=shown.roll_pending)
+                self._sealing = version, sealing
         return self._sealing[1]
 
     @property
@@ -168,8 +169,22 @@ class Table:
 
     @property
     def settled(self) -> int:
-        """A majority has acknowledged the story up to this number; the rest is provisional."""
+        """The story is settled up to this number; the rest is provisional."""
         return self.game_loop.shown.settled
+
+    @property
+    def confirming(self) -> list[int]:
+        """While anything is provisional: the others whose programs have yet to confirm it."""
+        shown, lacking = self.game_loop.shown, set[int]()
+        if shown.roll_pending or shown.settled < shown.tip.depth:
+            with self.game_loop.guard():
+                lacking = self.seats_of(shown.unconfirmed()) - set(self.seats)
+        return [seat for seat in shown.state.order if seat in lacking]
+
+    @property
+    def format(self) -> int:
+        """Of the ledger. A lobby of format 1 may still start a game of format 2."""
+        return self.game_loop.shown.sitting.format
 
     @property
     def rewinds(self) -> int:

@@ -13,6 +13,8 @@ class TableRefusal(StrEnum):
     """A spectator, a newcomer who is not seated yet, or someone who has left."""
     REWIND = auto()
     """A deep rewind awaits the player's answer."""
+    ROLL_PENDING = auto()
+    """The dice have fallen, and the table has yet to confirm them."""
     DISK_FULL = auto()
     DAMAGED = auto()
     """The store is being set aside and refilled; try again in a moment."""
@@ -74,7 +76,11 @@ class Sealing:
     leads: tuple[int, ...]
     out: tuple[int, ...]
     """Excused, so sitting this round out."""
+    confirming: bool = False
+    """It waits for no player, only for the story so far to be settled."""
     mine: int | None = None
+    lapsed: int | None = None
+    """The player's earlier bid for this scene, which could not be sealed again."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,12 @@ class News(StrEnum):
     """A player's program speaks another version of the protocol, so there is no link with it."""
     NEWER_VERSION = auto()
     """`name` sent an entry that only a newer version can read. We take no more until we update."""
+    TWO_STARTS = auto()
+    """The founder, `name`, has started this game twice."""
+    SIGNED_BOTH = auto()
+    """The keys of those in `name` have signed two votes that contradict each other."""
+    FORK = auto()
+    """The same, and now nothing more can be settled. `name` is "?" until the proof is here."""
 
 
 @dataclass(frozen=True)

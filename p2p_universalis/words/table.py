@@ -23,6 +23,10 @@ _REFUSALS = {
     TableRefusal.REWIND: N_(
         "The table's story has left yours. First accept its version, or branch and keep your own."
     ),
+    TableRefusal.ROLL_PENDING: N_(
+        "The dice have fallen, and are shown as soon as most players' programs have confirmed "
+        "them. Play goes on then. If you play by file, pass it on."
+    ),
     TableRefusal.DISK_FULL: N_(
         "That was not played: the disk is full or cannot be written. Free some room and try again."
     ),
@@ -79,6 +83,20 @@ _NEWS = {
         "Someone moved at the same moment, and your move came second. It cost nothing and is "
         "handed back: play it again if it still fits."
     ),
+    News.TWO_STARTS: N_(
+        "{name} has started this game twice, as happens after restoring a backup. Compare your "
+        "stories. If they stay different, agree on one: the others join it with its code."
+    ),
+    News.SIGNED_BOTH: N_(
+        "Two rival versions of the story were both signed with the key of {name}. A seat that is "
+        "open on two computers can do that. Your story is intact; if it happens again, vote to "
+        "move that seat to one computer."
+    ),
+    News.FORK: N_(
+        "The table has two settled stories, because both were signed with the key of {name}. "
+        "Yours stays as it is, but nothing more can be settled in it. To play on, /branch with "
+        "those who want this story."
+    ),
     News.KNOCK: N_("{name} asks for a seat. The table votes on it as soon as the rules allow."),
     News.SPECTATOR: N_("{name} is now watching."),
     News.OTHER_VERSION: N_(
@@ -129,6 +147,8 @@ _FLAWS = {
     Flaw.EARLY_REVEAL: N_("It reveals a bid or dice before everyone had sealed theirs."),
     Flaw.FALSE_REVEAL: N_("What it reveals is not what its author had sealed."),
     Flaw.FALSE_CLOSE: N_("It claims a result that the bids, dice or votes do not give."),
+    Flaw.FALSE_VOTE: N_("It confirms the story on grounds that are not in the game."),
+    Flaw.WEAK_KEY: N_("It gives a seat to a key for which anyone could sign."),
     Flaw.ORPHAN: N_("It follows an entry that is missing."),
 }
 
@@ -169,6 +189,12 @@ def sealing(round: Sealing, state: rules.State) -> str:
     parts = []
     if round.mine is not None:
         parts.append(_("Your sealed bid: {amount}.").format(amount=round.mine))
+    if round.lapsed is not None:
+        parts.append(
+            _("Your bid of {amount} has lapsed, as the coins changed. Bid again.").format(
+                amount=round.lapsed
+            )
+        )
     unsealed = [seat for seat in round.awaited if seat not in round.withholding]
     for text, seats in (
         (_("Sealed: {names}."), round.sealed),

@@ -251,7 +251,7 @@ async def test_writing_replaces_only_a_bundle(laptops, tmp_path):
 def test_a_long_game_is_streamed(tmp_path):
     sender, count = new_identity(), 20_000
     founding = entries.found(sender, "Ann", rules.Setup("Long"))
-    ack = entries.Ack(entries.VERSION, sender.key, founding.id, founding.id, 0)
+    ack = entries.Ack(1, sender.key, founding.id, founding.id, 0)
     body = entries.sign(ack, sender).raw[: -entries.SIGNATURE_BYTES]
     held = (body + sealing.digest("a", str(n).encode()) * 2 for n in range(count))
     manifest = contents.BundleManifest(Lineage((founding.id,)), sender.key, count)

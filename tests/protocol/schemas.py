@@ -7,14 +7,14 @@ import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.bundles.contents import BundleManifest
-from p2p_universalis.ledger.entries import Entry
+from p2p_universalis.ledger import entries
 from p2p_universalis.network.links.messages import AnyMessage
 from p2p_universalis.table.admission import JoinAccepted, JoinDenied, JoinRequest
 from p2p_universalis.table.presence import Presence
 from tests.protocol.vectors import PROTOCOL
 
 TYPES = {
-    "entry": Entry,
+    "entry": entries.kinds(1),
     "closing": rules.ClosingV1,
     "knock": JoinRequest,
     "answer": JoinAccepted | JoinDenied,
