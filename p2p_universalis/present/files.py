@@ -1,5 +1,8 @@
 """The commands that read or write a file: /bundle, /import and /export."""
 
+import os
+import re
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -93,14 +96,16 @@ def exported(title: str, path: Path | str) -> Answer:
     return Answer(text=shown, data={"file": str(path)})
 
 
-def typed_path(text: str) -> Path:
-    """A path as people type it, or as a terminal quotes one that is dropped on it."""
+def unquoted(text: str) -> str:
+    """A terminal quotes or escapes the path of a file that is dropped on it."""
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
-        text = text[1:-1]
-    try:
-        return Path(text).expanduser().absolute()
-    except RuntimeError:  # ~nobody
-        return Path(text).absolute()
+        return text[1:-1]
+    return text if sys.platform == "win32" else re.sub(r"\\(\W)", r"\1", text)
+
+
+def typed_path(text: str, folder: Path = Path()) -> Path:
+    path = os.path.expanduser(unquoted(text))  # noqa: PTH111 (pathlib raises on "~nobody")
+    return (folder / path).absolute()
 
 
 def _handover_json(to: bundles.Handover) -> Json:

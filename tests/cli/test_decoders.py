@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 import zlib
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from p2p_universalis.bundles import BadFile, FileFlaw, SeatRequest, contents, en
 from p2p_universalis.cli.stdin import MAX_LINE, Unreadable, split
 from p2p_universalis.ledger.identity import Identity, mailbox_of
 from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.present.files import typed_path
 from p2p_universalis.storage.failures import TooNew
 
 ME = Identity(bytes(32))
@@ -175,3 +177,9 @@ def test_the_longest_line_passes_and_a_longer_one_is_refused():
         Unreadable.NOT_TEXT,
         "end",
     ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there a backslash parts folders")
+@pytest.mark.parametrize("dropped", ["my (1).md", "'my (1).md'", '"my (1).md"', r"my\ \(1\).md"])
+def test_a_file_dropped_on_the_terminal_is_found(dropped, tmp_path):
+    assert typed_path(dropped, tmp_path) == tmp_path / "my (1).md"

@@ -9,6 +9,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from p2p_universalis import bundles
+from p2p_universalis.present import files
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.dialogs.file_picker import OpenFile, SaveFile
@@ -26,9 +27,7 @@ def send_file(screen: Screen[Any], session: Session, typed: str = "") -> None:
     title = _("Send the game by file")
 
     async def write(path: Path, _progress: Progress) -> WorkDone:
-        return WorkDone(
-            say.written(await bundles.write(session, path), bundles.handover(session.table))
-        )
+        return WorkDone((await files.write_bundle(session, path)).text)
 
     def chosen(path: Path | None) -> None:
         if path:
@@ -80,11 +79,8 @@ class _AdmitForm(Form[str]):
         self._spectator = Choice("role", [(_("as a player"), False), (_("only to watch"), True)])
 
     def body(self) -> ComposeResult:
-        reclaims = bundles.reclaims(self._session, self._request)
-        text = say.requested(self._request, self._session.info.title, reclaims=reclaims)
-        yield Static(plain(text))
+        yield Static(plain(files.requested(self._session, self._request).text))
         yield row(_("Let them in"), self._spectator)
 
     def submit(self) -> None:
-        admission = bundles.admit(self._session, self._request, spectator=self._spectator.value)
-        self.close(say.admitted(admission, self._request))
+        self.close(files.admit(self._session, self._request, spectator=self._spectator.value).text)

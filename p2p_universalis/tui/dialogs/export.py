@@ -7,10 +7,11 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from p2p_universalis import export
+from p2p_universalis.present.files import exported, unquoted
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.table import reading
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.dialogs.file_picker import SaveFile, file_name, unquoted
+from p2p_universalis.tui.dialogs.file_picker import SaveFile, file_name
 from p2p_universalis.tui.widgets.fields import Choice, Tick
 from p2p_universalis.tui.widgets.form import Form, row
 from p2p_universalis.words.i18n import _
@@ -58,7 +59,7 @@ class ExportForm(Form[None]):
             self.busy = False
             self.complain(str(error))
         else:
-            self.notify(_("The story is saved as {path}").format(path=path), timeout=10)
+            self.notify(exported(self._session.info.title, path).text, timeout=10)
             self.close(None)
 
 

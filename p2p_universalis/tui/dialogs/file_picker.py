@@ -13,6 +13,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
+from p2p_universalis.present.files import typed_path
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.widgets.dialog import Confirm
 from p2p_universalis.tui.widgets.fields import Field, Listing
@@ -81,7 +82,7 @@ class _FilePicker(Form[Path]):
             self.chosen(path)
 
     def submit(self) -> None:
-        path = _typed_path(self._folder, self.text("file"))
+        path = typed_path(self.text("file"), self._folder)
         if _is_folder(path):
             self._field.clear()
             self._enter(path.resolve())
@@ -112,8 +113,8 @@ class SaveFile(_FilePicker):
     """Dismisses with a path that is free, or that the player has agreed to replace."""
 
     def __init__(self, title: str, name: str, typed: str = "") -> None:
-        if typed and _is_folder(folder := _typed_path(Path(), typed)):
-            typed = str(folder.absolute() / name)
+        if typed and _is_folder(folder := typed_path(typed)):
+            typed = str(folder / name)
         super().__init__(title, _("Save the file"), Path(name).suffix, typed or name)
 
     def chosen(self, path: Path) -> None:
@@ -135,19 +136,6 @@ class SaveFile(_FilePicker):
 
 def _is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (pathlib raises on a name that is too long)
-
-
-def unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" else text
-
-
-def _typed_path(folder: Path, text: str) -> Path:
-    """Terminals quote or escape the path of a file that is dropped on them."""
-    if unquoted(text) != text:
-        text = unquoted(text)
-    elif sys.platform != "win32":
-        text = re.sub(r"\\(.)", r"\1", text)
-    return folder / os.path.expanduser(text)  # noqa: PTH111 (pathlib raises on "~nobody")
 
 
 def _first_folder(last: Path | None) -> Path:
