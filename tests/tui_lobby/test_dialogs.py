@@ -63,7 +63,7 @@ async def test_a_book_never_replaces_a_file_unasked(tmp_path, friend):
         assert book.read_text() == "precious"
         await answer(pilot, "")
         await press(pilot, "left", "enter")
-        await sees(pilot, "The story is saved")
+        await sees(pilot, "The book of “../Winter: court”")
         assert "It never stops snowing" in book.read_text(encoding="utf-8")
 
 
