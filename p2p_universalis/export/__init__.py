@@ -18,7 +18,7 @@ from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
 
 
-class Format(StrEnum):
+class BookFormat(StrEnum):
     """Each value is also the usual ending of such a file."""
 
     MARKDOWN = "md"
@@ -33,26 +33,28 @@ class ExportFailure(Exception):
 _OTHER_NAMES = {"markdown": "md", "htm": "html"}
 
 
-def format_named(name: str) -> Format | None:
+def format_named(name: str) -> BookFormat | None:
     """The format with this name or file ending, in any letter case."""
     name = name.strip().lower().removeprefix(".")
-    return next((each for each in Format if each == _OTHER_NAMES.get(name, name)), None)
+    return next((each for each in BookFormat if each == _OTHER_NAMES.get(name, name)), None)
 
 
-def render(table: Table, format: Format | str, mechanics: bool = False) -> str:
+def render(table: Table, format: BookFormat | str, mechanics: bool = False) -> str:
     """The whole book. With `mechanics`, it holds bids, disputes, dice and cut scenes too."""
     match format_named(format):
-        case Format.MARKDOWN:
+        case BookFormat.MARKDOWN:
             return markdown(gather(table, mechanics))
-        case Format.HTML:
+        case BookFormat.HTML:
             return page(gather(table, mechanics))
-        case Format.JSON:
+        case BookFormat.JSON:
             return json.format(json.encode(gather(table, mechanics)), indent=1).decode() + "\n"
     message = _("There is no format called “{name}”. Choose md, json or html.")
     raise ExportFailure(message.format(name=one_line(format, 40)))
 
 
-def write(table: Table, format: Format | str, path: Path | str, mechanics: bool = False) -> None:
+def write(
+    table: Table, format: BookFormat | str, path: Path | str, mechanics: bool = False
+) -> None:
     """Write the book in one step: after an `ExportFailure`, an older file is as it was."""
     save(render(table, format, mechanics), path)
 

@@ -9,7 +9,7 @@ from p2p_universalis.present.book.contents import scene_at
 from p2p_universalis.present.paragraphs import GAP, headed, said, story_line
 from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.present.text import Text, listing, muted, text
-from p2p_universalis.present.viewer import for_viewer
+from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
 from p2p_universalis.words import status
@@ -25,11 +25,12 @@ _LOOK_BACK = 500  # passages
 
 
 @for_viewer
-def whose_turn(view: SeatView, *, for_a_room: bool = False) -> str:
-    """A room is told nothing that only this seat knows, and is not called "you"."""
+def whose_turn(viewer: Viewer, *, for_a_room: bool = False) -> str:
+    """A room is not called "you". A screen that others read never shows a sealed bid."""
+    view, others_read = viewer.view, for_a_room or viewer.shared
     if view.table.progress:
         return table_words.progress(*view.table.progress)
-    if sealing := view.table.shared_sealing if for_a_room else view.sealing:
+    if sealing := view.table.shared_sealing if others_read else view.sealing:
         return table_words.sealing(sealing, view.state)
     return status.status(view.state, None if for_a_room else view.seat)
 

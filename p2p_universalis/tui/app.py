@@ -28,7 +28,7 @@ class UniversalisApp(Navigator):
         if session.info.spectator:
             from p2p_universalis.tui.reading.projector import ProjectorScreen
 
-            return ProjectorScreen(session)
+            return ProjectorScreen(viewer)
         from p2p_universalis.tui.table.screen import TableScreen
 
         return TableScreen(viewer, coach(session) if coach else None)

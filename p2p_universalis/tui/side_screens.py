@@ -9,8 +9,6 @@ from p2p_universalis.commands import LocalName
 from p2p_universalis.present.intents import Destination, Open, Serve
 from p2p_universalis.present.parts import Insertion
 from p2p_universalis.present.viewer import Viewer
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
 from p2p_universalis.tui.dialogs.branch import BranchForm
 from p2p_universalis.tui.dialogs.by_file import receive_file, send_file
 from p2p_universalis.tui.dialogs.export import ExportForm
@@ -23,7 +21,7 @@ from p2p_universalis.tui.reading.notebook import NotebookScreen
 from p2p_universalis.tui.reading.projector import ProjectorScreen
 from p2p_universalis.tui.reading.recap import RecapScreen
 
-_SCREENS: dict[Destination, Callable[[Session, SeatView], Screen[Any]]] = {
+_SCREENS: dict[Destination, Callable[[Viewer], Screen[Any]]] = {
     Destination.BOOK: BookScreen,
     Destination.COINS: CoinsScreen,
     Destination.NOTEBOOK: NotebookScreen,
@@ -53,11 +51,11 @@ def open_over(
         case Open(Destination.NETWORK_CHECK):
             app.push_screen(NetworkCheck(session))
         case Open(destination):
-            app.push_screen(_SCREENS[destination](session, viewer.view), closed)
+            app.push_screen(_SCREENS[destination](viewer), closed)
         case Serve(LocalName.CODE, ""):
             app.push_screen(InviteDialog(session))
         case Serve(LocalName.BRANCH, typed):
-            app.push_screen(BranchForm(session, typed, viewer.view))
+            app.push_screen(BranchForm(viewer, typed))
         case Serve(LocalName.EXPORT, typed):
             app.push_screen(ExportForm(session, typed))
         case Serve(LocalName.BUNDLE, typed):

@@ -29,9 +29,7 @@ class StoryView(Canvas, can_focus=True):
     StoryView { height: 1fr; border-subtitle-color: $text-muted; }
     """
 
-    class Picked(Message):
-        """A passage was clicked."""
-
+    class PassageClicked(Message):
         def __init__(self, number: int) -> None:
             super().__init__()
             self.number = number
@@ -107,7 +105,7 @@ class StoryView(Canvas, can_focus=True):
     def clicked(self, x: int, y: int) -> None:
         view = self._visible()
         if 0 <= y < len(view):
-            self.post_message(self.Picked(view[y][0][0]))
+            self.post_message(self.PassageClicked(view[y][0][0]))
         elif y >= self.size.height:
             self.jump_view(1)
 

@@ -19,10 +19,10 @@ from tests.table.party import until
 
 
 def everything(table):
-    return {format: export.render(table, format, mechanics=True) for format in export.Format}
+    return {format: export.render(table, format, mechanics=True) for format in export.BookFormat}
 
 
-@pytest.mark.parametrize("format", export.Format)
+@pytest.mark.parametrize("format", export.BookFormat)
 async def test_the_story_is_told_in_order_without_struck_moves(party, format):
     table = (await party.keep(mill())).table
     book = unescape(export.render(table, format))

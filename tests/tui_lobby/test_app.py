@@ -8,6 +8,7 @@ from itertools import cycle
 
 import pytest
 
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.seats import SavedSeat, home
 from p2p_universalis.storage.settings import Settings
 from p2p_universalis.table.failures import Denial, Denied
@@ -15,7 +16,7 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.tui import side_screens
 from p2p_universalis.tui.app import UniversalisApp
 from p2p_universalis.tui.russian_keyboard import latin_key
-from p2p_universalis.tui.widgets.chooser import Chooser, Option
+from p2p_universalis.tui.widgets.chooser import Chooser, ChooserEntry
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import LANGUAGES, language, set_language
 from p2p_universalis.words.table import explain
@@ -157,7 +158,7 @@ async def test_toasts_and_choosers_take_text_as_text():
     hostile = ["x [b + y", "[/]", "[@click=app.quit]q[/]", "\x1b[2Jz"]
     async with running() as pilot:
         picked = []
-        choices = [Option(plain(text), number) for number, text in enumerate(hostile)]
+        choices = [ChooserEntry(plain(text), number) for number, text in enumerate(hostile)]
         pilot.app.push_screen(Chooser("[/]title", choices), picked.append)
         await sees(pilot, "[/]title", *hostile[:3], "[2Jz")
         assert "\x1b" not in screen_text(pilot.app)
@@ -184,9 +185,11 @@ async def test_every_window_survives_a_tiny_terminal(host):
         for key in ["2", "3", "4", "5", "6", "f1"]:
             await press(pilot, key)
             await survives()
-        for dialog in side_screens.InviteDialog, side_screens.ExportForm, side_screens.BranchForm:
+        for dialog in side_screens.InviteDialog, side_screens.ExportForm:
             pilot.app.push_screen(dialog(host))
             await survives()
+        pilot.app.push_screen(side_screens.BranchForm(Viewer(host)))
+        await survives()
         side_screens.send_file(lobby, host)
         await survives()
         await pilot.resize_terminal(80, 24)

@@ -6,6 +6,7 @@ import pytest
 
 from p2p_universalis import bundles, rules
 from p2p_universalis.network.pairing import codes
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.seats import saved_seats
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui import side_screens
@@ -38,7 +39,7 @@ async def test_the_invitation_has_both_codes_and_an_address_and_can_be_renewed(h
 async def test_a_branch_keeps_those_who_are_ticked():
     async with running(partial(Session.resume, await saved_game())) as pilot:
         stem = await seated(pilot)
-        pilot.app.push_screen(side_screens.BranchForm(stem))
+        pilot.app.push_screen(side_screens.BranchForm(Viewer(stem)))
         others = [name for seat, name in enumerate(players(stem)) if seat != stem.view.seat]
         await sees(pilot, f"[x] {others[0]}")
         await press(pilot, "space")

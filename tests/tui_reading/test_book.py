@@ -1,6 +1,7 @@
 """Looking things up."""
 
 from p2p_universalis import rules
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.book import BookScreen
 from tests.export.games import do, mill, play
@@ -12,7 +13,7 @@ WIDE = (200, 40)
 
 async def test_a_component_is_found_by_a_trait_and_acted_on(party):
     session = await party.keep(mill())
-    async with showing(BookScreen(session), WIDE) as pilot:
+    async with showing(BookScreen(Viewer(session)), WIDE) as pilot:
         await sees(pilot, "Components 8", "Facts 6", "Tenets 6", "Scenes 3")
         await type_text(pilot, "STRONG")
         await sees(pilot, "Components 1", "Made by Ben, scene 1", "On stage in scenes 1, 2")
@@ -24,7 +25,7 @@ async def test_a_component_is_found_by_a_trait_and_acted_on(party):
 
 
 async def test_tenets_facts_and_scenes_in_both_orders(party):
-    async with showing(BookScreen(await party.keep(mill())), WIDE) as pilot:
+    async with showing(BookScreen(Viewer(await party.keep(mill()))), WIDE) as pilot:
         await pilot.press("tab", "f2")
         await sees(pilot, "Something knocks", "Made by Cy, scene 3")
         await pilot.press("tab", *["down"] * 4)
@@ -47,7 +48,7 @@ async def test_a_long_scene_is_read_by_keys_while_the_game_goes_on(party):
     session = await party.keep(mill())
     table = session.table
     do(table, 2, *(rules.Colour(f"Line {number}.") for number in range(400)))
-    async with showing(BookScreen(session)) as pilot:
+    async with showing(BookScreen(Viewer(session))) as pilot:
         await pilot.press("shift+tab", "down", "down", "enter", "pagedown")
         await sees(pilot, "Line 20.")
         before = screen_text(pilot.app)
@@ -69,7 +70,7 @@ async def test_hundreds_of_components_and_25_traits_stay_readable(party):
     traits = [f"quality {number}" for number in range(25)]
     do(table, 0, *(rules.AddTrait(hero, trait) for trait in traits))
     do(table, 0, *(rules.Create(rules.Kind.PROP, f"jar {n}", off_stage=True) for n in range(300)))
-    async with showing(BookScreen(session)) as pilot:
+    async with showing(BookScreen(Viewer(session))) as pilot:
         await pilot.press("down", "enter")
         await sees(pilot, "importance 26", *traits)
         await pilot.press("escape", "pagedown", "pagedown")
@@ -87,7 +88,7 @@ async def test_what_a_rewind_takes_back_leaves_the_book(party):
     ann = await party.keep(Session.resume(ann.seat, online=False))
     do(ann.table, 0, rules.Create(rules.Kind.PROP, "horse"))
     do(ben.table, 1, rules.Interrupt(), rules.Create(rules.Kind.PROP, "boat"))
-    async with showing(BookScreen(ann)) as pilot:
+    async with showing(BookScreen(Viewer(ann))) as pilot:
         await pilot.press("down", "down")
         await sees(pilot, "New prop: horse")
         await until(pilot, lambda: ben.table.settled == ben.table.length - 1)

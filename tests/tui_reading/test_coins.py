@@ -3,6 +3,7 @@
 from p2p_universalis import rules
 from p2p_universalis.present.book.story_index import SLICE
 from p2p_universalis.present.coins import Account
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.coins import CoinsScreen
 from tests.export.games import NAMES, SETUP, mill, play, wander
@@ -12,7 +13,7 @@ from tests.tui_support import sees
 
 async def test_my_coins_then_anothers_as_the_game_goes_on(party):
     session = await party.keep(mill())
-    async with showing(CoinsScreen(session)) as pilot:
+    async with showing(CoinsScreen(Viewer(session))) as pilot:
         await sees(
             pilot, "▸ 2 the end of a scene +10 38", "the roll of a complication +7 winnings 7"
         )
@@ -48,5 +49,5 @@ async def test_a_long_account_is_read_from_the_end_and_adds_up(party):
             assert purses[event.purse] == event.balance
         assert purses[rules.Purse.COINS] == table.state.players[account.seat].coins
         assert account.totals.total() == sum(purses.values())
-    async with showing(CoinsScreen(session), (140, 40)) as pilot:
+    async with showing(CoinsScreen(Viewer(session)), (140, 40)) as pilot:
         await sees(pilot, f"{accounts[0].totals.total()} left", "starting coins +25")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.book import BookScreen
 from p2p_universalis.tui.reading.coins import CoinsScreen
@@ -30,7 +31,7 @@ async def test_brackets_stay_text_and_any_size_survives(party, screen):
     session = await party.keep(worded(TEXT, [NAME, "[@click=x]"]))
     session.table.notebook.splice(0, 0, TEXT)
     set_language("ru")
-    async with showing(screen(session), (1, 1)) as pilot:
+    async with showing(screen(Viewer(session)), (1, 1)) as pilot:
         for size in (7, 9), (80, 24):
             await pilot.press("down")
             await pilot.resize_terminal(*size)
@@ -41,14 +42,14 @@ async def test_brackets_stay_text_and_any_size_survives(party, screen):
 
 async def test_each_opens_before_the_game_has_started(party):
     session = await party.keep(Session.host("Ann", SETUP, online=False))
-    async with showing(BookScreen(session)) as pilot:
+    async with showing(BookScreen(Viewer(session))) as pilot:
         await sees(pilot, "No characters, places or props yet.")
         for screen, words in [
             (CoinsScreen, "No coins have moved yet."),
             (RecapScreen, "No scene has been played yet."),
             (ProjectorScreen, "Lobby"),
         ]:
-            await pilot.app.push_screen(screen(session))
+            await pilot.app.push_screen(screen(Viewer(session)))
             await sees(pilot, words)
             await pilot.press("down", "escape")
         await pilot.press("enter", "f2")

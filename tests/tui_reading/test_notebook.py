@@ -3,6 +3,7 @@
 from textual.events import Paste
 from textual.widgets import TextArea
 
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.replica.limits import NOTE_CHARACTERS
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.notebook import NotebookScreen
@@ -20,7 +21,10 @@ async def test_two_type_at_once_and_keep_their_places(party):
     ann, ben = await party.gather(["Ann", "Ben"])
     ann.table.notebook.splice(0, 0, "top\nbottom")
     await together.until(lambda: ben.table.notebook.text == "top\nbottom")
-    async with showing(NotebookScreen(ann)) as hers, showing(NotebookScreen(ben)) as his:
+    async with (
+        showing(NotebookScreen(Viewer(ann))) as hers,
+        showing(NotebookScreen(Viewer(ben))) as his,
+    ):
         await sees(hers, "Here now: Ben")
         await his.press("down", "end")
         for one, other in zip("Мельник ", " drawer.", strict=True):
@@ -42,11 +46,11 @@ async def test_what_was_written_apart_is_merged(party):
     ann, ben = await party.gather(["Ann", "Ben"])
     await ben.close()
     ben = await party.keep(Session.resume(ben.seat, online=False))
-    async with showing(NotebookScreen(ben)) as his:
+    async with showing(NotebookScreen(Viewer(ben))) as his:
         await sees(his, "Nobody else is in reach")
         await type_text(his, "(on the train)")
         await his.press("escape")
-    async with showing(NotebookScreen(ann)) as hers:
+    async with showing(NotebookScreen(Viewer(ann))) as hers:
         await type_text(hers, "(at home")
         ben = await party.reopen(ben)
         await sees(hers, "(on the train)")
@@ -58,7 +62,7 @@ async def test_what_was_written_apart_is_merged(party):
 async def test_a_paste_is_kept_whole_or_refused_in_words(party):
     session = await party.keep(Session.practice(NAMES, SETUP))
     notebook = session.table.notebook
-    async with showing(NotebookScreen(session)) as pilot:
+    async with showing(NotebookScreen(Viewer(session))) as pilot:
         pilot.app.post_message(Paste("one\r\ntwo"))
         await until(pilot, lambda: notebook.text == "one\ntwo")
         pilot.app.post_message(Paste(("x" * 63 + "\n") * (NOTE_CHARACTERS // 64)))
@@ -74,7 +78,7 @@ async def test_control_codes_are_inert_and_left_in_place(party):
     session = await party.keep(Session.practice(NAMES, SETUP))
     notebook, odd = session.table.notebook, "\x1b[2J[b]a\r\nb\x0cc\u2028d"
     notebook.splice(0, 0, odd)
-    async with showing(NotebookScreen(session)) as pilot:
+    async with showing(NotebookScreen(Viewer(session))) as pilot:
         await pilot.press("down", "end", "z")
         await until(pilot, lambda: notebook.text == odd + "z")
         await sees(pilot, "\ufffd[2J[b]a")

@@ -4,6 +4,7 @@ import shutil
 
 from p2p_universalis import rules
 from p2p_universalis.commands import parse
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.cut_scenes import CutScenesScreen
@@ -17,7 +18,7 @@ from tests.tui_support import running, screen_text, sees, shows, type_text, unti
 
 async def test_the_recap_tells_where_we_were_and_what_is_new(party):
     session = await party.reopen(await party.keep(mill(Session.one_laptop)))
-    async with showing(RecapScreen(session)) as pilot:
+    async with showing(RecapScreen(Viewer(session))) as pilot:
         await sees(pilot, "Magic always has a price", "Scene 3: old mill", "Something knocks")
         await sees(pilot, "On stage: old mill (Cy) · lantern (Cy)", "Cy is narrating")
         assert not any(shows(pilot.app, text) for text in ("No firearms", "Fog lies", "Since you"))
@@ -32,7 +33,7 @@ async def test_a_lost_line_can_be_told_again_by_anyone(party):
     # The story gives the lost horse's id to something else, or to nothing.
     do(ben.table, 1, rules.Create(rules.Kind.PROP, "boat"))
     for session, downs, line in (ann, 0, "/prop horse"), (ben, 1, "/trait horse: swift"):
-        async with showing(CutScenesScreen(session)) as pilot:
+        async with showing(CutScenesScreen(Viewer(session))) as pilot:
             await sees(pilot, "Scene 1", "They ride [b]off at dawn.")
             await pilot.press(*["down"] * downs, "enter")
             assert pilot.app.answers == [line]
@@ -41,7 +42,7 @@ async def test_a_lost_line_can_be_told_again_by_anyone(party):
 
 
 async def test_no_cut_scenes(party):
-    async with showing(CutScenesScreen(await party.keep(mill()))) as pilot:
+    async with showing(CutScenesScreen(Viewer(await party.keep(mill())))) as pilot:
         await sees(pilot, "Nothing has been cut")
         await pilot.press("down", "enter", "escape")
         assert pilot.app.answers == [None]
@@ -89,7 +90,7 @@ async def test_a_spectator_is_asked_before_a_deep_rewind(party, tmp_path):
         pair[1].table.exchange.merge(pair[0].table.exchange.entries())
         ways.append(list(pair[1].table.exchange.entries()))
     hall = await party.keep(Session.resume(hall.seat, online=False))
-    async with showing(ProjectorScreen(hall)) as pilot:
+    async with showing(ProjectorScreen(Viewer(hall))) as pilot:
         for way in ways:
             hall.table.exchange.merge(way)
         await sees(pilot, "They go north.", "have gone back", "Follow their story")
@@ -104,15 +105,31 @@ async def test_a_spectator_who_has_no_story_yet_is_told_so(party):
     for file in hall.seat.folder.glob("game.sqlite*"):
         file.unlink()
     hall = await party.keep(Session.resume(hall.seat, online=False))
-    async with showing(ProjectorScreen(hall)) as pilot:
+    async with showing(ProjectorScreen(Viewer(hall))) as pilot:
         await sees(pilot, "Joining the table")
 
 
 async def test_a_player_who_was_turned_away_is_told_so_and_goes_back(party):
     ann, ben = await party.gather(["Ann", "Ben"])
-    async with showing(ProjectorScreen(ben)) as pilot:
+    async with showing(ProjectorScreen(Viewer(ben))) as pilot:
         await sees(pilot, "The mill", "Lobby")
         do(ann.table, 0, rules.Dismiss(1))
         await sees(pilot, "You no longer have a seat")
         await pilot.press("escape")
         assert pilot.app.answers == [None], screen_text(pilot.app)
+
+
+async def test_a_screen_that_others_read_shows_no_sealed_bid(party):
+    session = await party.keep(Session.practice(["Ann", "Ben"], rules.Setup("Sealed")))
+    for view in session.views:
+        assert view.submit(rules.Pass()) is None
+    assert session.view.submit(rules.Bid(17)) is None
+    alone = Viewer(session, only=session.view)
+    for screen, shown in (
+        (RecapScreen(alone), True),
+        (RecapScreen(Viewer(session)), False),
+        (ProjectorScreen(alone), False),
+    ):
+        async with showing(screen) as pilot:
+            await sees(pilot, "Still to seal: Ben")
+            assert shows(pilot.app, "17") == shown

@@ -17,7 +17,7 @@ from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role, one_line
 
 
-class Section:
+class BookSection:
     """Its entries go by key: an id, or a scene's number."""
 
     def __init__(self, view: SeatView, name: str, empty: str, legend: str = "") -> None:
@@ -55,7 +55,7 @@ class Section:
         raise NotImplementedError
 
 
-class ComponentSection(Section):
+class ComponentSection(BookSection):
     """Those on stage first, then the newest."""
 
     def __init__(self, view: SeatView) -> None:
@@ -94,7 +94,7 @@ class ComponentSection(Section):
         return all(word in known[1] for word in words)
 
 
-class FactSection(Section):
+class FactSection(BookSection):
     """What was paid for and is neither a trait nor a tenet, the newest first."""
 
     def __init__(self, view: SeatView) -> None:
@@ -156,7 +156,7 @@ class TenetSection(FactSection):
         return super()._holds(state, key, words)
 
 
-class SceneSection(Section):
+class SceneSection(BookSection):
     """In order of play, or of story time."""
 
     def __init__(self, view: SeatView, *, by_story: bool) -> None:
@@ -196,6 +196,6 @@ class SceneSection(Section):
 
 
 @for_viewer
-def sections(view: SeatView) -> list[Section]:
+def sections(view: SeatView) -> list[BookSection]:
     scenes = SceneSection(view, by_story=False), SceneSection(view, by_story=True)
     return [ComponentSection(view), FactSection(view), TenetSection(view), *scenes]

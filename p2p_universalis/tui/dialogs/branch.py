@@ -7,27 +7,26 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from p2p_universalis import commands
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.values import TableRefusal
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.widgets.dialog import button
 from p2p_universalis.tui.widgets.fields import Tick
-from p2p_universalis.tui.widgets.form import Form
+from p2p_universalis.tui.widgets.form import FormDialog
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
-class BranchForm(Form[None]):
-    def __init__(self, session: Session, typed: str = "", view: SeatView | None = None) -> None:
+class BranchForm(FormDialog[None]):
+    def __init__(self, viewer: Viewer, typed: str = "") -> None:
         super().__init__(_("Branch the game"), _("Make the branch"))
-        self._session, self._view = session, view or session.view
+        self._session, self._view = viewer.session, viewer.view
         self._obstacle = explain(TableRefusal.NO_SEAT) if self._view.seat is None else ""
-        if session.seat is None:
+        if viewer.session.seat is None:
             self._obstacle = _("A practice game is not saved, so this is only for real games.")
         self._ticks: dict[int, Tick] = {}
-        self._named = commands.players(typed, session.table.state) if typed else None
+        self._named = commands.players(typed, viewer.state) if typed else None
 
     def on_mount(self) -> None:
         if isinstance(self._named, commands.Mistake):

@@ -13,9 +13,9 @@ from p2p_universalis.present import files
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.dialogs.file_picker import OpenFile, SaveFile
-from p2p_universalis.tui.widgets.dialog import Confirm, Notice
-from p2p_universalis.tui.widgets.fields import Choice
-from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.dialog import Confirm, NoticeDialog
+from p2p_universalis.tui.widgets.fields import ChoiceField
+from p2p_universalis.tui.widgets.form import FormDialog, row
 from p2p_universalis.tui.widgets.progress import Progress, ProgressDialog, WorkDone
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words import bundle as say
@@ -54,7 +54,7 @@ def receive_file(screen: Screen[Any], session: Session, typed: str = "") -> None
             elif path:
                 screen.app.push_screen(_AdmitForm(session, bundles.read_request(path)), admitted)
         except Failure as failure:
-            screen.app.push_screen(Notice(title, f"✗ {explain(failure)}"))
+            screen.app.push_screen(NoticeDialog(title, f"✗ {explain(failure)}"))
 
     def admitted(news: str | None) -> None:
         if news:
@@ -68,15 +68,17 @@ def receive_file(screen: Screen[Any], session: Session, typed: str = "") -> None
 def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:
     if session.seat is None:
         text = _("A practice game is not saved, so this is only for real games.")
-        screen.app.push_screen(Notice(title, text))
+        screen.app.push_screen(NoticeDialog(title, text))
     return session.seat is not None
 
 
-class _AdmitForm(Form[str]):
+class _AdmitForm(FormDialog[str]):
     def __init__(self, session: Session, request: bundles.SeatRequest) -> None:
         super().__init__(_("A request for a seat"), _("The words match"))
         self._session, self._request = session, request
-        self._spectator = Choice("role", [(_("as a player"), False), (_("only to watch"), True)])
+        self._spectator = ChoiceField(
+            "role", [(_("as a player"), False), (_("only to watch"), True)]
+        )
 
     def body(self) -> ComposeResult:
         yield Static(plain(files.requested(self._session, self._request).text))

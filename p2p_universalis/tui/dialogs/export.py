@@ -12,12 +12,12 @@ from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.table import reading
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.dialogs.file_picker import SaveFile, file_name
-from p2p_universalis.tui.widgets.fields import Choice, Tick
-from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.fields import ChoiceField, Tick
+from p2p_universalis.tui.widgets.form import FormDialog, row
 from p2p_universalis.words.i18n import _
 
 
-class ExportForm(Form[None]):
+class ExportForm(FormDialog[None]):
     def __init__(self, session: Session, typed: str = "") -> None:
         super().__init__(_("Save the story as a book"), _("Choose where…"))
         self._session, self._typed = session, unquoted(typed)
@@ -27,7 +27,7 @@ class ExportForm(Form[None]):
             (_("Text, to edit (Markdown)"), "md"),
             (_("Data, for other programs (JSON)"), "json"),
         ]
-        self._format = Choice("format", formats)
+        self._format = ChoiceField("format", formats)
         if self._typed_format:
             self._format.highlighted = [value for _text, value in formats].index(self._typed_format)
         self._mechanics = Tick(_("bids, coins and dice too"), False)

@@ -17,7 +17,7 @@ from p2p_universalis.present.files import typed_path
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.widgets.dialog import Confirm
 from p2p_universalis.tui.widgets.fields import Field, Listing
-from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.form import FormDialog, row
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
@@ -31,7 +31,7 @@ def file_name(title: str, suffix: str) -> str:
     return (stem if stem and not _WINDOWS_DEVICES.fullmatch(stem) else "story") + suffix
 
 
-class _FilePicker(Form[Path]):
+class _FilePicker(FormDialog[Path]):
     DEFAULT_CSS = """
     _FilePicker Listing { height: 40vh; margin-top: 1; }
     _FilePicker Listing:blur > .option-list--option-highlighted {

@@ -13,7 +13,7 @@ from p2p_universalis.network.pairing import codes
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.widgets.dialog import Confirm, button
 from p2p_universalis.tui.widgets.fields import Field
-from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.form import FormDialog, row
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import LANGUAGES, _
 from p2p_universalis.words.network import discovery_status
@@ -21,7 +21,7 @@ from p2p_universalis.words.network import discovery_status
 _MOST_ADDRESSES = 4
 
 
-class InviteDialog(Form[None]):
+class InviteDialog(FormDialog[None]):
     READING = True
 
     def __init__(self, session: Session) -> None:
@@ -99,7 +99,7 @@ def _spelled(code: str) -> Content:
     return Content("\n").join([plain(code, "bold $text-primary"), plain(also, "dim")])
 
 
-class _Dial(Form[None]):
+class _Dial(FormDialog[None]):
     def __init__(self, session: Session) -> None:
         super().__init__(_("Call an address"), _("Connect"))
         self._session = session

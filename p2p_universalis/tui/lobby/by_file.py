@@ -14,9 +14,9 @@ from p2p_universalis.tui.dialogs.file_picker import OpenFile, SaveFile, file_nam
 from p2p_universalis.tui.lobby.forms import SeatForm
 from p2p_universalis.tui.lobby.lists import Saved
 from p2p_universalis.tui.navigation import app_of
-from p2p_universalis.tui.widgets.dialog import Notice
-from p2p_universalis.tui.widgets.fields import Choice
-from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.dialog import NoticeDialog
+from p2p_universalis.tui.widgets.fields import ChoiceField
+from p2p_universalis.tui.widgets.form import FormDialog, row
 from p2p_universalis.tui.widgets.progress import Progress, ProgressDialog, WorkDone
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words import bundle as say
@@ -24,12 +24,12 @@ from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 
-class ByFile(Form[None]):
+class ByFile(FormDialog[None]):
     def __init__(self, lobby: Screen[Any]) -> None:
         super().__init__(_("Play by file"), _("Go on"))
         self._lobby = lobby
         ways = [(_("Open a file that I was sent"), False), (_("Ask for a seat at a table"), True)]
-        self._asking = Choice("way", ways)
+        self._asking = ChoiceField("way", ways)
 
     def body(self) -> ComposeResult:
         about = _(
@@ -97,4 +97,4 @@ class _AskForSeatForm(SeatForm):
             self.failed(failure)
         else:
             app_of(self).remember_name(name)
-            self.app.switch_screen(Notice(self.heading, say.asked(request, path)))
+            self.app.switch_screen(NoticeDialog(self.heading, say.asked(request, path)))

@@ -20,15 +20,15 @@ from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.lobby.cards import card
 from p2p_universalis.tui.navigation import Opening, app_of
-from p2p_universalis.tui.widgets.fields import Choice, Field
-from p2p_universalis.tui.widgets.form import BadField, Form, row
+from p2p_universalis.tui.widgets.fields import ChoiceField, Field
+from p2p_universalis.tui.widgets.form import BadField, FormDialog, row
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.house import preset_name
 from p2p_universalis.words.i18n import _, language
 from p2p_universalis.words.table import explain
 
 
-class SeatForm(Form[None]):
+class SeatForm(FormDialog[None]):
     def name_field(self, typed: str = "") -> Field:
         name = typed or app_of(self).settings.name
         return Field("name", name, _("as the others will see it"), required=True)
@@ -69,7 +69,7 @@ class _NewGame(SeatForm):
         coins = str(rules.Setup("").coins)
         yield row(_("Coins each"), Field("coins", coins, required=True))
         presets = [(preset_name(preset), preset) for preset in rules.Preset]
-        self._preset = Choice("preset", presets)
+        self._preset = ChoiceField("preset", presets)
         yield row(_("Rules to play by"), self._preset)
 
     def setup(self, pitch: str = "") -> rules.Setup:

@@ -19,7 +19,7 @@ from p2p_universalis.tui.dialogs.network_check import NetworkCheck
 from p2p_universalis.tui.lobby.cards import card
 from p2p_universalis.tui.lobby.forms import JoinForm
 from p2p_universalis.tui.navigation import app_of
-from p2p_universalis.tui.widgets.dialog import Dialog, Notice, button
+from p2p_universalis.tui.widgets.dialog import Dialog, NoticeDialog, button
 from p2p_universalis.tui.widgets.fields import Field, Listing
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
@@ -169,4 +169,4 @@ class Saved(Vertical):
             app_of(self).open_seat(self.seats[event.option_index])
         else:
             failure = self._unreadable[event.option_index - len(self.seats)]
-            self.app.push_screen(Notice(_("The table did not open"), explain(failure)))
+            self.app.push_screen(NoticeDialog(_("The table did not open"), explain(failure)))

@@ -7,7 +7,7 @@ from p2p_universalis.storage.failures import Failure, NoSavedGame, TooNew
 from p2p_universalis.table.failures import Denied, NotAllowed
 from p2p_universalis.tui.lobby.forms import JoinForm
 from p2p_universalis.tui.navigation import Navigator, Opening
-from p2p_universalis.tui.widgets.dialog import Confirm, Notice
+from p2p_universalis.tui.widgets.dialog import Confirm, NoticeDialog
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
@@ -26,6 +26,6 @@ def offer_retry(
     if isinstance(failure, NetworkFailure | Denied):
         app.push_screen(JoinForm(None, typed=typed, failure=failure))
     elif isinstance(failure, NoSavedGame | NotAllowed | TooNew):
-        app.push_screen(Notice(title, explain(failure)))
+        app.push_screen(NoticeDialog(title, explain(failure)))
     else:
         app.push_screen(Confirm(title, explain(failure), _("Try again"), _("Close")), answered)

@@ -16,7 +16,7 @@ from p2p_universalis.tui.dialogs.network_check import NetworkCheck
 from p2p_universalis.tui.lobby.forms import HostForm, JoinForm, LaptopForm
 from p2p_universalis.tui.lobby.lists import Nearby, Saved
 from p2p_universalis.tui.navigation import app_of
-from p2p_universalis.tui.widgets.dialog import Notice
+from p2p_universalis.tui.widgets.dialog import NoticeDialog
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.tui.widgets.textual_private import Footer
 from p2p_universalis.words.i18n import N_, _
@@ -143,7 +143,7 @@ class LobbyScreen(Screen[None]):
             "Use the mouse, or the arrows, Tab and Enter. The digits choose from the menu, / "
             "searches the tables nearby, and Esc closes any window."
         )
-        self.app.push_screen(Notice(_("Help"), text))
+        self.app.push_screen(NoticeDialog(_("Help"), text))
 
 
 def _option(index: int) -> Option:

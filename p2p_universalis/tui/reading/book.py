@@ -11,9 +11,8 @@ from textual.widgets import Input, Tab, Tabs
 
 from p2p_universalis.present.book.sections import sections
 from p2p_universalis.present.book.story_index import story_index
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import fold
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.widgets.panes import Page, RowList
 from p2p_universalis.tui.widgets.text import plain
@@ -45,9 +44,9 @@ class BookScreen(ReadingScreen[int]):
         Binding("right", "step(1)", show=False),
     ]
 
-    def __init__(self, session: Session, view: SeatView | None = None) -> None:
-        title = _("The book of “{title}”").format(title=session.table.state.setup.title)
-        super().__init__(session, view, title)
+    def __init__(self, viewer: Viewer) -> None:
+        title = _("The book of “{title}”").format(title=viewer.state.setup.title)
+        super().__init__(viewer, title)
         self._sections = sections(self.view)
         self._section = self._sections[0]
         self._keys: list[int] = []
@@ -135,7 +134,7 @@ class BookScreen(ReadingScreen[int]):
         else:
             self._rows.action_leap(by)
 
-    @on(RowList.Opened)
+    @on(RowList.DoubleClicked)
     def action_read(self) -> None:
         self._widen_page(True)
 

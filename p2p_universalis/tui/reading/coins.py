@@ -10,8 +10,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Static, Tab, Tabs
 
 from p2p_universalis.present.coins import Account
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.widgets.panes import Page, RowList, row_line
 from p2p_universalis.tui.widgets.text import plain
@@ -37,8 +36,8 @@ class CoinsScreen(ReadingScreen[None]):
         Binding("left", "turn(-1)", show=False, priority=True),
     ]
 
-    def __init__(self, session: Session, view: SeatView | None = None) -> None:
-        super().__init__(session, view, _("Where the coins came from and went"))
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer, _("Where the coins came from and went"))
         state, me = self.view.state, self.view.seat
         self._account = Account(self.view, state.order[0] if me is None else me)
         self._players = {seat: self._tab(seat) for seat in state.seating}

@@ -10,8 +10,7 @@ from textual.widgets import Static
 
 from p2p_universalis.present import cut_scenes
 from p2p_universalis.present.book import captions
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.values import Passage
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.widgets.panes import Page, RowList
@@ -26,8 +25,8 @@ class CutScenesScreen(ReadingScreen[str]):
     AUTO_FOCUS = "RowList"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "again", N_("Tell it again"))]
 
-    def __init__(self, session: Session, view: SeatView | None = None) -> None:
-        super().__init__(session, view, captions.heading("cut"))
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer, captions.heading("cut"))
         self._cuts: list[list[Passage]] | None = None
         self._lost: list[cut_scenes.CutMove] = []
         self._rows = RowList(lambda number: cut_scenes.row(self.view, self._lost[number]))
@@ -64,7 +63,7 @@ class CutScenesScreen(ReadingScreen[str]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "again" or self._retelling() is not None
 
-    @on(RowList.Opened)
+    @on(RowList.DoubleClicked)
     def action_again(self) -> None:
         if line := self._retelling():
             self.close(line)

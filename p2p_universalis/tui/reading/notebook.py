@@ -8,11 +8,10 @@ from textual.widgets import Static, TextArea
 from textual.widgets.text_area import Edit, EditResult, Location, Selection
 
 from p2p_universalis.present.notebook import who_writes
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.replica.edits import Splice, apply, carry, diff
 from p2p_universalis.replica.limits import NOTE_CHARACTERS
 from p2p_universalis.replica.notebook import NotebookFull
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _, pgettext
@@ -57,8 +56,8 @@ class NotebookScreen(ReadingScreen[None]):
     """
     AUTO_FOCUS = "TextArea"
 
-    def __init__(self, session: Session, view: SeatView | None = None) -> None:
-        super().__init__(session, view, pgettext("notebook", "The shared notebook"))
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer, pgettext("notebook", "The shared notebook"))
         self._notebook = self.table.notebook
         self._editor = self._notebook.editor()
         self._area = _NoteArea(_masked(self._editor.text), classes="pane")
@@ -71,7 +70,7 @@ class NotebookScreen(ReadingScreen[None]):
 
     def follow(self, moved: bool) -> None:
         self._area.read_only = self.view.seat is None
-        hint = plain(who_writes(self.view, one_laptop=self.session.info.local))
+        hint = plain(who_writes(self.viewer))
         if hint != self._hint.content:
             self._hint.update(hint)
         self._exchange()

@@ -11,8 +11,6 @@ from textual.widgets import Digits, Static
 from p2p_universalis import rules
 from p2p_universalis.present import players, projector, recap
 from p2p_universalis.present.viewer import Viewer
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.reading.book import BookScreen
 from p2p_universalis.tui.reading.coins import CoinsScreen
@@ -54,8 +52,8 @@ class ProjectorScreen(ReadingScreen[None]):
         Binding("n", "notebook", N_("Notebook")),
     ]
 
-    def __init__(self, session: Session, view: SeatView | None = None) -> None:
-        super().__init__(session, view, "")
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer, "")
         self._number, self._titles = Digits(id="number"), Static(id="titles")
         self._stage = Page()
         self._purses = [Digits() for _seat in range(rules.limits.MAX_PLAYERS)]
@@ -71,7 +69,7 @@ class ProjectorScreen(ReadingScreen[None]):
 
     def follow(self, moved: bool) -> None:
         warning = projector.warning(self.view)
-        self._now.update(plain(warning or recap.whose_turn(self.view, for_a_room=True)))
+        self._now.update(plain(warning or recap.whose_turn(self.viewer, for_a_room=True)))
         self._now.set_class(bool(warning), "-warning")
         self._show_purses()
         self.refresh_footer("accept")
@@ -89,7 +87,7 @@ class ProjectorScreen(ReadingScreen[None]):
         self._show_purses()
 
     def _show_purses(self) -> None:
-        purses = players.roster(Viewer(self.session, self.view)).players
+        purses = players.roster(self.viewer).players
         fit = len(purses) * _PURSE_WIDTH <= self.size.width and self.size.height >= 20
         large = fit and any(purse.coins is not None for purse in purses)
         for place, digits in enumerate(self._purses):
@@ -105,25 +103,25 @@ class ProjectorScreen(ReadingScreen[None]):
         self._crowd.update(joined(*crowd, by=" · "))
 
     def action_back(self) -> None:
-        if self.session.info.spectator:
+        if self.viewer.session.info.spectator:
             app_of(self).leave_table()
         else:
             self.close(None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "accept":
-            return self.session.info.spectator and self.table.rewind is not None
+            return self.viewer.session.info.spectator and self.table.rewind is not None
         # A player has these at the table, where their answers can be acted on.
-        return self.session.info.spectator or action not in ("book", "coins", "notebook")
+        return self.viewer.session.info.spectator or action not in ("book", "coins", "notebook")
 
     def action_accept(self) -> None:
         self.table.accept_rewind()
 
     def action_book(self) -> None:
-        self.app.push_screen(BookScreen(self.session, self.view))
+        self.app.push_screen(BookScreen(self.viewer))
 
     def action_coins(self) -> None:
-        self.app.push_screen(CoinsScreen(self.session, self.view))
+        self.app.push_screen(CoinsScreen(self.viewer))
 
     def action_notebook(self) -> None:
-        self.app.push_screen(NotebookScreen(self.session, self.view))
+        self.app.push_screen(NotebookScreen(self.viewer))

@@ -7,8 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from p2p_universalis.present import recap
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.widgets.panes import Page
 from p2p_universalis.tui.widgets.text import plain, styled
@@ -25,16 +24,16 @@ class RecapScreen(ReadingScreen[None]):
     AUTO_FOCUS = "Page"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "back", N_("To the table"))]
 
-    def __init__(self, session: Session, view: SeatView | None = None) -> None:
-        title = _("Previously in “{title}”").format(title=session.table.state.setup.title)
-        super().__init__(session, view, title)
+    def __init__(self, viewer: Viewer) -> None:
+        title = _("Previously in “{title}”").format(title=viewer.state.setup.title)
+        super().__init__(viewer, title)
         self._page, self._stage, self._now = Page(), Static(id="stage"), Static(id="now")
 
     def body(self) -> ComposeResult:
         yield from (self._page, self._stage, self._now)
 
     def follow(self, moved: bool) -> None:
-        self._now.update(plain(recap.whose_turn(self.view)))
+        self._now.update(plain(recap.whose_turn(self.viewer)))
         if moved:
             self._page.show(recap.recap(self.view), same=True)
             self._stage.update(styled(stage := recap.on_stage(self.view)))

@@ -9,8 +9,7 @@ from textual.containers import HorizontalGroup
 from textual.screen import Screen
 from textual.widgets import Static
 
-from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.session import Session
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.tui.widgets.textual_private import Footer
 from p2p_universalis.words.i18n import N_, _
@@ -36,9 +35,9 @@ class ReadingScreen(Screen[T | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", N_("Back"))]
 
-    def __init__(self, session: Session, view: SeatView | None, title: str) -> None:
+    def __init__(self, viewer: Viewer, title: str) -> None:
         super().__init__()
-        self.session, self.table, self.view = session, session.table, view or session.view
+        self.viewer, self.table, self.view = viewer, viewer.table, viewer.view
         self._heading = Static(plain(title), id="title")
         self._awaited = Static(plain(_("The table waits for you")), id="awaited")
         self._change_noted = False

@@ -9,6 +9,7 @@ from p2p_universalis.present.intents import Begin, Destination, Intent, Open
 from p2p_universalis.present.parts import Control, ControlRow, Meter, Paragraph, Part
 from p2p_universalis.present.text import unstyled
 from p2p_universalis.rules import OfferKind
+from p2p_universalis.tui.widgets.panes import row_of
 from p2p_universalis.tui.widgets.sheet import Button, Buttons, Row
 from p2p_universalis.tui.widgets.text import MUTED, PRICE, joined, plain, styled
 from p2p_universalis.words.lines import Role
@@ -52,7 +53,7 @@ def rows(parts: Iterable[Part], act: Act) -> Rows:
     for part in parts:
         match part:
             case Paragraph():
-                drawn.append(row(part))
+                drawn.append(row_of(part))
             case ControlRow():
                 lead = styled(part.lead).pad_left(2 * part.level)
                 drawn.append(Buttons(buttons(part.controls, act), lead=lead))
@@ -61,12 +62,6 @@ def rows(parts: Iterable[Part], act: Act) -> Rows:
                 rest = plain("░" * (_METER_WIDTH - full), MUTED)
                 drawn.append(Row(plain("█" * full, "$text-primary") + rest))
     return drawn
-
-
-def row(paragraph: Paragraph) -> Row:
-    text, indent = styled(paragraph.text), 2 * paragraph.level
-    aside, hanging = styled(paragraph.aside), indent + 2 * paragraph.item
-    return Row(text.pad_left(indent), hanging, aside, most=paragraph.lines)
 
 
 def centred(paragraphs: Iterable[Paragraph]) -> Iterator[Row]:

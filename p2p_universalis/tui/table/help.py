@@ -2,7 +2,7 @@
 
 from p2p_universalis.present import offers, status
 from p2p_universalis.present.viewer import Viewer
-from p2p_universalis.tui.table.drawing import row
+from p2p_universalis.tui.widgets.panes import row_of
 from p2p_universalis.tui.widgets.sheet import Row
 from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
 from p2p_universalis.tui.widgets.text import HEADING, PAID, PRICE, plain
@@ -11,7 +11,7 @@ from p2p_universalis.words.i18n import _
 
 def help_dialog(viewer: Viewer) -> SheetDialog:
     phase = status.about_the_phase(viewer)
-    rows = [*map(row, phase.paragraphs)]
+    rows = [*map(row_of, phase.paragraphs)]
     keys = [
         ("Enter", _("Send what you wrote")),
         ("Ctrl+J", _("Begin a new line")),
@@ -39,5 +39,5 @@ def help_dialog(viewer: Viewer) -> SheetDialog:
     ]
     rows += [Row(), Row(plain(_("The marks"), HEADING))]
     rows += [Row(mark.truncate(13, pad=True) + plain(text), 13) for mark, text in marks]
-    rows += map(row, offers.explained(viewer))
+    rows += map(row_of, offers.explained(viewer))
     return SheetDialog(f"{phase.title} · " + _("↓ scrolls, Esc closes"), rows)

@@ -17,13 +17,13 @@ from p2p_universalis.present.intents import Open, Submit
 from p2p_universalis.present.parts import Blank, Control, Questionnaire
 from p2p_universalis.present.text import unstyled
 from p2p_universalis.tui.table.drawing import face
-from p2p_universalis.tui.widgets.chooser import Chooser, Option
+from p2p_universalis.tui.widgets.chooser import Chooser, ChooserEntry
 from p2p_universalis.tui.widgets.fields import Field
-from p2p_universalis.tui.widgets.form import Form
+from p2p_universalis.tui.widgets.form import FormDialog
 from p2p_universalis.tui.widgets.text import PRICE, plain, styled
 
 
-class MoveForm(Form[bool]):
+class MoveForm(FormDialog[bool]):
     """`show` gets whatever the form leads to."""
 
     DEFAULT_CSS = """
@@ -80,7 +80,7 @@ class MoveForm(Form[bool]):
         blank = next(each for each in self.asked.blanks if each.name == event.button.name)
         held = self._picked[blank.name]
 
-        def picked(option: Option[Any] | None) -> None:
+        def picked(option: ChooserEntry[Any] | None) -> None:
             if option is None:
                 return
             value = option.value
@@ -94,9 +94,9 @@ class MoveForm(Form[bool]):
         options = []
         for each in self._flow.alternatives(self.asked.id, blank.name):
             mark = ("☑ " if each.value in held else "☐ ") if blank.many else ""
-            options.append(Option(mark + styled(each.label), each.value, each.note))
+            options.append(ChooserEntry(mark + styled(each.label), each.value, each.note))
         if blank.example and not blank.many:
-            options.insert(0, Option(plain(blank.example), None))
+            options.insert(0, ChooserEntry(plain(blank.example), None))
         self.app.push_screen(Chooser(blank.label, options), picked)
 
     def submit(self) -> None:

@@ -18,12 +18,13 @@ from p2p_universalis.tui.table import drawing
 from p2p_universalis.tui.table.composer import Composer
 from p2p_universalis.tui.table.help import help_dialog
 from p2p_universalis.tui.table.move_form import MoveForm
-from p2p_universalis.tui.widgets.chooser import Chooser, Option
+from p2p_universalis.tui.widgets.chooser import Chooser, ChooserEntry
+from p2p_universalis.tui.widgets.panes import row_of
 from p2p_universalis.tui.widgets.sheet import Row
 from p2p_universalis.tui.widgets.sheet_dialog import SheetDialog
 from p2p_universalis.tui.widgets.text import plain, styled
 
-Entry = Option[Callable[[], object]]
+Entry = ChooserEntry[Callable[[], object]]
 
 
 class Responder:
@@ -59,7 +60,7 @@ class Responder:
                 case Questionnaire():
                     self._screen.app.push_screen(MoveForm(reaction, self._dispatcher, self.show))
                 case Article(title, paragraphs, controls, tail):
-                    rows = [*map(drawing.row, paragraphs)]
+                    rows = [*map(row_of, paragraphs)]
                     buttons = drawing.buttons(controls, self.act)
                     self._push(SheetDialog(title, rows, buttons, tail=tail))
                 case Insertion(text, None):
@@ -115,11 +116,13 @@ class Responder:
 
     def _entry(self, control: Control) -> Entry:
         note = control.price or drawing.key_of(control.intent)
-        return Option(styled(control.label), partial(self.act, control.intent), note, control.help)
+        return ChooserEntry(
+            styled(control.label), partial(self.act, control.intent), note, control.help
+        )
 
     def _preferences(self) -> Iterable[Entry]:
         for command in self._screen.app.get_system_commands(self._screen):
-            yield Option(plain(command.title), command.callback, help=command.help)
+            yield ChooserEntry(plain(command.title), command.callback, help=command.help)
 
     def _push(self, dialog: SheetDialog) -> None:
         self._screen.app.push_screen(dialog, _run)

@@ -167,7 +167,7 @@ class TableScreen(Screen[None]):
     def on_sheet_picked(self) -> None:
         self.action_write()
 
-    def on_story_view_picked(self, event: StoryView.Picked) -> None:
+    def on_story_view_passage_clicked(self, event: StoryView.PassageClicked) -> None:
         if challenge := story.challenge(self.viewer, event.number):
             self.act(challenge)
 

@@ -23,14 +23,14 @@ _LISTED = 150
 
 
 @dataclass(frozen=True)
-class Option(Generic[T]):
+class ChooserEntry(Generic[T]):
     label: Content
     value: T
     note: str = ""
     help: str = ""
 
 
-class Chooser(Dialog[Option[T]], Generic[T]):
+class Chooser(Dialog[ChooserEntry[T]], Generic[T]):
     DEFAULT_CSS = """
     Chooser {
         align-vertical: top;
@@ -52,15 +52,15 @@ class Chooser(Dialog[Option[T]], Generic[T]):
     def __init__(
         self,
         title: str,
-        options: Sequence[Option[T]],
+        options: Sequence[ChooserEntry[T]],
         about: str = "",
-        made_of: Callable[[str], Iterable[Option[T]]] | None = None,
+        made_of: Callable[[str], Iterable[ChooserEntry[T]]] | None = None,
     ) -> None:
         """`made_of` gives further options, made of the very words typed."""
         super().__init__(title)
         self.options, self._about, self._made_of = options, about, made_of
         self._folded: list[tuple[str, str]] = []
-        self._found: list[Option[T]] = []
+        self._found: list[ChooserEntry[T]] = []
         self._search = Input(placeholder=_("Type to search"), compact=True)
         self._search.cursor_blink = False
         self._list, self._help = Sheet("options", focus=False), Sheet("help", focus=False)
@@ -93,7 +93,7 @@ class Chooser(Dialog[Option[T]], Generic[T]):
         if self._found:
             self.close(self._found[self._list.cursor])
 
-    def _matching(self, wanted: str) -> list[Option[T]]:
+    def _matching(self, wanted: str) -> list[ChooserEntry[T]]:
         """Labels that begin with the search, then those that hold it, then other matches."""
         if not wanted:
             return list(self.options)

@@ -145,7 +145,7 @@ class _Body(VerticalScroll, can_focus=False):
         return not arrow
 
 
-class Notice(Dialog[None]):
+class NoticeDialog(Dialog[None]):
     """Something to read."""
 
     READING = True

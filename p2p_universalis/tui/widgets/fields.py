@@ -59,11 +59,11 @@ class Listing(OptionList):
         return action not in ("scroll_left", "scroll_right")
 
 
-class Choice(Listing, Generic[T]):
+class ChoiceField(Listing, Generic[T]):
     """One of a few: the arrows or a click choose."""
 
     DEFAULT_CSS = """
-    Choice {
+    ChoiceField {
         height: auto;
         &:blur > .option-list--option-highlighted {
             background: transparent; color: $foreground; text-style: none;

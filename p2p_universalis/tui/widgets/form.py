@@ -23,17 +23,17 @@ def row(label: str, field: Widget) -> Widget:
 
 
 class BadField(Exception):
-    """What is wrong with one field. `Form.submit` may raise it."""
+    """What is wrong with one field. `FormDialog.submit` may raise it."""
 
     def __init__(self, id: str, message: str) -> None:
         self.id, self.message = id, message
 
 
-class Form(Dialog[T]):
+class FormDialog(Dialog[T]):
     """Override `submit`, which runs once every required field is filled in."""
 
     DEFAULT_CSS = """
-    Form {
+    FormDialog {
         .row { margin-top: 1; }
         .row:first-child { margin-top: 0; }
         .row > * { width: 1fr; }

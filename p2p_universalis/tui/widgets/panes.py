@@ -16,6 +16,12 @@ from p2p_universalis.tui.widgets.text import MUTED, plain, styled
 _AHEAD = 200  # lines of a page that are made ready beyond the view
 
 
+def row_of(paragraph: Paragraph) -> Row:
+    text, indent = styled(paragraph.text), 2 * paragraph.level
+    aside, hanging = styled(paragraph.aside), indent + 2 * paragraph.item
+    return Row(text.pad_left(indent), hanging, aside, most=paragraph.lines)
+
+
 def row_line(row: Paragraph, width: int) -> Content:
     """On a single line, with the aside at its far end."""
     return Row(styled(row.text), right=styled(row.aside), most=1).lines(width)[0]
@@ -38,8 +44,8 @@ class RowList(Canvas):
     class Moved(Message):
         """The player has moved the cursor."""
 
-    class Opened(Message):
-        """A double click."""
+    class DoubleClicked(Message):
+        """On the row under the cursor."""
 
     def __init__(self, row: Callable[[int], Paragraph], *, focus: bool = True) -> None:
         """`row(number)` is asked for each row as it comes into view."""
@@ -91,7 +97,7 @@ class RowList(Canvas):
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
         if event.chain == 2 and at and self.first_line + at.y == self.cursor:
-            self.post_message(self.Opened())
+            self.post_message(self.DoubleClicked())
 
     def _clamped(self, cursor: int) -> int:
         return max(min(cursor, self.count - 1), 0)
@@ -110,13 +116,13 @@ class Page(Canvas):
         self.add_class("pane")
         self.can_focus, self._widest = focus, widest
         self._source: Iterator[Paragraph] = iter(())
-        self._paragraphs: list[Paragraph] = []
+        self._rows: list[Row] = []
         self._drawn: list[Content] = []
         self._width = 0
 
     def show(self, paragraphs: Iterable[Paragraph], *, same: bool = False) -> None:
         """With `same`, this is a newer version of the page, and the reader keeps their place."""
-        self._source, self._paragraphs, self._drawn = iter(paragraphs), [], []
+        self._source, self._rows, self._drawn = iter(paragraphs), [], []
         if not same:
             self._scrolled_to = 0
         self._fill()
@@ -144,16 +150,9 @@ class Page(Canvas):
             return
         if (width := min(self.room, self._widest)) != self._width:
             self._width = width
-            self._drawn = [
-                line for paragraph in self._paragraphs for line in self._wrapped(paragraph)
-            ]
+            self._drawn = [line for row in self._rows for line in row.lines(width)]
         wanted = (self._scrolled_to or 0) + self.size.height + _AHEAD
         while (everything or len(self._drawn) < wanted) and (paragraph := next(self._source, None)):
-            self._paragraphs.append(paragraph)
-            self._drawn += self._wrapped(paragraph)
+            self._rows.append(row := row_of(paragraph))
+            self._drawn += row.lines(width)
         self.refresh()
-
-    def _wrapped(self, paragraph: Paragraph) -> list[Content]:
-        inset = 2 * paragraph.level
-        text, hanging = styled(paragraph.text).pad_left(inset), inset + 2 * paragraph.item
-        return Row(text, hanging, styled(paragraph.aside), most=paragraph.lines).lines(self._width)

@@ -63,10 +63,6 @@ def coins(count: int) -> Content:
     return plain(f"{count}¢", PRICE)
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def joined(*parts: Content | str, by: str = "") -> Content:
     """The parts that are not empty, with a muted separator."""
     return plain(by, MUTED).join(plain(p) if isinstance(p, str) else p for p in parts if p)
