@@ -97,7 +97,7 @@ def status_line(viewer: Viewer) -> str:
 def overview(viewer: Viewer) -> Iterator[str]:
     table, discovery = viewer.table, viewer.session.discovery
     yield status_line(viewer)
-    if table.sealing and (way_on := words.withholding(table.sealing, table.state)):
+    if table.shared_sealing and (way_on := words.withholding(table.shared_sealing, table.state)):
         yield way_on
     if table.rewind:
         yield words.explain(table.rewind)

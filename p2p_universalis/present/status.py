@@ -58,7 +58,7 @@ def wanted(viewer: Viewer) -> bool:
     """Whether the viewer should be called to the screen."""
     table, phase = viewer.table, viewer.state.phase
     # Sealed dice need nothing of the player.
-    automatic = phase is Phase.LOBBY or (phase is Phase.ROLLING and table.sealing)
+    automatic = phase is Phase.LOBBY or (phase is Phase.ROLLING and table.shared_sealing)
     called = bool(table.rewind) or (viewer.view.awaited and not automatic)
     return called and not viewer.session.info.local
 

@@ -22,7 +22,7 @@ from p2p_universalis.table.failures import Denial, Denied, NotAllowed
 from p2p_universalis.table.founding import found, found_here, new_identity
 from p2p_universalis.table.seat_storage import SeatStorage
 from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.values import BranchOffer, News, Notice, Standing, TableRefusal
+from p2p_universalis.table.values import BranchOffer, News, Notice, TableRefusal
 
 if TYPE_CHECKING:  # The network costs 30 ms to import, so it is loaded when first used.
     from p2p_universalis.network.discovery.browser import Browser
@@ -210,10 +210,6 @@ class Session:
         return view
 
     # Around the table. Changes here reach `table.watch` too.
-
-    @property
-    def standing(self) -> Standing:
-        return self.view.standing
 
     @property
     def online(self) -> bool:

@@ -1,7 +1,6 @@
 """The game on one laptop, as all its viewers share it. A `SeatView` adds what is one seat's own."""
 
-from collections.abc import Callable, Collection, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.archive import numbered
@@ -17,13 +16,8 @@ from p2p_universalis.table.values import (
     BranchOffer,
     Notice,
     Passage,
-    Refused,
-    ReturnedMove,
     Sealing,
 )
-
-if TYPE_CHECKING:
-    from p2p_universalis.table.seat_view import SeatView
 
 _TYPING_SECONDS = 0.2
 
@@ -39,8 +33,6 @@ class Table:
         self._sealing: tuple[object, Sealing | None] | None = None
         self.resumed_at = self.length
         """How long the story was when this table was opened."""
-        self._sitting_at: int | None = None
-        self._views: dict[int | None, SeatView] = {}
 
     def watch(self, watcher: Callable[[], None]) -> Callable[[], None]:
         """Call `watcher` soon after anything here changes. Returns a function that stops it."""
@@ -50,64 +42,6 @@ class Table:
     def broken(self) -> bool:
         """Closed, or under repair: there is nothing to show."""
         return self.game_loop.broken
-
-    # For front ends that have no SeatView yet
-
-    @property
-    def me(self) -> int | None:
-        seats = self.seats
-        return self._sitting_at if self._sitting_at in seats else next(iter(seats), None)
-
-    def sit(self, seat: int) -> None:
-        self._sitting_at = seat
-        self.game_loop.report_change()
-
-    def _view(self, seat: int | None = None) -> "SeatView":
-        from p2p_universalis.table.seat_view import SeatView
-
-        seat = self.me if seat is None else seat
-        if seat not in self._views or self._views[seat].seat != seat:
-            seats, own = self.game_loop.shown.sitting.seats, self.game_loop.identities
-            self._views[seat] = SeatView(
-                self, next((i for i in own if seats.get(i.key) == seat), None)
-            )
-        return self._views[seat]
-
-    def offers(self, seat: int | None = None) -> tuple[rules.Offer, ...]:
-        return self._view(seat).offers()
-
-    def quote(self, action: rules.Action, seat: int | None = None) -> rules.Price | Refused:
-        return self._view(seat).quote(action)
-
-    def submit(self, action: rules.Action, seat: int | None = None) -> Refused | None:
-        return self._view(seat).submit(action)
-
-    def say(self, text: str, seat: int | None = None) -> Refused | None:
-        return self._view(seat).say(text)
-
-    def admit_spectator(self, card: bytes, name: str) -> Refused | None:
-        return self._view().admit_spectator(card, name)
-
-    def merge(self, raws: Iterable[bytes]) -> int:
-        return self.exchange.merge(raws)
-
-    @property
-    def returned(self) -> list[ReturnedMove]:
-        return self._view().returned
-
-    def dismiss(self, returned: ReturnedMove) -> None:
-        self._view().dismiss(returned)
-
-    def set_typing(self, typing: bool) -> None:
-        self._view().set_typing(typing)
-
-    @property
-    def draft(self) -> str:
-        return self._view().draft
-
-    @draft.setter
-    def draft(self, text: str) -> None:
-        self._view().draft = text
 
     # The game as it stands
 
@@ -121,10 +55,6 @@ class Table:
             with self.game_loop.guard():
                 self._state = version, ballots.with_ballots(stored.ledger, shown.tip, shown.state)
         return self._state[1]
-
-    @property
-    def sealing(self) -> Sealing | None:
-        return self._view().sealing
 
     @property
     def shared_sealing(self) -> Sealing | None:

@@ -12,7 +12,7 @@ from p2p_universalis.table.session import Session
 async def test_verify_counts_its_way_and_wraps_at_words_on_a_terminal_alone(capsys, monkeypatch):
     session = await Session.one_laptop(["Ann", "Ben"], rules.Setup("The mill"))
     for number in range(12):
-        assert session.table.say(f"Remark {number}") is None
+        assert session.view.say(f"Remark {number}") is None
     await session.close()
     # A long game in miniature.
     monkeypatch.setattr(audit, "_BATCH", 4)

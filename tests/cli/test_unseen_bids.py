@@ -17,7 +17,7 @@ termios = pytest.importorskip("termios", reason="needs a POSIX terminal")
 async def bidding():
     session = await Session.one_laptop(["Ann", "Ben"], rules.Setup("One Laptop"))
     for seat in 0, 1:
-        assert session.table.submit(rules.Pass(), seat) is None
+        assert session.view_of(seat).submit(rules.Pass()) is None
     await session.close()
 
 

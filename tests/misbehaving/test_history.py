@@ -99,7 +99,7 @@ async def test_the_founder_regrowing_history_with_puppets(party):
     cheat.push(ben.table, *puppets.log)
     await until(lambda: holds(ben.table, *puppets.log) and holds(cy.table, *puppets.log))
     # The puppets have bid for this very scene, from the same seat numbers.
-    assert (ben.table.sealing.sealed, ben.table.talk(), ben.table.rewind) == ((), [], None)
+    assert (ben.table.shared_sealing.sealed, ben.table.talk(), ben.table.rewind) == ((), [], None)
     for session, amount in (ann, 0), (ben, 7), (cy, 2):
         assert session.view.submit(rules.Bid(amount)) is None
     await until(lambda: cy.table.state.phase == "framing")

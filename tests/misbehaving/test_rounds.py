@@ -34,7 +34,7 @@ async def revealed(honest, cheat):
 
 async def goes_on_without_cy(honest):
     """The screen names Cy, the table excuses Cy, and the honest bids alone count."""
-    await until(lambda: all(s.table.sealing.withholding == (CY,) for s in honest))
+    await until(lambda: all(s.table.shared_sealing.withholding == (CY,) for s in honest))
     await carry(honest, rules.Excuse((CY,)))
     await until(lambda: all(s.table.state.phase == "framing" for s in honest))
     result = events(honest[1].table, ev.BidsRevealed)[-1]
@@ -47,10 +47,10 @@ async def goes_on_without_cy(honest):
 async def test_two_commits(auction):
     honest, cheat = auction
     cheat.shirk().push(honest[0].table, cheat.forge(rules.Bid(1)), cheat.forge(rules.Bid(9)))
-    await until(lambda: all(s.table.sealing.doubled == (CY,) for s in honest))
+    await until(lambda: all(s.table.shared_sealing.doubled == (CY,) for s in honest))
     bid(honest)
     await agree(honest)
-    assert honest[0].table.sealing.revealed == ()
+    assert honest[0].table.shared_sealing.revealed == ()
     await goes_on_without_cy(honest)
 
 
@@ -71,7 +71,7 @@ async def test_copying_anothers_commit(auction):
 async def test_a_reveal_that_comes_early_or_does_not_match(auction):
     honest, cheat = auction
     assert cheat.shirk().view.submit(rules.Bid(1)) is None
-    await until(lambda: honest[0].table.sealing.sealed == (CY,))
+    await until(lambda: honest[0].table.shared_sealing.sealed == (CY,))
     salt = sealing.salt(cheat.identity, cheat.box.key)
     assert (await refuses(honest[0], cheat, cheat.reveal(1, salt))).flaw is Flaw.EARLY_REVEAL
     bid(honest)
@@ -119,9 +119,9 @@ async def test_withholding_dice_as_the_last_lead(party):
         await play(everyone, everyone[state.turn], action)
     for session in everyone:
         session.view.submit(rules.Vote(True))
-    await until(lambda: cheat.withheld and ben.table.sealing and ben.table.sealing.withholding)
-    await until(lambda: ben.table.sealing.withholding == (0,))
-    assert ben.table.sealing.leads == (1, 0)
+    await until(lambda: cheat.withheld and ben.table.shared_sealing and ben.table.shared_sealing.withholding)
+    await until(lambda: ben.table.shared_sealing.withholding == (0,))
+    assert ben.table.shared_sealing.leads == (1, 0)
     await carry([ben, cy], rules.Excuse((0,)))
     await until(lambda: ben.table.state.phase == "outcome")
     (outcome,) = events(ben.table, ev.OutcomeBegan)
@@ -145,7 +145,7 @@ async def test_reopening_an_auction_after_a_reveal(party):
     await play(everyone, ann, rules.Concede())
     assert ann.table.state.phase == "scene"
     await play(everyone, ann, rules.EndScene())
-    assert ann.table.sealing.sealed == (0, 1, 2)
+    assert ann.table.shared_sealing.sealed == (0, 1, 2)
     cheat.push(ann.table, cheat.forge(rules.Bid(6)))
-    await until(lambda: all(s.table.sealing.doubled == (CY,) for s in honest))
+    await until(lambda: all(s.table.shared_sealing.doubled == (CY,) for s in honest))
     await goes_on_without_cy(honest)

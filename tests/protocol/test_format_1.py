@@ -72,7 +72,7 @@ async def test_the_seat_opens_with_all_that_it_held(seat, cache):
     async with resumed(seat) as session:
         check_game(session)
         assert (session.table.notebook.text, session.view.draft) == (NOTES, "At dawn the ranger")
-        assert session.table.sealing.sealed == (1,)
+        assert session.table.shared_sealing.sealed == (1,)
 
 
 def test_the_seat_and_the_bundle_verify(seat):

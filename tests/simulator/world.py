@@ -219,9 +219,9 @@ def _get_past(table, state, seat, rng):
     top = state.rounds[-1].motion if state.rounds else None
     if isinstance(top, rules.Excuse):
         return leading_on(state, seat, rng) or _withdraw_or_excuse(table, state, seat)
-    if state.phase is not Phase.VOTE and table.sealing and table.sealing.withholding:
+    if state.phase is not Phase.VOTE and table.shared_sealing and table.shared_sealing.withholding:
         # Also someone who is here, but whose commit is doubled or was made on another laptop.
-        return rules.Propose(rules.Excuse(table.sealing.withholding[:1]))
+        return rules.Propose(rules.Excuse(table.shared_sealing.withholding[:1]))
     return leading_on(state, seat, rng) or _excuse(table, seat)
 
 

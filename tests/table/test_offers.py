@@ -15,7 +15,7 @@ async def test_no_challenge_is_offered_once_a_bid_is_revealed(party):
     await cy.close()
     assert ben.view.submit(rules.Bid(2)) is None and offered()
     assert ann.view.submit(rules.Bid(3)) is None
-    await until(lambda: ben.table.sealing.revealed)
+    await until(lambda: ben.table.shared_sealing.revealed)
     challenge = rules.Challenge("The scene is not over.")
     assert not offered()
     assert ben.view.quote(challenge) is ben.view.submit(challenge) is TableRefusal.BIDS_REVEALED

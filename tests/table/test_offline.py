@@ -44,11 +44,11 @@ async def test_what_loses_a_race_is_told_again_handed_back_and_kept(party):
 async def test_a_withheld_bid_is_paid_for_on_return(party):
     ann, ben, cy = await party.bidding()
     assert cy.view.submit(rules.Bid(9)) is None
-    await until(lambda: ann.table.sealing.sealed == ben.table.sealing.sealed == (2,))
+    await until(lambda: ann.table.shared_sealing.sealed == ben.table.shared_sealing.sealed == (2,))
     await cy.close()
     await play([ann, ben], ann, rules.Bid(4))
     await play([ann, ben], ben, rules.Bid(2))
-    await until(lambda: ann.table.sealing.withholding == (2,))
+    await until(lambda: ann.table.shared_sealing.withholding == (2,))
     await play([ann, ben], ann, rules.Propose(rules.Excuse((2,))))
     await play([ann, ben], ben, rules.Vote(True))
     await until(lambda: ann.table.state.phase == "framing")
