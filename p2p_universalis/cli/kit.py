@@ -34,14 +34,14 @@ def kit(
     from p2p_universalis.kit.installer import INSTALLER, WHEELS
     from p2p_universalis.kit.manifest import NotAKit
     from p2p_universalis.kit.targets import Target
-    from p2p_universalis.kit.wheels import Why
+    from p2p_universalis.kit.wheels import Shortage
 
     lacking: list[Target] = []
 
     def report(target: Target, lack: "Unavailable | None") -> None:
         if lack is None:
             print(_("{target}: ready").format(target=target), flush=True)
-        elif not (offline and lack.why is Why.OFFLINE):
+        elif not (offline and lack.why is Shortage.OFFLINE):
             lacking.append(target)
             message = _("{target}: LEFT OUT, {reason}")
             print(message.format(target=target, reason=_reason(lack)), flush=True)
@@ -71,13 +71,13 @@ def kit(
 
 
 def _reason(lack: "Unavailable") -> str:
-    from p2p_universalis.kit.wheels import Why
+    from p2p_universalis.kit.wheels import Shortage
 
     return {
-        Why.OFFLINE: _("there is no internet"),
-        Why.NO_WHEEL: _("{detail} is not published for it"),
-        Why.CLASH: _("no matching set of libraries was found ({detail})"),
-        Why.PIP_FAILED: _("the download failed: {detail}"),
+        Shortage.OFFLINE: _("there is no internet"),
+        Shortage.NO_WHEEL: _("{detail} is not published for it"),
+        Shortage.CLASH: _("no matching set of libraries was found ({detail})"),
+        Shortage.PIP_FAILED: _("the download failed: {detail}"),
     }[lack.why].format(detail=lack.detail)
 
 

@@ -21,10 +21,10 @@ from p2p_universalis.commands.questions import (
     Label,
     Next,
     Number,
-    Option,
     Picking,
     Question,
     Step,
+    StepOption,
     Writing,
 )
 from p2p_universalis.commands.vocabulary import COMMANDS
@@ -32,7 +32,7 @@ from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer_help, offer_name, price
 
 __all__ = [
-    "Field", "Form", "Incomplete", "Next", "Number", "Option", "Picking", "Step", "Writing",
+    "Field", "Form", "Incomplete", "Next", "Number", "Picking", "Step", "StepOption", "Writing",
     "backing", "read_faces", "start", "statement_label", "subject", "vote_label",
 ]  # fmt: skip
 
@@ -95,13 +95,13 @@ def _narrow(
     question, answers = questions[0], defaultdict(list)
     for choice in choices:
         answers[question.key(subject(choice.action))].append(choice)
-    options: list[Option[Callable[[], Next]]] = []
+    options: list[StepOption[Callable[[], Next]]] = []
     for group in answers.values():
         said = question.label(asked, subject(group[0].action))
         label = Label(said) if isinstance(said, str) else said
         go_on = partial(_narrow, asked, plan, questions[1:], group)
         note = price(group[0].price) if with_prices else ""
-        options.append(Option(label.text, go_on, note, "", label.detail, label.component))
+        options.append(StepOption(label.text, go_on, note, "", label.detail, label.component))
     if len(options) == 1 and not always_ask:
         return options[0].value()
     return Step(f"{offer_name(asked.offer.kind)} · {_(question.text)}", options)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from p2p_universalis import rules
-from p2p_universalis.commands.questions import Asked, Label, Option, Question, Writing
+from p2p_universalis.commands.questions import Asked, Label, Question, StepOption, Writing
 from p2p_universalis.rules import Component, FactKind, State
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import N_, _, pgettext
@@ -56,11 +56,11 @@ def _summary(state: State, component: Component) -> Label:
     return Label(_heading(state, component), " · ".join([", ".join(notes), *traits]), component.id)
 
 
-def components(state: State, wanted: Callable[[Component], bool]) -> list[Option[int]]:
+def components(state: State, wanted: Callable[[Component], bool]) -> list[StepOption[int]]:
     """The stage first, then the newest first."""
     ids = dict.fromkeys((*state.stage, *sorted(state.components, reverse=True)))
     found = filter(wanted, (state.components[id] for id in ids))
-    return [Option(_heading(state, each), each.id, component=each.id) for each in found]
+    return [StepOption(_heading(state, each), each.id, component=each.id) for each in found]
 
 
 def fact_label(state: State, fact: rules.Fact) -> Label:

@@ -22,7 +22,7 @@ class Label(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Option(Generic[T]):
+class StepOption(Generic[T]):
     label: str
     value: T
     note: str = ""  # its price
@@ -58,7 +58,7 @@ class Picking:
 
     name: str
     label: str
-    options: Callable[[], Sequence[Option[Any]]]
+    options: Callable[[], Sequence[StepOption[Any]]]
     initial: Any = None
     many: bool = False
     nothing: str = ""  # what it shows while it holds None, or no option at all
@@ -102,7 +102,7 @@ class Step:
     """A list to choose from. Call the value of the chosen option for what comes next."""
 
     title: str
-    options: Sequence[Option[Callable[[], "Next"]]]
+    options: Sequence[StepOption[Callable[[], "Next"]]]
 
 
 Next = Step | Form | rules.Action

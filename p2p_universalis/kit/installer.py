@@ -83,7 +83,7 @@ MESSAGES = {
 }
 
 
-class Stop(Exception):
+class InstallFailure(Exception):
     """Its argument is a message for the player."""
 
 
@@ -121,16 +121,20 @@ def fetch(name: str) -> bytes:
         with build_opener(ProxyHandler({})).open(SHARE + name, timeout=10) as response:
             return bytes(response.read())
     except (OSError, HTTPException) as error:
-        raise Stop(text("unreachable", name=name, source=SHARE or beside, error=error)) from error
+        raise InstallFailure(
+            text("unreachable", name=name, source=SHARE or beside, error=error)
+        ) from error
 
 
 def wanted_wheels() -> dict[str, str]:
     """The wheels for this computer, each with its SHA-256."""
     if not KIT:
-        raise Stop(text("no kit"))
+        raise InstallFailure(text("no kit"))
     kit = json.loads(KIT)
     if this_target() not in kit["targets"]:
-        raise Stop(text("no target", target=this_target(), targets=", ".join(kit["targets"])))
+        raise InstallFailure(
+            text("no target", target=this_target(), targets=", ".join(kit["targets"]))
+        )
     return {name: kit["sha256"][name] for name in kit["targets"][this_target()]}
 
 
@@ -151,16 +155,16 @@ def install(wheels: dict[str, str], folder: Path) -> None:
     try:
         import venv
     except ImportError as error:
-        raise Stop(text("no venv")) from error
+        raise InstallFailure(text("no venv")) from error
     if folder.exists() and any(folder.iterdir()) and not (folder / STAMP).exists():
-        raise Stop(text("occupied", folder=folder))
+        raise InstallFailure(text("occupied", folder=folder))
     print(text("installing", folder=folder), file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
         # Everything is fetched and checked before an older installation is touched.
         for name, sha256 in wheels.items():
             data = fetch(f"{WHEELS}/{name}")
             if hashlib.sha256(data).hexdigest() != sha256:
-                raise Stop(text("damaged", name=name))
+                raise InstallFailure(text("damaged", name=name))
             Path(scratch, name).write_bytes(data)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / STAMP).write_text("{}")
@@ -187,12 +191,12 @@ def run_carried_pip(python: Path, wheels: list[Path]) -> None:
         errors="replace",
     )
     if done.returncode:
-        raise Stop(text("failed", error=done.stderr.strip()[-2000:]))
+        raise InstallFailure(text("failed", error=done.stderr.strip()[-2000:]))
 
 
 def bring_up_to_date(folder: Path) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
-        raise Stop(text("old python", version=platform.python_version()))
+        raise InstallFailure(text("old python", version=platform.python_version()))
     wheels = wanted_wheels()
     if wheels != installed_wheels(folder):
         install(wheels, folder)
@@ -218,7 +222,7 @@ def main() -> None:
     folder = Path(options.into).expanduser().absolute()
     try:
         bring_up_to_date(folder)
-    except Stop as stop:
+    except InstallFailure as stop:
         if options.no_start or not installed_wheels(folder):
             sys.exit(str(stop))
         print(stop, text("as before"), sep="\n", file=sys.stderr)

@@ -23,7 +23,7 @@ from p2p_universalis.kit.targets import Target
 _OFFLINE_SIGNS = ("connection broken", "NewConnectionError", "timed out", "ProxyError")
 
 
-class Why(Enum):
+class Shortage(Enum):
     OFFLINE = auto()
     NO_WHEEL = auto()
     CLASH = auto()
@@ -34,7 +34,7 @@ class Why(Enum):
 class Unavailable(Exception):
     """Why a target cannot be served; `detail` is a requirement, or pip's last words."""
 
-    why: Why
+    why: Shortage
     detail: str = ""
 
 
@@ -98,7 +98,7 @@ class Wheelhouse:
                 name = canonicalize_name(need.name)
                 wheel = chosen[name] = chosen.get(name) or self._obtain(need, target)
                 if not wheel.meets(need):
-                    raise Unavailable(Why.CLASH, f"{need.name}{need.specifier}")
+                    raise Unavailable(Shortage.CLASH, f"{need.name}{need.specifier}")
                 level |= {more for more in wheel.requires if target.needs(more, need.extras)}
             level -= seen
         return [wheel.path for wheel in chosen.values()]
@@ -113,7 +113,7 @@ class Wheelhouse:
                 return wheel
             if target == Target.here() and (wheel := self._repack(need)):
                 return wheel
-        raise failure or Unavailable(Why.NO_WHEEL, f"{need.name}{need.specifier}")
+        raise failure or Unavailable(Shortage.NO_WHEEL, f"{need.name}{need.specifier}")
 
     def _find(self, need: Requirement, target: Target) -> Wheel | None:
         fitting = (wheel for wheel in self._wheels if wheel.meets(need) and wheel.suits(target))
@@ -130,7 +130,7 @@ class Wheelhouse:
         if not needs:
             return None
         if not self._online:
-            return Unavailable(Why.OFFLINE)
+            return Unavailable(Shortage.OFFLINE)
         command = [
             sys.executable,
             "-P",
@@ -157,10 +157,10 @@ class Wheelhouse:
                 return None
         if any(sign in done.stderr for sign in _OFFLINE_SIGNS):
             self._online = False
-            return Unavailable(Why.OFFLINE)
+            return Unavailable(Shortage.OFFLINE)
         if "No matching distribution" in done.stderr:
-            return Unavailable(Why.NO_WHEEL, ", ".join(map(str, needs)))
-        return Unavailable(Why.PIP_FAILED, done.stderr.strip().rpartition("\n")[2])
+            return Unavailable(Shortage.NO_WHEEL, ", ".join(map(str, needs)))
+        return Unavailable(Shortage.PIP_FAILED, done.stderr.strip().rpartition("\n")[2])
 
 
 def _pinned(need: Requirement) -> Requirement:

@@ -11,7 +11,7 @@ from p2p_universalis.commands.questions import whole_number
 from p2p_universalis.commands.reader import tidy
 from p2p_universalis.present import components
 from p2p_universalis.present.answers import Answer, refusal, refused
-from p2p_universalis.present.intents import Recover, Remark
+from p2p_universalis.present.intents import Recover, TableTalk
 from p2p_universalis.present.offers import offer_button
 from p2p_universalis.present.parts import Control
 from p2p_universalis.present.text import text
@@ -148,7 +148,7 @@ def forecast(viewer: Viewer, line: str, purpose: Purpose) -> Forecast:
         if K.INTERRUPT in viewer.offers:
             ways.append(offer_button(viewer.offers[K.INTERRUPT]))
         if isinstance(meant, _PROSE):
-            ways.append(Control(text(_("Say it as table talk")), Remark(line)))
+            ways.append(Control(text(_("Say it as table talk")), TableTalk(line)))
     return Forecast(complaint=refused(cost, viewer.state, viewer.seat).text, ways=ways)
 
 

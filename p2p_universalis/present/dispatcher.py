@@ -13,12 +13,12 @@ from p2p_universalis.present.intents import (
     Pick,
     Play,
     Recover,
-    Remark,
     Serve,
     Sit,
     Speak,
     Stay,
     Submit,
+    TableTalk,
 )
 from p2p_universalis.present.parts import Insertion, Menu, Questionnaire
 from p2p_universalis.present.program_commands import ProgramCommands, ServeFiles
@@ -61,7 +61,7 @@ class Dispatcher:
             match intent:
                 case Play():
                     return viewer.play(intent.action)
-                case Remark():
+                case TableTalk():
                     return viewer.say(intent.text)
                 case Begin():
                     return self.flow.begin(intent)
@@ -129,7 +129,7 @@ class Dispatcher:
             name, language = answers.get("name", ""), answers.get("language") or ""
             return Serve(LocalName.FRIEND, f"{name}: {language}")
 
-        languages = [forms.Option(name, code) for code, name in LANGUAGES.items()]
+        languages = [forms.StepOption(name, code) for code, name in LANGUAGES.items()]
         fields: list[forms.Field] = [
             forms.Writing("name", _("Their name")),
             forms.Picking("language", _("Their language"), lambda: languages, nothing=_("as mine")),

@@ -96,7 +96,7 @@ class MoveFlow:
         if not isinstance(next, forms.Step):
             return finish(next)
 
-        def go(option: forms.Option[Callable[[], forms.Next]]) -> Reaction:
+        def go(option: forms.StepOption[Callable[[], forms.Next]]) -> Reaction:
             return self._go_on(option.value(), finish)
 
         ways = [Way(_label(each), partial(go, each), each.note, each.help) for each in next.options]
@@ -247,7 +247,7 @@ def _with_tuples(answers: Answers) -> Answers:
     return {name: tuple(each) if isinstance(each, list) else each for name, each in answers.items()}
 
 
-def _label(option: forms.Option[Any]) -> Text:
+def _label(option: forms.StepOption[Any]) -> Text:
     label = text(option.label) if option.component is None else strong(option.label)
     return listing(label, muted(option.detail))
 

@@ -19,7 +19,7 @@ class Play(_Intent, frozen=True):
     action: "rules.Action"
 
 
-class Remark(_Intent, frozen=True):
+class TableTalk(_Intent, frozen=True):
     """Say this as table talk."""
 
     text: str
@@ -117,4 +117,4 @@ class Open(_Intent, frozen=True):
     draft: str = ""
 
 
-Intent = Play | Remark | Begin | Pick | Submit | Serve | Sit | Speak | Recover | Stay | Open
+Intent = Play | TableTalk | Begin | Pick | Submit | Serve | Sit | Speak | Recover | Stay | Open

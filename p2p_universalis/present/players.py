@@ -31,14 +31,14 @@ class RosterEntry(Struct, frozen=True):
     notes: list[Text]  # how they differ from another player who is simply connected
 
 
-class Roster(Struct, frozen=True):
+class PlayerList(Struct, frozen=True):
     title: str
     players: list[RosterEntry]
     others: list[Text]  # who waits for a seat, and who watches
 
 
 @for_viewer
-def roster(viewer: Viewer) -> Roster:
+def roster(viewer: Viewer) -> PlayerList:
     table, state = viewer.table, viewer.state
     awaited, online, entries = table.awaited, table.online, []
     # Until the game arrives, a newcomer knows only its founder, and not who is present.
@@ -64,7 +64,7 @@ def roster(viewer: Viewer) -> Roster:
         others.append(text(_("Waiting for a seat: {names}").format(names=asking), Role.WARNING))
     if watching := ", ".join(table.spectators):
         others.append(muted(_("Watching: {names}").format(names=watching)))
-    return Roster(pgettext("pane", "Players"), entries, others)
+    return PlayerList(pgettext("pane", "Players"), entries, others)
 
 
 def _notes(viewer: Viewer) -> dict[int, list[Text]]:

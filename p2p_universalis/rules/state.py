@@ -92,7 +92,7 @@ class Round(Record, Generic[M], frozen=True):
     ballots: tuple[tuple[int, Ballot], ...] = ()  # (seat, ballot). Never show a bid
 
 
-class Story(Struct, frozen=True):
+class StoryFields(Struct, frozen=True):
     """The fields of `State` that statements change. Taking a statement back restores them all."""
 
     rules: HouseRules  # in force now
@@ -105,7 +105,7 @@ class Story(Struct, frozen=True):
 class Before(Record, frozen=True):
     """What a statement overwrote: enough to take it back."""
 
-    story: Story
+    story: StoryFields
     components: tuple[tuple[int, Component | None], ...]
     facts: tuple[tuple[int, Fact | None], ...]
 
@@ -170,7 +170,7 @@ class Ruling(Record, Generic[A], frozen=True):
     refunds: tuple[Transfer, ...] = ()
 
 
-class Core(Story, Generic[A, M], frozen=True, kw_only=True):
+class Core(StoryFields, Generic[A, M], frozen=True, kw_only=True):
     """The fields of `State` that do not grow with the world. A snapshot holds them all."""
 
     setup: Setup

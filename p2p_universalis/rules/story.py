@@ -15,9 +15,9 @@ from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.limits import MAX_STATEMENTS
 from p2p_universalis.rules.lookup import acting_framer, missing_frame, quotes_rule
 from p2p_universalis.rules.refusals import Refused
-from p2p_universalis.rules.state import NARRATION, Before, Phase, Statement, Story
+from p2p_universalis.rules.state import NARRATION, Before, Phase, Statement, StoryFields
 
-_story_fields = attrgetter(*Story.__struct_fields__)
+_story_fields = attrgetter(*StoryFields.__struct_fields__)
 
 
 def tell(d: Draft, seat: int, action: Telling) -> None:
@@ -47,7 +47,7 @@ def record(d: Draft, seat: int | None, action: Action | Motion) -> None:
         d.pay(seat)
         notice_framed(d)
     overwritten = tuple(d.old_components.items()), tuple(d.old_facts.items())
-    before = Before(Story(*_story_fields(old)), *overwritten)
+    before = Before(StoryFields(*_story_fields(old)), *overwritten)
     paid, challengeable = tuple(d.transfers[paid_from:]), seat is not None and move.challengeable
     made = Statement(d.move, seat, action, text, d.cost, paid, before, challengeable)
     # Nothing may slide out from under an open challenge, or a strike that can be overturned.

@@ -119,7 +119,9 @@ async def test_withholding_dice_as_the_last_lead(party):
         await play(everyone, everyone[state.turn], action)
     for session in everyone:
         session.view.submit(rules.Vote(True))
-    await until(lambda: cheat.withheld and ben.table.shared_sealing and ben.table.shared_sealing.withholding)
+    await until(
+        lambda: cheat.withheld and ben.table.shared_sealing and ben.table.shared_sealing.withholding
+    )
     await until(lambda: ben.table.shared_sealing.withholding == (0,))
     assert ben.table.shared_sealing.leads == (1, 0)
     await carry([ben, cy], rules.Excuse((0,)))

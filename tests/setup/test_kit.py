@@ -9,7 +9,7 @@ from p2p_universalis.cli import main
 from p2p_universalis.kit.installer import INSTALLER
 from p2p_universalis.kit.manifest import Manifest
 from p2p_universalis.kit.targets import Target
-from p2p_universalis.kit.wheels import Unavailable, Wheelhouse, Why
+from p2p_universalis.kit.wheels import Shortage, Unavailable, Wheelhouse
 from tests.setup.helpers import BARE_PYTHON, run
 
 WINDOWS = Target("windows", "x86_64", "3.14")
@@ -55,7 +55,7 @@ def test_downloads_what_is_built_for_the_target(tmp_path, monkeypatch, no_intern
     assert zipfile.is_zipfile(folder / for_windows.name)
     with pytest.raises(Unavailable) as lack:
         house.wheels_for(MAC)
-    assert (lack.value.why, lack.value.detail) == (Why.NO_WHEEL, "fast>=2")
+    assert (lack.value.why, lack.value.detail) == (Shortage.NO_WHEEL, "fast>=2")
 
 
 def test_versions_that_clash_are_not_shipped(tmp_path):
@@ -64,7 +64,7 @@ def test_versions_that_clash_are_not_shipped(tmp_path):
     wheel(tmp_path, "paint", requires=["base<2"])
     with pytest.raises(Unavailable) as lack:
         Wheelhouse(tmp_path, program, online=False).wheels_for(MAC)
-    assert lack.value.why is Why.CLASH
+    assert lack.value.why is Shortage.CLASH
 
 
 def test_without_internet_it_serves_this_computer_and_names_the_rest(

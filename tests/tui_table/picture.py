@@ -68,9 +68,9 @@ COMPLICATION = """
 async def tell(sessions, script):
     for line in filter(None, map(str.strip, script.splitlines())):
         table = sessions[int(line[0])].table
-        before = table.game_loop.stored.seq
+        before = table.exchange.count
         run(sessions[int(line[0])], line)
-        assert table.game_loop.stored.seq > before
+        assert table.exchange.count > before
         await agree(sessions)
 
 

@@ -10,9 +10,9 @@ from p2p_universalis.commands.questions import (
     Field,
     FormPlan,
     Number,
-    Option,
     Picking,
     Question,
+    StepOption,
     Writing,
 )
 from p2p_universalis.commands.references import folded
@@ -93,11 +93,11 @@ def _reason(asked: Asked, action: Action) -> list[Field]:
 
 
 def _stake(asked: Asked, action: rules.Stake) -> list[Field]:
-    def facts() -> list[Option[int]]:
+    def facts() -> list[StepOption[int]]:
         state = asked.state
         found = (each for each in rules.standing_facts(state) if _may_be_cited(state, each))
         labelled = ((labels.fact_label(state, each), each.id) for each in found)
-        return [Option(label.text, id, detail=label.detail) for label, id in labelled]
+        return [StepOption(label.text, id, detail=label.detail) for label, id in labelled]
 
     cite = _("Cite a fact: your side then counts double")
     return [

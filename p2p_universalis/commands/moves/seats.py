@@ -16,9 +16,9 @@ from p2p_universalis.commands.questions import (
     FormPlan,
     Next,
     Number,
-    Option,
     Question,
     Step,
+    StepOption,
 )
 from p2p_universalis.commands.reader import Reader, hexadecimal, number, required, word
 from p2p_universalis.commands.results import Misread, Slip
@@ -126,14 +126,14 @@ _DISCLOSED = Words(
 def _arrangements(asked: Asked) -> Step:
     """Any order can be reached by moving players forward one place at a time."""
     state, order = asked.state, asked.state.order
-    options: list[Option[Callable[[], Next]]] = [
-        Option(_("In alphabetical order"), partial(_alphabetical, state))
+    options: list[StepOption[Callable[[], Next]]] = [
+        StepOption(_("In alphabetical order"), partial(_alphabetical, state))
     ]
     for place in range(1, len(order)):
         swapped = (*order[: place - 1], order[place], order[place - 1], *order[place + 1 :])
         one, other = (state.players[seat].name for seat in swapped[place - 1 : place + 1])
         label = capital(_("Put {one} before {other}").format(one=one, other=other))
-        options.append(Option(label, partial(rules.Arrange, swapped)))
+        options.append(StepOption(label, partial(rules.Arrange, swapped)))
     return Step(offer_name(asked.offer.kind), options)
 
 

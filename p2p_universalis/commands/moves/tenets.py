@@ -15,8 +15,8 @@ from p2p_universalis.commands.questions import (
     FormPlan,
     Next,
     Number,
-    Option,
     Step,
+    StepOption,
     Writing,
 )
 from p2p_universalis.commands.reader import Reader
@@ -54,7 +54,7 @@ def _which_rule(asked: Asked) -> Step:
     now = asked.state.rules
     title = f"{offer_name(asked.offer.kind)} · {price(asked.offer.price)}"
     options = [
-        Option(
+        StepOption(
             capital(rule_name(key)), partial(_which_value, title, key, now), help=_about(key, now)
         )
         for key in asked.state.ruleset.house_rules
@@ -67,12 +67,12 @@ def _about(key: RuleKey, now: rules.HouseRules) -> str:
 
 
 def _which_value(title: str, key: RuleKey, now: rules.HouseRules) -> Next:
-    def counted(label: str, unit: int = 1, word: rules.Option | None = None) -> Option[Any]:
+    def counted(label: str, unit: int = 1, word: rules.Option | None = None) -> StepOption[Any]:
         def make(answers: dict[str, int]) -> Action:
             return SetRule(key, answers["number"] * unit, word)
 
         form = Form(capital(rule_name(key)), make, [Number("number", label)], _about(key, now))
-        return Option(f"{label}…", lambda: form)
+        return StepOption(f"{label}…", lambda: form)
 
     coins = counted(_("A number of coins"))
     numbers = {
@@ -92,8 +92,8 @@ def _which_value(title: str, key: RuleKey, now: rules.HouseRules) -> Next:
     }
     words = [word for word in rules.RULE_VALUES[key].options if word is not rules.Option.EACH]
     words.sort(key=lambda word: word is rules.Option.SEALED)  # whoever comes here wants real dice
-    options: list[Option[Callable[[], Next]]] = numbers.get(key, []) + [
-        Option(house_rule(SetRule(key, option=word)), partial(SetRule, key, option=word))
+    options: list[StepOption[Callable[[], Next]]] = numbers.get(key, []) + [
+        StepOption(house_rule(SetRule(key, option=word)), partial(SetRule, key, option=word))
         for word in words
     ]
     return options[0].value() if len(options) == 1 else Step(title, options)

@@ -11,7 +11,7 @@ from p2p_universalis.present import composing
 from p2p_universalis.present.answers import Answer
 from p2p_universalis.present.composing import Forecast, Purpose
 from p2p_universalis.present.dispatcher import Dispatcher
-from p2p_universalis.present.intents import Destination, Intent, Open, Remark, Serve
+from p2p_universalis.present.intents import Destination, Intent, Open, Serve, TableTalk
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.tui.table.drawing import Act, Rows, buttons
 from p2p_universalis.tui.table.editor import Editor
@@ -161,7 +161,7 @@ class Composer(VerticalGroup):
             self._act(sent)
 
     def _go_another_way(self, intent: Intent) -> None:
-        if self._act(intent) == Answer() and isinstance(intent, Remark):
+        if self._act(intent) == Answer() and isinstance(intent, TableTalk):
             self.editor.put("")
 
     def _judge(self) -> None:

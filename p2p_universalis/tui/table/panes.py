@@ -8,7 +8,7 @@ from p2p_universalis import rules
 from p2p_universalis.present.components import Stage
 from p2p_universalis.present.intents import Destination, Open
 from p2p_universalis.present.parts import Article, Board, Control, Paragraph
-from p2p_universalis.present.players import Roster
+from p2p_universalis.present.players import PlayerList
 from p2p_universalis.present.status import Status
 from p2p_universalis.present.tenets import TenetList
 from p2p_universalis.tui.table import drawing
@@ -97,10 +97,10 @@ class StagePane(Pane[Stage]):
         return rows or [Row(plain(data.empty, MUTED))]
 
 
-class PlayersPane(Pane[Roster]):
+class PlayersPane(Pane[PlayerList]):
     _awaited: int | None = None
 
-    def draw(self, data: Roster) -> Rows:
+    def draw(self, data: PlayerList) -> Rows:
         self.entitle(data.title)
         rows: Rows = []
         for each in data.players:
