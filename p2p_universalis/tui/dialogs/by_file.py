@@ -9,12 +9,13 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from p2p_universalis import bundles
+from p2p_universalis.present import files
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.dialogs.file_picker import OpenFile, SaveFile
-from p2p_universalis.tui.widgets.dialog import Confirm, Notice
-from p2p_universalis.tui.widgets.fields import Choice
-from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.dialog import Confirm, NoticeDialog
+from p2p_universalis.tui.widgets.fields import ChoiceField
+from p2p_universalis.tui.widgets.form import FormDialog, row
 from p2p_universalis.tui.widgets.progress import Progress, ProgressDialog, WorkDone
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words import bundle as say
@@ -26,9 +27,7 @@ def send_file(screen: Screen[Any], session: Session, typed: str = "") -> None:
     title = _("Send the game by file")
 
     async def write(path: Path, _progress: Progress) -> WorkDone:
-        return WorkDone(
-            say.written(await bundles.write(session, path), bundles.handover(session.table))
-        )
+        return WorkDone((await files.write_bundle(session, path)).text)
 
     def chosen(path: Path | None) -> None:
         if path:
@@ -55,7 +54,7 @@ def receive_file(screen: Screen[Any], session: Session, typed: str = "") -> None
             elif path:
                 screen.app.push_screen(_AdmitForm(session, bundles.read_request(path)), admitted)
         except Failure as failure:
-            screen.app.push_screen(Notice(title, f"✗ {explain(failure)}"))
+            screen.app.push_screen(NoticeDialog(title, f"✗ {explain(failure)}"))
 
     def admitted(news: str | None) -> None:
         if news:
@@ -69,22 +68,21 @@ def receive_file(screen: Screen[Any], session: Session, typed: str = "") -> None
 def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:
     if session.seat is None:
         text = _("A practice game is not saved, so this is only for real games.")
-        screen.app.push_screen(Notice(title, text))
+        screen.app.push_screen(NoticeDialog(title, text))
     return session.seat is not None
 
 
-class _AdmitForm(Form[str]):
+class _AdmitForm(FormDialog[str]):
     def __init__(self, session: Session, request: bundles.SeatRequest) -> None:
         super().__init__(_("A request for a seat"), _("The words match"))
         self._session, self._request = session, request
-        self._spectator = Choice("role", [(_("as a player"), False), (_("only to watch"), True)])
+        self._spectator = ChoiceField(
+            "role", [(_("as a player"), False), (_("only to watch"), True)]
+        )
 
     def body(self) -> ComposeResult:
-        reclaims = bundles.reclaims(self._session, self._request)
-        text = say.requested(self._request, self._session.info.title, reclaims=reclaims)
-        yield Static(plain(text))
+        yield Static(plain(files.requested(self._session, self._request).text))
         yield row(_("Let them in"), self._spectator)
 
     def submit(self) -> None:
-        admission = bundles.admit(self._session, self._request, spectator=self._spectator.value)
-        self.close(say.admitted(admission, self._request))
+        self.close(files.admit(self._session, self._request, spectator=self._spectator.value).text)

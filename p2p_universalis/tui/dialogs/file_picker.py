@@ -13,10 +13,11 @@ from textual import on
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
+from p2p_universalis.present.files import typed_path
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.widgets.dialog import Confirm
 from p2p_universalis.tui.widgets.fields import Field, Listing
-from p2p_universalis.tui.widgets.form import Form, row
+from p2p_universalis.tui.widgets.form import FormDialog, row
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
@@ -30,7 +31,7 @@ def file_name(title: str, suffix: str) -> str:
     return (stem if stem and not _WINDOWS_DEVICES.fullmatch(stem) else "story") + suffix
 
 
-class _FilePicker(Form[Path]):
+class _FilePicker(FormDialog[Path]):
     DEFAULT_CSS = """
     _FilePicker Listing { height: 40vh; margin-top: 1; }
     _FilePicker Listing:blur > .option-list--option-highlighted {
@@ -81,7 +82,7 @@ class _FilePicker(Form[Path]):
             self.chosen(path)
 
     def submit(self) -> None:
-        path = _typed_path(self._folder, self.text("file"))
+        path = typed_path(self.text("file"), self._folder)
         if _is_folder(path):
             self._field.clear()
             self._enter(path.resolve())
@@ -112,8 +113,8 @@ class SaveFile(_FilePicker):
     """Dismisses with a path that is free, or that the player has agreed to replace."""
 
     def __init__(self, title: str, name: str, typed: str = "") -> None:
-        if typed and _is_folder(folder := _typed_path(Path(), typed)):
-            typed = str(folder.absolute() / name)
+        if typed and _is_folder(folder := typed_path(typed)):
+            typed = str(folder / name)
         super().__init__(title, _("Save the file"), Path(name).suffix, typed or name)
 
     def chosen(self, path: Path) -> None:
@@ -135,19 +136,6 @@ class SaveFile(_FilePicker):
 
 def _is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (pathlib raises on a name that is too long)
-
-
-def unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" else text
-
-
-def _typed_path(folder: Path, text: str) -> Path:
-    """Terminals quote or escape the path of a file that is dropped on them."""
-    if unquoted(text) != text:
-        text = unquoted(text)
-    elif sys.platform != "win32":
-        text = re.sub(r"\\(.)", r"\1", text)
-    return folder / os.path.expanduser(text)  # noqa: PTH111 (pathlib raises on "~nobody")
 
 
 def _first_folder(last: Path | None) -> Path:
