@@ -108,6 +108,7 @@ class Program:
             machine.introduced,
         )
         game_loop.peers.transport = machine.world.network.socket(machine)
+        game_loop.start_format = lambda: 1
         self.table = Table(game_loop)
         self.views = [SeatView(self.table, identity) for identity in machine.identities]
         self.admissions = Admissions(self.table)
