@@ -25,6 +25,7 @@ settings.load_profile("repeatable")
 @pytest.fixture(scope="session", autouse=True)
 def _never_the_real_home(tmp_path_factory):
     os.environ["UNIVERSALIS_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ["UNIVERSALIS_VOTE_RECORDS"] = str(tmp_path_factory.mktemp("votes"))
 
 
 @pytest.fixture(autouse=True)

@@ -120,10 +120,25 @@ class Watch(_Placed, tag="watch", frozen=True):
     name: Annotated[str, msgspec.Meta(min_length=1, max_length=100)]
 
 
-Placed = Move | Upgrade | Ack | Commit | Reveal | Ballot | Close | Talk | Watch
+class Ask(_Placed, tag="ask", frozen=True):
+    """Format 2: the author may have forgotten votes, and asks the others for those they hold."""
+
+    nonce: Digest
+
+
+class AskAnswer(_Placed, tag="answer", frozen=True):
+    """The latest votes of the key `to` that the author holds, in the sitting where it votes."""
+
+    to: Digest
+    nonce: Digest
+    sitting: Digest
+    votes: Annotated[tuple[bytes, ...], msgspec.Meta(max_length=4)]
+
+
+Placed = Move | Upgrade | Ack | Commit | Reveal | Ballot | Close | Talk | Watch | Ask | AskAnswer
 Entry = Founding | Placed
 _IN_EVERY_FORMAT = Founding | Commit | Reveal | Ballot | Close | Talk | Watch
-_ONLY_IN: dict[int, Any] = {1: Ack, 2: Upgrade}
+_ONLY_IN: dict[int, Any] = {1: Ack, 2: Upgrade | Ask | AskAnswer}
 
 _UNKNOWN_TAG = re.compile(r"Invalid value '.*' - at `\$(\.kind|.*\.do)`", re.DOTALL)
 _public_key = lru_cache(maxsize=64)(Ed25519PublicKey.from_public_bytes)

@@ -26,6 +26,7 @@ from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
 from p2p_universalis.ledger.format import Format
 from p2p_universalis.ledger.format1 import Format1
 from p2p_universalis.ledger.format2 import starts
+from p2p_universalis.ledger.format2.asking import Asking
 from p2p_universalis.ledger.format2.finality import Agreement, Finality
 from p2p_universalis.ledger.format2.format import Format2
 from p2p_universalis.ledger.identity import CARD_BYTES, is_sound_key, key_of
@@ -69,7 +70,7 @@ class LastBid(msgspec.Struct, array_like=True, frozen=True):
     depth: int
 
 
-class Conflict(msgspec.Struct, array_like=True, frozen=True):
+class Contradiction(msgspec.Struct, array_like=True, frozen=True):
     """Votes of one sitting that contradict each other."""
 
     forked: bool
@@ -91,7 +92,8 @@ class LedgerIndex(msgspec.Struct):
     snapshots: dict[bytes, int] = {}
     last_bids: dict[bytes, LastBid] = {}
     """Each key's latest commit in an auction."""
-    conflicts: dict[bytes, Conflict] = {}
+    asks: dict[bytes, list[bytes]] = {}
+    conflicts: dict[bytes, Contradiction] = {}
 
 
 class Ledger:
@@ -107,6 +109,7 @@ class Ledger:
         self.boxes: CachedMap[BallotBox] = CachedMap(archive, "round", BallotBox)
         self.finality = Finality(archive, self.tree, lineage.games[-1], self.index.starts)
         self.finality.on_change = self._counted
+        self.asking = Asking(archive, self.index.asks)
         self._format2 = Format2(self.tree, self.finality)
         self._formats: dict[int, Format] = {1: Format1(self.tree), 2: self._format2}
         self._archive = archive
@@ -238,7 +241,7 @@ class Ledger:
         self._unsaved.clear()
 
     def _maps(self) -> list[CachedMap[Any]]:
-        votes = self.finality.epochs, self.finality.agreements
+        votes = self.finality.epochs, self.finality.agreements, self.asking.replies
         return [self.tree.nodes, self.tree.sittings, self.boxes, self.remarks, *votes]
 
     def _counted(self, sitting: Sitting, agreement: Agreement) -> None:
@@ -246,7 +249,7 @@ class Ledger:
         if sitting.is_first and agreement.final:
             index.start = index.start or sitting.root
         if (agreement.forked or agreement.proofs) and sitting.start == self.anchor:
-            index.conflicts[sitting.root] = Conflict(agreement.forked, tuple(agreement.proofs))
+            index.conflicts[sitting.root] = Contradiction(agreement.forked, tuple(agreement.proofs))
             ours = agreement.final if agreement.forked else None
             if ours and ours.depth > (finality.kept.depth if finality.kept else 0):
                 finality.kept = ours
@@ -296,6 +299,12 @@ class Ledger:
             raise BadEntry(Flaw.NO_SEAT)
         elif isinstance(entry, Talk | Watch):
             self._note(entry, sitting)
+            return node
+        elif isinstance(entry, entries.Ask | entries.AskAnswer):
+            if sitting.is_lobby:
+                raise BadEntry(Flaw.MALFORMED)
+            if sitting.game == self.lineage.games[-1]:
+                self.asking.file(entry)
             return node
         elif isinstance(entry, Move | Upgrade):
             node = self._move(id, entry, node, seat)

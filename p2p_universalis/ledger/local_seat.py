@@ -71,7 +71,7 @@ class LocalSeat:
             can_close = rules.can_close(self.state, round.round)
             if can_close and (evidence := round.evidence()) is not None:
                 return entries.Close(**self.heading, round=round.box.key, evidence=tuple(evidence))
-        return self._disclosure()
+        return self._disclosure() or self.answer()
 
     def _sealed_ballot(self, sealed: SealedRound) -> entries.Placed | None:
         box, round = sealed.box, sealed.round
@@ -86,6 +86,18 @@ class LocalSeat:
             return None
         salt = sealing.salt(self.identity, box.key)
         return entries.Reveal(**self.heading, round=box.key, salt=salt, **opening._asdict())
+
+    def answer(self) -> entries.AskAnswer | None:
+        """To a seat that has asked which of its votes we hold."""
+        ledger = self.ledger
+        for key, nonce in ledger.asking.unanswered_by(self.identity.key):
+            if ledger.votes_at(self.node):
+                sitting, _ = ledger.finality.due(self.node)
+                held = tuple(vote.raw for vote in ledger.finality.latest(sitting, key))
+                return entries.AskAnswer(
+                    **self.heading, to=key, nonce=nonce, sitting=sitting.root, votes=held
+                )
+        return None
 
     def lapsed_bid(self, auction: SealedRound) -> int | None:
         """What this seat bid for the same scene under an earlier key, if it has not bid since."""

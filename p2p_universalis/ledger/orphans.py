@@ -9,7 +9,7 @@ MAX_WAITING_BYTES = 4 * 1024 * 1024
 """For each source."""
 
 
-class _Signed(Protocol):
+class _Waiting(Protocol):
     @property
     def id(self) -> bytes: ...
 
@@ -17,7 +17,7 @@ class _Signed(Protocol):
     def raw(self) -> bytes: ...
 
 
-Signed = TypeVar("Signed", bound=_Signed)
+Signed = TypeVar("Signed", bound=_Waiting)
 
 
 class Orphans(Generic[Signed]):

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -19,6 +20,7 @@ from p2p_universalis.storage.failures import (
     TooNew,
     as_cannot_write,
 )
+from p2p_universalis.storage.vote_record import VoteRecordFile
 
 FORMAT = 1
 _T = TypeVar("_T")
@@ -40,6 +42,8 @@ class SeatInfo(msgspec.Struct, kw_only=True):
     """All seats are played on this laptop, with no network."""
     pinned_format: int = 0
     """The format in which the host has chosen to start, if any."""
+    record: str = ""
+    """The token that this folder shares with the record of its votes."""
     port: int = 0
     known: list[tuple[bytes, list[tuple[str, int]]]] = []
     introduced: list[bytes] = []
@@ -97,6 +101,8 @@ class SavedSeat:
         seat = cls(seat_folder(info.lineage, identities[0]), info)
         make_folder(seat.folder)
         seat.save_keys(identities)
+        if not info.local:
+            seat.vote_record(identities[0]).begin()
         seat.save()
         return seat
 
@@ -118,6 +124,15 @@ class SavedSeat:
 
     def identities(self) -> list[Identity]:
         return [Identity(secret) for secret in _read(self.folder / "seat.key", _Keys).secrets]
+
+    def vote_record(self, first: Identity) -> VoteRecordFile:
+        def keep_token(token: str) -> None:
+            self.info.record = token
+            with suppress(CannotWrite):  # The record then belongs to no folder, which is safe.
+                self.save()
+
+        name = seat_folder(self.info.lineage, first).name
+        return VoteRecordFile(name, self.folder, self.info.record, keep_token)
 
     def save_keys(self, identities: list[Identity]) -> None:
         keys = _Keys(FORMAT, [identity.secret for identity in identities])

@@ -54,6 +54,12 @@ def unwrap(blob: object) -> bytes | None:
     return data if (len(data), zlib.crc32(data)) == (length, checksum) else None
 
 
+def unwrap_start(data: bytes) -> bytes | None:
+    """Like `unwrap`, where the rest of an older and longer value may follow."""
+    length = _LABEL.unpack_from(data)[2] if len(data) >= _LABEL.size else 0
+    return unwrap(data[: _LABEL.size + length])
+
+
 def uri(path: Path, options: str) -> str:
     return f"{path.absolute().as_uri()}?{options}"
 

@@ -44,11 +44,11 @@ class Duties:
         return self._shown.local_seats(self._own)
 
     def _play_on(self) -> bool:
-        return not self._shown.roll_pending and (self._write_one() or self._retell())
+        return self._write_one() or (not self._shown.roll_pending and self._retell())
 
     def _write_one(self) -> bool:
         for local in self._local_seats():
-            if (entry := local.duty()) is not None:
+            if (entry := local.answer() if self._shown.roll_pending else local.duty()) is not None:
                 before = self._stored.seq
                 self._write(entry, local.identity)
                 if self._stored.seq != before:

@@ -14,10 +14,12 @@ from p2p_universalis.replica.host import Verdict
 from p2p_universalis.replica.worker import Worker
 from p2p_universalis.storage.failures import StoreDamaged, StoreFull
 from p2p_universalis.storage.store import Store
+from p2p_universalis.storage.vote_record import VoteRecord
 from p2p_universalis.table.conflicts import ConflictNotices
 from p2p_universalis.table.duties import Duties
 from p2p_universalis.table.notices import Notices
 from p2p_universalis.table.peers import Peers
+from p2p_universalis.table.recovery import Recovery
 from p2p_universalis.table.roster import Roster
 from p2p_universalis.table.shown_story import ShownStory
 from p2p_universalis.table.stored_ledger import StoredLedger, records
@@ -38,7 +40,7 @@ class GameLoop:
 
     It has no I/O of its own: `Session` gives it the real store, clock, randomness and Automerge
     worker, and sets `peers.transport`; the simulator gives it its own. `introduced` are the keys
-    that a newcomer trusts until the game has arrived.
+    that a newcomer trusts until the game has arrived. For `record`, see `Recovery`.
     """
 
     stored: StoredLedger
@@ -56,7 +58,9 @@ class GameLoop:
         random: Callable[[int], bytes],
         worker: Callable[[], Worker],
         introduced: Sequence[bytes] = (),
+        record: VoteRecord | None = None,
     ) -> None:
+        self._record = record
         self.identities = list(identities)
         self.founding = founding
         self.notices = Notices(self.report_change)
@@ -89,7 +93,10 @@ class GameLoop:
             self._random,
             self._worker(),
         )
-        self._voting = Voting(self.stored, own, self._timers, self._is_linked, self.do_duties)
+        self.recovery = Recovery(self.stored, self._record, self._random, self.notices.add)
+        self._voting = Voting(
+            self.stored, self.recovery, self._timers, self._is_linked, self.do_duties
+        )
         write, notify = self.write, self.notices.add
         self._duties = Duties(self.stored, self.shown, own, write, self._vote, notify)
         self._conflicts = ConflictNotices(self.stored, self.roster, self.notices)
@@ -232,7 +239,9 @@ class GameLoop:
         self._conflicts.tell_new()
 
     def _vote(self) -> bool:
-        if voted := self._voting.cast(finishing=self._finishing):
+        seats = [] if self.recovery.may_vote else self.shown.local_seats(self.identities)
+        voted = self.recovery.advance(seats, self.write)
+        if voted := self._voting.cast(finishing=self._finishing) or voted:
             self._follow(ask=True)
         return voted
 

@@ -80,7 +80,7 @@ class Peers:
         self._flaws: Counter[bytes] = Counter()
         self.replica = Replica(stored.store, self, clock, random, worker)
         self.votes = VoteSync(stored.votes, self, clock, game.guard)
-        stored.on_votes = self.votes.spread
+        stored.vote_watchers.append(self.votes.spread)
 
     def caught_up(self) -> bool:
         """Whether we have all that some peer has."""

@@ -93,7 +93,8 @@ class SeatStorage:
         return Store.open(path)
 
     def _game_loop(self) -> GameLoop:
-        info = self._info
+        info, seat = self._info, self._seat
+        record = seat.vote_record(self._identities[0]) if seat and not info.local else None
         with as_cannot_write(self._path), ExitStack() as unless_opened:
             store = unless_opened.enter_context(closing(self._open_store()))
             game_loop = GameLoop(
@@ -105,6 +106,7 @@ class SeatStorage:
                 secrets.token_bytes,
                 ProcessWorker,
                 info.introduced,
+                record,
             )
             unless_opened.pop_all()
         return game_loop

@@ -23,7 +23,7 @@ from p2p_universalis.table.failures import NewerVersion
 from p2p_universalis.table.signatures import Signatures
 
 # Raise this whenever anything cached changes its shape; the cache is then rebuilt from entries.
-_CACHE_VERSION = 10
+_CACHE_VERSION = 11
 _CHECKPOINT = "checkpoint", b""
 _KEPT = "kept"
 CHECKPOINT_ENTRIES = 600
@@ -58,8 +58,8 @@ class StoredLedger:
     ) -> None:
         self.store = store
         self.votes = VoteStore(store)
-        self.on_votes: Callable[[list[SignedVote]], None] = lambda _: None
-        """Hears of votes once they are stored."""
+        self.vote_watchers: list[Callable[[list[SignedVote]], None]] = []
+        """They hear of votes once those are stored, in this order."""
         self.signatures = Signatures()
         self._lineage = lineage
         self.own = own
@@ -143,7 +143,8 @@ class StoredLedger:
                 self._kept = kept
             self.votes.add(rows, durable=durable)
         self.vote_seq += len(rows)
-        self.on_votes([each.signed for each in counted])
+        for watcher in self.vote_watchers:
+            watcher([each.signed for each in counted])
 
     def count_waiting_votes(self) -> None:
         """Call after storing entries: votes often come before the moves that they name."""

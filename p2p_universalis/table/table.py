@@ -112,6 +112,11 @@ class Table:
         return [seat for seat in shown.state.order if seat in lacking]
 
     @property
+    def unheard(self) -> list[int]:
+        """After a restore: the seats that must be heard from before this laptop confirms moves."""
+        return sorted(self.seats_of(self.game_loop.recovery.unheard))
+
+    @property
     def format(self) -> int:
         """Of the ledger. A lobby of format 1 may still start a game of format 2."""
         return self.game_loop.shown.sitting.format

@@ -110,6 +110,10 @@ class News(StrEnum):
     """A player's program speaks another version of the protocol, so there is no link with it."""
     NEWER_VERSION = auto()
     """`name` sent an entry that only a newer version can read. We take no more until we update."""
+    RECOVERING = auto()
+    """This seat was restored or copied. It plays, but votes only once the others have answered."""
+    OPEN_TWICE = auto()
+    """Another program votes with this seat's key, so this one has stopped."""
     TWO_STARTS = auto()
     """The founder, `name`, has started this game twice."""
     SIGNED_BOTH = auto()

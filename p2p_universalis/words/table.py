@@ -83,6 +83,15 @@ _NEWS = {
         "Someone moved at the same moment, and your move came second. It cost nothing and is "
         "handed back: play it again if it still fits."
     ),
+    News.RECOVERING: N_(
+        "This seat comes from a backup or from another computer. You can play at once, and your "
+        "program helps to settle moves again when it has heard from all the other players. If one "
+        "is gone for good, vote to remove them, or join again with the code and your name."
+    ),
+    News.OPEN_TWICE: N_(
+        "Your seat is being played on another computer too, so this one no longer helps to settle "
+        "moves. Close the game on both, and open it again on just one."
+    ),
     News.TWO_STARTS: N_(
         "{name} has started this game twice, as happens after restoring a backup. Compare your "
         "stories. If they stay different, agree on one: the others join it with its code."

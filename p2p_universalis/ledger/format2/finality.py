@@ -79,17 +79,31 @@ class Finality:
         """
         tree = self._tree
         sitting, head = tree.sitting_after(tip), tip.place
-        while not sitting.is_first and (root := tree.nodes[sitting.root]).sitting:
-            earlier = tree.sittings[root.sitting]
-            if self.agreement(earlier).final == root.place:
-                break
-            sitting, head = earlier, root.place
+        while not self.is_open(sitting.root):
+            root = tree.nodes[sitting.root]
+            sitting, head = tree.sittings[root.sitting], root.place
         return sitting, head
 
     def latest(self, sitting: Sitting, key: bytes) -> list[HeldVote]:
         """A key's votes in the highest epoch in which it has any."""
         numbers = range(self.agreement(sitting).top, -1, -1)
         return next(filter(None, (self.epoch(sitting, n).of(key) for n in numbers)), [])
+
+    def is_open(self, root: bytes) -> bool:
+        """Whether the votes of this sitting count here."""
+        if (sitting := self._tree.sittings.get(root)) is None:
+            return False
+        node = self._tree.nodes[root]
+        if sitting.is_first or not node.sitting:
+            return True
+        return self.agreement(self._tree.sittings[node.sitting]).final == node.place
+
+    def stands_by(self, signed: SignedVote) -> bool:
+        """Whether a vote counts here, and no later vote of its key could go back on its `seen`."""
+        sitting, vote = self.look_up(signed)
+        promised = Certificate(vote.epoch, vote.seen) if vote.seen else vote.base
+        held = self._is_covered(sitting, vote)
+        return held and self.agreement(sitting).best.rank >= promised.rank
 
     def receive(self, signed: SignedVote, source: bytes) -> list[Counted]:
         """Take a vote from outside. Raises BadEntry if it is bad."""
@@ -181,21 +195,19 @@ class Finality:
 
     def _check_justified(self, sitting: Sitting, vote: HeldVote) -> None:
         """Raises Missing with what must change before the vote can count."""
-        voters, root = len(sitting.voters), self._tree.nodes[sitting.root]
-        if root.sitting and not sitting.is_first:
-            earlier = self.agreement(self._tree.sittings[root.sitting])
-            if earlier.final != root.place:
-                raise Missing(b"final" + root.id)
+        voters, root = len(sitting.voters), sitting.root
+        if not self.is_open(root):
+            raise Missing(b"final" + root)
         if any(held.base == vote.base for held in self.epoch(sitting, vote.epoch).votes):
             return  # Another vote of this epoch has been through the same checks.
         before = self.epoch(sitting, vote.epoch - 1)
         if vote.epoch and not is_majority(len(before.voters), voters):
-            raise Missing(root.id + numbered(vote.epoch - 1))
+            raise Missing(root + numbered(vote.epoch - 1))
         named = self.epoch(sitting, vote.base.epoch)
         if vote.base.epoch != ROOT_EPOCH and not epochs.is_certified(
             self._tree, named, vote.base.node, voters
         ):
-            raise Missing(root.id + numbered(vote.base.epoch))
+            raise Missing(root + numbered(vote.base.epoch))
 
     def _tally(self, sitting: Sitting, epoch: Epoch, vote: HeldVote) -> None:
         """Whatever a new vote certifies or makes final lies on its own line."""
