@@ -1,7 +1,7 @@
 """The subcommands and their options, as docs/programs.md lists them.
 
-Each imports its module only when it runs: importing them all would add a third of a second to
-`--help` and to `script`, and a tenth to opening a table.
+Each imports its module only when it runs: importing them all would add about 200 ms to `--help`,
+and 40 ms to opening a table.
 """
 
 import sys

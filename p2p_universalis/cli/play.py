@@ -18,7 +18,7 @@ from p2p_universalis.words.i18n import LANGUAGES, _, language, set_language
 
 
 class Mode(Enum):
-    """Only the chosen front end is imported, since Textual takes a quarter of a second."""
+    """Only the chosen front end is imported, since Textual takes about 200 ms."""
 
     SCREEN = auto()
     PLAIN = auto()

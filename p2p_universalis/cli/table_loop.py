@@ -178,7 +178,7 @@ class _TableLoop:
 
 
 def _write_book(table: Table, path: Path) -> str | None:
-    from p2p_universalis import export  # Its templates would add 70 ms to every start.
+    from p2p_universalis import export  # Its templates would add 25 ms to every start.
 
     try:
         export.write(table, path.suffix or "md", path)
