@@ -1,5 +1,7 @@
 """Looking things up."""
 
+from textual.events import Key
+
 from p2p_universalis import rules
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.session import Session
@@ -95,3 +97,11 @@ async def test_what_a_rewind_takes_back_leaves_the_book(party):
         ann.table.exchange.merge(ben.table.exchange.entries())
         await sees(pilot, "boat")
         assert not shows(pilot.app, "horse")
+
+
+async def test_tabs_pressed_in_a_burst_all_count(party):
+    async with showing(BookScreen(Viewer(await party.keep(mill())))) as pilot:
+        await sees(pilot, "old mill")
+        for _ in range(2):
+            pilot.app.post_message(Key("tab", None))
+        await sees(pilot, "Magic always has a price")

@@ -51,9 +51,7 @@ class BookScreen(ReadingScreen[int]):
         self._section = self._sections[0]
         self._keys: list[int] = []
         self._opened: tuple[object, int | None] | None = None
-        self._tab_list = [
-            Tab(plain(s.name), id=f"section-{n}") for n, s in enumerate(self._sections)
-        ]
+        self._tab_list = [Tab(plain(section.name)) for section in self._sections]
         self._tabs = Tabs(*self._tab_list)
         self._tabs.can_focus = False
         self._search = Input(placeholder=_("Type to search"), compact=True, select_on_focus=False)
@@ -122,8 +120,7 @@ class BookScreen(ReadingScreen[int]):
         return True
 
     def action_turn(self, by: int) -> None:
-        place = (self._sections.index(self._section) + by) % len(self._sections)
-        self._tabs.active = f"section-{place}"
+        (self._tabs.action_next_tab if by > 0 else self._tabs.action_previous_tab)()
 
     def action_step(self, by: int) -> None:
         self._rows.action_step(by)

@@ -107,8 +107,7 @@ class CoinsScreen(ReadingScreen[None]):
         self.call_after_refresh(self._fit)
 
     def action_turn(self, by: int) -> None:
-        seats = list(self._players)
-        self._tabs.active = f"seat-{seats[(seats.index(self._account.seat) + by) % len(seats)]}"
+        (self._tabs.action_next_tab if by > 0 else self._tabs.action_previous_tab)()
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
         seat = next(seat for seat, tab in self._players.items() if tab is event.tab)

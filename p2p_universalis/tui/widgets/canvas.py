@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from rich.segment import Segment
-from textual import events
+from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.content import Content
@@ -104,13 +104,12 @@ class Canvas(Widget):
             strip = self._strips[key] = strip.adjust_cell_length(width, style.rich_style)
         return strip
 
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        event.stop()
-        self.move_view(-2)
-
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        event.stop()
-        self.move_view(2)
+    @on(events.MouseScrollUp)
+    @on(events.MouseScrollDown)
+    def _turn_wheel(self, event: events.MouseEvent) -> None:
+        if self.thumb():  # Otherwise it is for whatever is around this view.
+            event.stop()
+            self.move_view(-2 if isinstance(event, events.MouseScrollUp) else 2)
 
     def on_click(self, event: events.Click) -> None:
         if not self._use_scroll_bar(event):
