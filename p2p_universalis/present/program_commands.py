@@ -112,7 +112,9 @@ class ProgramCommands:
                 "Write /friend NAME, or /friend NAME: ru if they read another language ({codes})."
             )
             return refusal("usage", how.format(codes=", ".join(LANGUAGES)))
-        friend = await self._session.add_seat(name, languages.get(asked))
+        friend = await self._session.add_seat(
+            name, languages.get(asked, self._viewer.view.language)
+        )
         if friend.standing is Standing.SEATED:
             text = _("{name} now plays at this laptop.")
         else:

@@ -91,7 +91,8 @@ class Viewer:
 
     def kept(self, name: str, depends_on: object, make: Callable[[], T]) -> T:
         """What `make` returned last time, unless `depends_on`, the seat or the language differ."""
-        key = depends_on, self.seat, language()
+        with self.speaking():
+            key = depends_on, self.seat, language()
         if name not in self._kept or self._kept[name][0] != key:
             self._kept[name] = key, make()
         made: T = self._kept[name][1]
@@ -145,6 +146,7 @@ class Viewer:
         if seat not in self.seats:
             return False
         self._pass_to(seat)
+        self._typed_at = 0.0
         self._followed = self._moment()
         return True
 
@@ -163,8 +165,7 @@ class Viewer:
         self.keep_a_seat()
         if self.shared and (moment := self._moment()) != self._followed:
             if (awaited := moment[1]) and self.seat not in awaited:
-                if time.time() < (free_at := self._typed_at + _TYPING_PAUSE_SECONDS):
-                    self.held_until = free_at
+                if self._hold_for_typing():
                     return
                 self._pass_to(awaited[0])
             self._followed = moment
@@ -177,10 +178,15 @@ class Viewer:
     def new_hidden_bid(self) -> bool:
         """True once for each such bid: a player who puts it off may have something else to do."""
         moment = self.state.scene_number, self.seat
-        if not self.bids_in_company or moment == self._asked_to_bid:
+        if not self.bids_in_company or moment == self._asked_to_bid or self._hold_for_typing():
             return False
         self._asked_to_bid = moment
         return True
+
+    def _hold_for_typing(self) -> bool:
+        free_at = self._typed_at + _TYPING_PAUSE_SECONDS
+        self.held_until = free_at if time.time() < free_at else None
+        return self.held_until is not None
 
     def _moment(self) -> tuple[int, list[int]]:
         seats = self.seats

@@ -31,6 +31,7 @@ class Composer(VerticalGroup):
         self.editor, self.hints = Editor(self._key), Sheet("hints")
         self.purpose = self._natural = Purpose.STORY
         self._texts = dict.fromkeys(Purpose, "")
+        self._unsaid: dict[SeatView, str] = {}
         self._writer: tuple[SeatView, int | None] | None = None
         """Whose draft this is, and their seat, which a newcomer gets while writing."""
         self._stored = ""
@@ -107,16 +108,22 @@ class Composer(VerticalGroup):
 
     @property
     def _draft(self) -> str:
-        return self.editor.text if self.purpose is Purpose.STORY else self._texts[Purpose.STORY]
+        return self._text_for(Purpose.STORY)
+
+    def _text_for(self, purpose: Purpose) -> str:
+        return self.editor.text if self.purpose is purpose else self._texts[purpose]
 
     def _change_hands(self) -> None:
+        """A draft, a half-written remark and a bid all stay with whoever wrote them."""
         self.save()
         view = self._viewer.view
         unseated = self._draft if self._writer == (view, None) else ""
+        if self._writer:
+            self._unsaid[self._writer[0]] = self._text_for(Purpose.TALK)
         self._writer, self._stored = (view, view.seat), view.draft
         self._texts[Purpose.STORY] = self._stored or unseated
-        if self.purpose is Purpose.STORY:
-            self.editor.put(self._texts[Purpose.STORY])
+        self._texts[Purpose.TALK] = self._unsaid.pop(view, "")
+        self.editor.put(self._texts[self.purpose])
 
     def _key(self, event: events.Key) -> bool:
         key = event.key

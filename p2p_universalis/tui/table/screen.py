@@ -118,9 +118,9 @@ class TableScreen(Screen[None]):
             self._draw()
         if self._aimed_at() != aimed_at:
             self.action_write()  # Or Enter would press whatever has taken its place.
-        self._call_attention()
         if self.is_active and viewer.new_hidden_bid():
             self.act(Begin(OfferKind.BID))
+        self._call_attention()
 
     def _draw(self) -> None:
         viewer = self.viewer
