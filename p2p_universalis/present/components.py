@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from p2p_universalis import rules
-from p2p_universalis.commands.labels import counted_traits, name_of, special_notes
+from p2p_universalis.commands.labels import capital, counted_traits, name_of, special_notes
 from p2p_universalis.present.intents import Begin, Destination, Open
 from p2p_universalis.present.offers import price_tag
 from p2p_universalis.present.parts import Article, Control, Menu, Paragraph
-from p2p_universalis.present.text import Text, capital, listing, muted, strong, text, unstyled
+from p2p_universalis.present.text import Text, listing, muted, strong, text, unstyled
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import BLANK, Component, State
 from p2p_universalis.rules import OfferKind as K

@@ -1,8 +1,10 @@
 """The text box: what a line in it means now, what it would cost, and how it could go on."""
 
 from enum import StrEnum, auto
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from p2p_universalis import commands, rules
 from p2p_universalis.commands import Local, Mistake, Say, forms
@@ -40,12 +42,15 @@ class Purpose(StrEnum):
 class Prompt(Struct, frozen=True):
     title: str
     hint: str  # shown while nothing is written
+    task: Literal["", "tenet", "frame", "bid", "tell", "wait"] = ""
+    """A front end that has a key for the task may put a hint of its own."""
 
 
 class Forecast(Struct, frozen=True):
-    """What sending the text would do: either a note with its price, or why not and what instead."""
+    """What sending the text would do, or else why it cannot be sent and what to do instead."""
 
-    note: str = ""
+    sends: Literal["", "words", "bid", "move"] = ""
+    price: str = ""  # of a move
     complaint: str = ""
     ways: list[Control] = []
 
@@ -70,31 +75,32 @@ def _dice_to_roll(viewer: Viewer) -> int:
 
 @for_viewer
 def prompt(viewer: Viewer, purpose: Purpose) -> Prompt:
-    title, hint = _prompt(viewer, purpose)
-    return Prompt(f"{viewer.view.name} · {title}" if viewer.shared else title, hint)
+    asked = _prompt(viewer, purpose)
+    return replace(asked, title=f"{viewer.view.name} · {asked.title}") if viewer.shared else asked
 
 
-def _prompt(viewer: Viewer, purpose: Purpose) -> tuple[str, str]:
+def _prompt(viewer: Viewer, purpose: Purpose) -> Prompt:
     state, offers = viewer.state, viewer.offers
     if purpose is Purpose.TALK:
-        return pgettext("pane", "Table talk"), _("Say something to the other players")
+        return Prompt(pgettext("pane", "Table talk"), _("Say something to the other players"))
     if purpose is Purpose.NUMBER:
         if count := _dice_to_roll(viewer):
-            return _("Your dice"), _("Roll {dice} and type the faces").format(dice=dice(count))
+            hint = _("Roll {dice} and type the faces").format(dice=dice(count))
+            return Prompt(_("Your dice"), hint)
         most = offers[K.BID].most if K.BID in offers else 0
-        return _("Your secret bid"), _("Type a number from 0 to {most}").format(most=most)
-    story = pgettext("composer", "Your story")
+        return Prompt(_("Your secret bid"), _("Type a number from 0 to {most}").format(most=most))
+    story, ahead = pgettext("composer", "Your story"), _("Write ahead for your turn")
     if state.phase is Phase.TENETS and K.TENET in offers:
-        return _("Your tenet"), _("Write a tenet, or pass with F5")
+        return Prompt(_("Your tenet"), _("Write a tenet, or pass"), "tenet")
     if state.phase is Phase.FRAMING and state.turn == viewer.seat:
-        return story, _("Press Enter for the next step of the checklist")
+        return Prompt(story, _("Go through the checklist first"), "frame")
     if K.BID in offers and viewer.shared:
-        return story, _("Press Enter to bid")
+        return Prompt(story, ahead, "bid")
     if K.COLOUR in offers and state.turn == viewer.seat:
-        return story, _("Tell what happens. It is free; F7 adds a paid fact")
+        return Prompt(story, _("Tell what happens. It is free"), "tell")
     if K.COLOUR in offers:
-        return story, _("You may finish your sentence")
-    return pgettext("composer", "Your draft"), _("Write ahead for your turn, or talk with F4")
+        return Prompt(story, _("You may finish your sentence"))
+    return Prompt(pgettext("composer", "Your draft"), ahead, "wait")
 
 
 @for_viewer
@@ -127,7 +133,7 @@ def _number(state: rules.State, line: str) -> Meaning:
         except forms.Incomplete as incomplete:
             return refusal("usage", str(incomplete))
     if (amount := whole_number(line)) is None:
-        return refusal("usage", _("A bid is one whole number. F4 is for talk."))
+        return refusal("usage", _("A bid is one whole number. To talk, begin with /say."))
     return rules.Bid(amount)
 
 
@@ -137,12 +143,11 @@ def forecast(viewer: Viewer, line: str, purpose: Purpose) -> Forecast:
     if isinstance(meant, Answer):
         return Forecast(complaint=meant.text)
     if isinstance(meant, Say | Local):
-        return Forecast(_("Enter sends it"))
+        return Forecast("words")
     cost = viewer.view.quote(meant)
     if isinstance(cost, rules.Price):
-        if isinstance(meant, rules.Bid):
-            return Forecast(_("Enter seals it. You pay only if you win"))
-        return Forecast(_("Enter sends it: {price}").format(price=price_in_full(cost)))
+        sealed = isinstance(meant, rules.Bid)
+        return Forecast("bid") if sealed else Forecast("move", price_in_full(cost))
     ways = components.ways_past(viewer, meant)
     if isinstance(cost, rules.Refusal) and cost.reason in _NOT_NOW:
         if K.INTERRUPT in viewer.offers:

@@ -16,7 +16,7 @@ class _Intent(Struct, frozen=True, tag_field="do", tag=str.lower, omit_defaults=
 class Play(_Intent, frozen=True):
     """Play an action that needs nothing more."""
 
-    action: "rules.Action"
+    action: rules.AnyAction
 
 
 class TableTalk(_Intent, frozen=True):

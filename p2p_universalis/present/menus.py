@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from p2p_universalis import rules
 from p2p_universalis.commands import LocalName
+from p2p_universalis.commands.labels import capital
 from p2p_universalis.commands.reader import tidy
 from p2p_universalis.present import offers
 from p2p_universalis.present.boards.framing import SHORT_CUTS, WAYS
@@ -13,7 +14,7 @@ from p2p_universalis.present.flow import NEED_CONTROL, MoveFlow
 from p2p_universalis.present.intents import Begin, Intent, Open, Play, Serve, Speak
 from p2p_universalis.present.intents import Destination as To
 from p2p_universalis.present.parts import Control, Menu
-from p2p_universalis.present.text import capital, text
+from p2p_universalis.present.text import text
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.words.i18n import LANGUAGES, _, language

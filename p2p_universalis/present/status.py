@@ -23,6 +23,7 @@ class Status(Struct, frozen=True):
     text: str
     mine: bool  # the table waits for this viewer
     funds: int | None
+    choosing: bool  # between two stories, with the buttons of the board
 
 
 @for_viewer
@@ -37,14 +38,15 @@ def status(viewer: Viewer) -> Status:
     if view.standing is Standing.JOINING:
         text = _("Waiting for the table to let you in.")
     elif viewer.table.rewind:
-        text, mine = _("Choose which story to go on with: Tab leads to the buttons."), True
+        text, mine = _("Choose which story to go on with."), True
     elif sealing and state.phase in (Phase.BIDDING, Phase.ROLLING) and sealing.withholding:
         names = listed(state.players[seat].name for seat in sealing.withholding)
         text, mine = _("Everyone has sealed. Still to reveal: {names}.").format(names=names), False
     else:
         text = words.status(state, view.seat)
     funds = None if view.seat is None else rules.funds(state, view.seat)
-    return Status(titled(state.setup.title, viewer.table.is_branch), where, text, mine, funds)
+    title = titled(state.setup.title, viewer.table.is_branch)
+    return Status(title, where, text, mine, funds, viewer.table.rewind is not None)
 
 
 @for_viewer

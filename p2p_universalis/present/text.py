@@ -33,9 +33,5 @@ def unstyled(spans: Text) -> str:
     return "".join(span.text for span in spans)
 
 
-def capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def names(state: State, seats: Iterable[int]) -> str:
     return ", ".join(state.players[seat].name for seat in seats)

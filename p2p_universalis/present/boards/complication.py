@@ -5,11 +5,11 @@ from collections import defaultdict
 from msgspec import Struct
 
 from p2p_universalis import rules
-from p2p_universalis.commands.labels import name_of
+from p2p_universalis.commands.labels import capital, name_of
 from p2p_universalis.present.components import trait_text
 from p2p_universalis.present.intents import Begin
 from p2p_universalis.present.parts import Control, ControlRow, Paragraph, Part
-from p2p_universalis.present.text import capital, listing, muted, strong, text
+from p2p_universalis.present.text import listing, muted, strong, text
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import State, events

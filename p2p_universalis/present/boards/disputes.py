@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from p2p_universalis import rules
 from p2p_universalis.commands import forms
+from p2p_universalis.commands.labels import capital
 from p2p_universalis.present.parts import Board, Paragraph, Part
-from p2p_universalis.present.text import capital, listing, muted, names, strong, text
+from p2p_universalis.present.text import listing, muted, names, strong, text
 from p2p_universalis.rules import Party, State
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _, pgettext

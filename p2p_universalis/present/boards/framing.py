@@ -1,11 +1,11 @@
 """The framer's checklist (S3 to S5)."""
 
 from p2p_universalis import rules
-from p2p_universalis.commands.labels import name_of
+from p2p_universalis.commands.labels import capital, name_of
 from p2p_universalis.present.components import time_of
 from p2p_universalis.present.offers import offer_button
 from p2p_universalis.present.parts import Board, ControlRow, Paragraph, Part
-from p2p_universalis.present.text import capital, muted, text
+from p2p_universalis.present.text import muted, text
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.words.i18n import _

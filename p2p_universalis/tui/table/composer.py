@@ -9,7 +9,7 @@ from textual.timer import Timer
 from p2p_universalis.commands import Completion
 from p2p_universalis.present import composing
 from p2p_universalis.present.answers import Answer
-from p2p_universalis.present.composing import Forecast, Purpose
+from p2p_universalis.present.composing import Forecast, Prompt, Purpose
 from p2p_universalis.present.dispatcher import Dispatcher
 from p2p_universalis.present.intents import Destination, Intent, Open, Serve, TableTalk
 from p2p_universalis.table.seat_view import SeatView
@@ -17,8 +17,21 @@ from p2p_universalis.tui.table.drawing import Act, Rows, buttons
 from p2p_universalis.tui.table.editor import Editor
 from p2p_universalis.tui.widgets.sheet import Buttons, Row, Sheet
 from p2p_universalis.tui.widgets.text import BAD, MUTED, PRICE, joined, plain
+from p2p_universalis.words.i18n import N_, _
 
 _SAVE_AFTER = 0.4
+_HINTS_WITH_KEYS = {
+    "tenet": N_("Write a tenet, or pass with F5"),
+    "frame": N_("Press Enter for the next step of the checklist"),
+    "bid": N_("Press Enter to bid"),
+    "tell": N_("Tell what happens. It is free; F7 adds a paid fact"),
+    "wait": N_("Write ahead for your turn, or talk with F4"),
+}
+_WHAT_ENTER_DOES = {
+    "words": N_("Enter sends it"),
+    "bid": N_("Enter seals it. You pay only if you win"),
+    "move": N_("Enter sends it: {price}"),
+}
 
 
 class Composer(VerticalGroup):
@@ -180,8 +193,6 @@ class Composer(VerticalGroup):
             return
         self._judged, self._judged_by = now, viewer.offers
         prompt = composing.prompt(viewer, self.purpose)
-        if prompt.hint != str(self.editor.placeholder):
-            self.editor.placeholder = plain(prompt.hint)
         self._completions = self._complete() if text and not refusal else []
         forecast = composing.forecast(viewer, text, self.purpose) if text.strip() else Forecast()
         rows: Rows = [*map(self._completion_row, self._completions)]
@@ -192,7 +203,15 @@ class Composer(VerticalGroup):
         if forecast.ways and not self._completions:
             rows.append(Buttons(buttons(forecast.ways, self._go_another_way)))
         self._hint(rows)
-        if (border := (prompt.title, "" if refusal else forecast.note)) != self._border:
+        self._label(prompt, Forecast() if refusal else forecast)
+
+    def _label(self, prompt: Prompt, forecast: Forecast) -> None:
+        with self._viewer.speaking():
+            hint = _(_HINTS_WITH_KEYS[prompt.task]) if prompt.task else prompt.hint
+            note = _(_WHAT_ENTER_DOES[forecast.sends]) if forecast.sends else ""
+        if hint != str(self.editor.placeholder):
+            self.editor.placeholder = plain(hint)
+        if (border := (prompt.title, note.format(price=forecast.price))) != self._border:
             title, note = self._border = border
             self.editor.border_title = plain(title)
             self.editor.border_subtitle = plain(note, PRICE) if note else None

@@ -15,7 +15,7 @@ from p2p_universalis.tui.table import drawing
 from p2p_universalis.tui.table.drawing import Act, Rows
 from p2p_universalis.tui.widgets.sheet import Buttons, Row, Sheet
 from p2p_universalis.tui.widgets.text import MUTED, coins, joined, plain, styled
-from p2p_universalis.words.i18n import language, pgettext
+from p2p_universalis.words.i18n import _, language, pgettext
 from p2p_universalis.words.lines import one_line
 
 T = TypeVar("T")
@@ -59,7 +59,8 @@ class TitleLine(Pane[Status]):
 class StatusLine(Pane[Status]):
     def draw(self, data: Status) -> Rows:
         mark, style = ("▶", "bold $text-primary") if data.mine else (" ", "")
-        return [Row(plain(f"{mark} {data.text}", style), 2, most=2)]
+        how = " " + _("Tab leads to the buttons.") if data.choosing else ""
+        return [Row(plain(f"{mark} {data.text}{how}", style), 2, most=2)]
 
 
 class WaitingPane(Pane[list[Paragraph]]):
