@@ -14,7 +14,7 @@ from p2p_universalis.storage.failures import as_cannot_write
 from p2p_universalis.storage.seats import SavedSeat, SeatInfo, saved_seats
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.failures import Denial, Denied, NotAllowed
-from p2p_universalis.table.seat_view import SeatView
+from p2p_universalis.table.seat_view import SeatView, language_setting
 from p2p_universalis.table.stored_ledger import records
 from p2p_universalis.table.table import Table
 
@@ -56,5 +56,8 @@ def seat_in(table: Table, info: SeatInfo, branch: bytes) -> SavedSeat:
     info = msgspec.structs.replace(info, lineage=lineage, code=code, watch_code="", port=0)
     seat = SavedSeat.create(info, table.game_loop.identities)
     with as_cannot_write(seat.store_path), closing(Store.open(seat.store_path)) as store:
-        copy_into(table.game_loop.stored.store, store, lineage)
+        source = table.game_loop.stored.store
+        copy_into(source, store, lineage)
+        for name in (language_setting(each.key) for each in table.game_loop.identities):
+            store.set_setting(name, source.setting(name))
     return seat

@@ -22,6 +22,10 @@ from p2p_universalis.table.values import (
 )
 
 
+def language_setting(key: bytes) -> str:
+    return f"language/{key.hex()}"
+
+
 class SeatView:
     """A player or a spectator of this laptop or, with no `identity`, an onlooker.
 
@@ -34,7 +38,7 @@ class SeatView:
         self._name = name
         self._key = identity.key if identity else b""
         self._loop = table.game_loop
-        self._language = self._saved(f"language/{self._key.hex()}") or None
+        self._language = self._saved(language_setting(self._key)) or None
         self._sealing: tuple[Sealing | None, Sealing | None] = None, None
 
     # Who this is
@@ -72,7 +76,7 @@ class SeatView:
     @language.setter
     def language(self, code: str | None) -> None:
         self._language = code
-        self._save(f"language/{self._key.hex()}", code or "")
+        self._save(language_setting(self._key), code or "")
         self._loop.report_change()
 
     # What it sees

@@ -12,6 +12,7 @@ from p2p_universalis.present.intents import Begin, Destination, Intent, Open, Su
 from p2p_universalis.present.parts import Questionnaire
 from p2p_universalis.present.text import unstyled
 from p2p_universalis.present.viewer import Viewer
+from p2p_universalis.table.session import Session
 from tests.tui_table.game import phases, up_to
 from tests.tui_table.play import practice, run
 
@@ -93,3 +94,15 @@ async def test_anothers_move_does_not_take_the_keyboard_from_someone_typing(sess
     viewer.set_typing(False)
     viewer.follow_turn()
     assert viewer.seat == 1 and status.next_change(viewer) is None
+
+
+async def test_each_seat_keeps_its_language_in_a_branch():
+    session = await Session.one_laptop(["Alice", "Bob"], rules.Setup("The mill"))
+    session.view_of(1).language = "ru"
+    dispatcher = Dispatcher(Viewer(session))
+    assert (await dispatcher.line("/branch Bob")).ok
+    await session.close()
+    branch = await Session.resume(dispatcher.program.next_seat, online=False)
+    languages = [view.language for view in branch.views]
+    await branch.close()
+    assert languages == [None, "ru"]
