@@ -9,7 +9,7 @@ from textual.timer import Timer
 from p2p_universalis.commands import Completion
 from p2p_universalis.present import composing
 from p2p_universalis.present.answers import Answer
-from p2p_universalis.present.composing import Forecast, Purpose
+from p2p_universalis.present.composing import Forecast, Prompt, Purpose
 from p2p_universalis.present.dispatcher import Dispatcher
 from p2p_universalis.present.intents import Destination, Intent, Open, Serve, TableTalk
 from p2p_universalis.table.seat_view import SeatView
@@ -17,8 +17,21 @@ from p2p_universalis.tui.table.drawing import Act, Rows, buttons
 from p2p_universalis.tui.table.editor import Editor
 from p2p_universalis.tui.widgets.sheet import Buttons, Row, Sheet
 from p2p_universalis.tui.widgets.text import BAD, MUTED, PRICE, joined, plain
+from p2p_universalis.words.i18n import N_, _
 
 _SAVE_AFTER = 0.4
+_HINTS_WITH_KEYS = {
+    "tenet": N_("Write a tenet, or pass with F5"),
+    "frame": N_("Press Enter for the next step of the checklist"),
+    "bid": N_("Press Enter to bid"),
+    "tell": N_("Tell what happens. It is free; F7 adds a paid fact"),
+    "wait": N_("Write ahead for your turn, or talk with F4"),
+}
+_WHAT_ENTER_DOES = {
+    "words": N_("Enter sends it"),
+    "bid": N_("Enter seals it. You pay only if you win"),
+    "move": N_("Enter sends it: {price}"),
+}
 
 
 class Composer(VerticalGroup):
@@ -31,6 +44,7 @@ class Composer(VerticalGroup):
         self.editor, self.hints = Editor(self._key), Sheet("hints")
         self.purpose = self._natural = Purpose.STORY
         self._texts = dict.fromkeys(Purpose, "")
+        self._unsaid: dict[SeatView, str] = {}
         self._writer: tuple[SeatView, int | None] | None = None
         """Whose draft this is, and their seat, which a newcomer gets while writing."""
         self._stored = ""
@@ -107,16 +121,22 @@ class Composer(VerticalGroup):
 
     @property
     def _draft(self) -> str:
-        return self.editor.text if self.purpose is Purpose.STORY else self._texts[Purpose.STORY]
+        return self._text_for(Purpose.STORY)
+
+    def _text_for(self, purpose: Purpose) -> str:
+        return self.editor.text if self.purpose is purpose else self._texts[purpose]
 
     def _change_hands(self) -> None:
+        """A draft, a half-written remark and a bid all stay with whoever wrote them."""
         self.save()
         view = self._viewer.view
         unseated = self._draft if self._writer == (view, None) else ""
+        if self._writer:
+            self._unsaid[self._writer[0]] = self._text_for(Purpose.TALK)
         self._writer, self._stored = (view, view.seat), view.draft
         self._texts[Purpose.STORY] = self._stored or unseated
-        if self.purpose is Purpose.STORY:
-            self.editor.put(self._texts[Purpose.STORY])
+        self._texts[Purpose.TALK] = self._unsaid.pop(view, "")
+        self.editor.put(self._texts[self.purpose])
 
     def _key(self, event: events.Key) -> bool:
         key = event.key
@@ -173,8 +193,6 @@ class Composer(VerticalGroup):
             return
         self._judged, self._judged_by = now, viewer.offers
         prompt = composing.prompt(viewer, self.purpose)
-        if prompt.hint != str(self.editor.placeholder):
-            self.editor.placeholder = plain(prompt.hint)
         self._completions = self._complete() if text and not refusal else []
         forecast = composing.forecast(viewer, text, self.purpose) if text.strip() else Forecast()
         rows: Rows = [*map(self._completion_row, self._completions)]
@@ -185,7 +203,15 @@ class Composer(VerticalGroup):
         if forecast.ways and not self._completions:
             rows.append(Buttons(buttons(forecast.ways, self._go_another_way)))
         self._hint(rows)
-        if (border := (prompt.title, "" if refusal else forecast.note)) != self._border:
+        self._label(prompt, Forecast() if refusal else forecast)
+
+    def _label(self, prompt: Prompt, forecast: Forecast) -> None:
+        with self._viewer.speaking():
+            hint = _(_HINTS_WITH_KEYS[prompt.task]) if prompt.task else prompt.hint
+            note = _(_WHAT_ENTER_DOES[forecast.sends]) if forecast.sends else ""
+        if hint != str(self.editor.placeholder):
+            self.editor.placeholder = plain(hint)
+        if (border := (prompt.title, note.format(price=forecast.price))) != self._border:
             title, note = self._border = border
             self.editor.border_title = plain(title)
             self.editor.border_subtitle = plain(note, PRICE) if note else None
