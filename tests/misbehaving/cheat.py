@@ -70,7 +70,7 @@ class Cheat:
             elif (signed := self.sign(entry)) not in self.withheld:
                 self.withheld.append(signed)
 
-        self.game_loop.write = filtered
+        self.game_loop._duties._write = filtered
         return self
 
     def push(self, victim, *signed):

@@ -1,7 +1,15 @@
 import pytest
 
 from p2p_universalis.table import peers
-from tests.table.conftest import party as party
+from tests.table.party import Party
+
+
+@pytest.fixture
+async def party():
+    party = Party()
+    party.format = 1
+    yield party
+    await party.close()
 
 
 @pytest.fixture(autouse=True)

@@ -31,6 +31,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def seated():
     party = Party()
+    party.format = 1
     ann, ben, cy = await party.scene()
     yield SimpleNamespace(party=party, ann=ann, ben=ben, cy=cy, cheat=Cheat(cy.table))
     await party.close()

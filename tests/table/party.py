@@ -15,6 +15,7 @@ async def alone(party, session):
 class Party:
     def __init__(self):
         self.opened = []
+        self.format = None
 
     async def keep(self, opening):
         self.opened.append(await opening)
@@ -28,7 +29,7 @@ class Party:
         return await self.keep(Session.resume(session.seat))
 
     async def gather(self, names=("Ann", "Ben", "Cy")):
-        host = await self.keep(Session.host(names[0], rules.Setup("The mill")))
+        host = await self.keep(Session.host(names[0], rules.Setup("The mill"), format=self.format))
         sessions = [host] + [await self.join(host, name) for name in names[1:]]
         await until(lambda: all(len(s.table.online) == len(names) for s in sessions))
         return sessions
