@@ -46,9 +46,13 @@ class Pace:
 
 def handover(table: Table) -> Handover:
     state, own, awaited = table.state, table.seats, table.awaited
+    if table.shared_sealing and table.shared_sealing.confirming:
+        # Round the table from here, which takes the fewest hand-overs.
+        here = state.order.index(own[0]) if own else 0
+        awaited = (*(s for s in state.order[here:] + state.order[:here] if s in table.confirming),)
     behind = [seat for seat in state.order if seat not in (*own, *awaited)]
     if state.phase is not rules.Phase.LOBBY:  # Nobody acknowledges a lobby.
-        behind = [seat for seat in behind if table.exchange.lacks_tip(seat)]
+        behind = [s for s in behind if table.exchange.lacks_tip(s) or s in table.unheard]
     return Handover(
         mine=any(seat in own for seat in awaited),
         awaited=tuple(state.players[seat].name for seat in awaited if seat not in own),

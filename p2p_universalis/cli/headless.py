@@ -50,6 +50,7 @@ class Headless:
             "table": viewer.session.info.lineage.games[-1].hex()[:6],
             "standing": viewer.view.standing,
             "settled": table.settled,
+            "confirming": names(table.confirming),
             "online": names(sorted(table.online)),
             "bid": sealing.mine if sealing else None,
         }

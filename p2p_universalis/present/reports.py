@@ -90,7 +90,7 @@ def status_line(viewer: Viewer) -> str:
     if (sealing := view.sealing) is None:
         return line
     if viewer.shared:
-        sealing = replace(sealing, mine=None)
+        sealing = replace(sealing, mine=None, lapsed=None)
     return f"{line} {words.sealing(sealing, view.state)}".strip()
 
 
@@ -104,6 +104,12 @@ def overview(viewer: Viewer) -> Iterator[str]:
     if table.settled < table.length - 1:
         text = _("Moves after {number} are provisional: a majority has not confirmed them yet.")
         yield text.format(number=table.settled)
+    if table.confirming:
+        yield words.confirming(table.confirming, table.state)
+    if table.unheard:
+        yield words.unheard(table.unheard, table.state)
+    if table.fork:
+        yield words.explain(table.fork)
     if discovery not in (Discovery.ON, Discovery.STARTING, Discovery.OFF):
         yield network.discovery_status(discovery)
     yield from players(viewer)

@@ -12,6 +12,7 @@ from p2p_universalis.table.values import Standing
 from p2p_universalis.words import status as words
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import Role, Span
+from p2p_universalis.words.table import confirming
 from p2p_universalis.words.terms import listed, phase_name, titled
 
 _LONG_BREAK_SECONDS = 3600
@@ -39,6 +40,8 @@ def status(viewer: Viewer) -> Status:
         text = _("Waiting for the table to let you in.")
     elif viewer.table.rewind:
         text, mine = _("Choose which story to go on with."), True
+    elif sealing and state.phase in (Phase.BIDDING, Phase.ROLLING) and sealing.confirming:
+        text = confirming(viewer.table.confirming, state)
     elif sealing and state.phase in (Phase.BIDDING, Phase.ROLLING) and sealing.withholding:
         names = listed(state.players[seat].name for seat in sealing.withholding)
         text, mine = _("Everyone has sealed. Still to reveal: {names}.").format(names=names), False

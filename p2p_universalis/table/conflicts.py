@@ -12,10 +12,13 @@ class ConflictNotices:
 
     def __init__(self, stored: StoredLedger, roster: Roster, notices: Notices) -> None:
         self._stored, self._roster, self._notices = stored, roster, notices
+        self.fork: Notice | None = None
         self._told = {notice for notice in self._found() if notice.news is not News.FORK}
 
     def tell_new(self) -> None:
-        for notice in self._found():
+        found = self._found()
+        self.fork = next((notice for notice in found if notice.news is News.FORK), None)
+        for notice in found:
             if notice not in self._told:
                 self._told.add(notice)
                 self._notices.add(notice)

@@ -99,10 +99,10 @@ class GameLoop:
         )
         write, notify = self.write, self.notices.add
         self._duties = Duties(self.stored, self.shown, own, write, self._vote, notify)
-        self._conflicts = ConflictNotices(self.stored, self.roster, self.notices)
+        self.conflicts = ConflictNotices(self.stored, self.roster, self.notices)
         self.broken = False
         self._update_roster()
-        self._conflicts.tell_new()
+        self.conflicts.tell_new()
         self._timers.restart("duties", 0, self.do_duties)
 
     def close(self) -> None:
@@ -236,7 +236,7 @@ class GameLoop:
     def _follow(self, *, ask: bool) -> None:
         self.shown.follow(ask=ask)
         self._update_roster()
-        self._conflicts.tell_new()
+        self.conflicts.tell_new()
 
     def _vote(self) -> bool:
         seats = [] if self.recovery.may_vote else self.shown.local_seats(self.identities)

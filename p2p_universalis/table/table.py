@@ -112,6 +112,11 @@ class Table:
         return [seat for seat in shown.state.order if seat in lacking]
 
     @property
+    def fork(self) -> Notice | None:
+        """Set while two settled stories exist. Ours stays, but only a branch can settle more."""
+        return self.game_loop.conflicts.fork
+
+    @property
     def unheard(self) -> list[int]:
         """After a restore: the seats that must be heard from before this laptop confirms moves."""
         return sorted(self.seats_of(self.game_loop.recovery.unheard))

@@ -1,6 +1,6 @@
 """What a table, its ledger and its files have to tell a player: the cause, then the next step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
 from p2p_universalis import rules
@@ -199,11 +199,7 @@ def sealing(round: Sealing, state: rules.State) -> str:
     if round.mine is not None:
         parts.append(_("Your sealed bid: {amount}.").format(amount=round.mine))
     if round.lapsed is not None:
-        parts.append(
-            _("Your bid of {amount} has lapsed, as the coins changed. Bid again.").format(
-                amount=round.lapsed
-            )
-        )
+        parts.append(lapsed(round.lapsed))
     unsealed = [seat for seat in round.awaited if seat not in round.withholding]
     for text, seats in (
         (_("Sealed: {names}."), round.sealed),
@@ -215,6 +211,28 @@ def sealing(round: Sealing, state: rules.State) -> str:
         if seats:
             parts.append(text.format(names=_names(state, seats)))
     return " ".join(parts)
+
+
+def lapsed(amount: int) -> str:
+    return _("Your bid of {amount} has lapsed, as the coins changed. Bid again.").format(
+        amount=amount
+    )
+
+
+def confirming(seats: Sequence[int], state: rules.State) -> str:
+    """Whose programs have yet to confirm the provisional moves. Most of the table is enough."""
+    if not seats:
+        return _("Waiting for the table to confirm.")
+    return _("Waiting for the table to confirm. Not yet heard: {names}.").format(
+        names=_names(state, seats)
+    )
+
+
+def unheard(seats: Sequence[int], state: rules.State) -> str:
+    return _(
+        "This seat was restored or copied. It helps to settle moves once it has heard from: "
+        "{names}."
+    ).format(names=_names(state, seats))
 
 
 def withholding(round: Sealing, state: rules.State) -> str:

@@ -11,6 +11,12 @@ def players(tmp_path):
         assert [p.errors for p in made.all if p.process and p.errors] == []
 
 
+@pytest.fixture(params=[1, 2], ids=["format 1", "format 2"])
+def either_format(laptops, request):
+    laptops.format = request.param
+    return request.param
+
+
 @pytest.fixture
 async def laptops(tmp_path):
     async with laptops_in(tmp_path) as made:

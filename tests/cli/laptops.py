@@ -16,6 +16,7 @@ def play(session, *lines):
 class Laptops:
     def __init__(self, folder):
         self.folder, self.sessions = folder, []
+        self.format = None
         self.stick = folder / "stick"
         self.stick.mkdir()
 
@@ -44,16 +45,30 @@ class Laptops:
             await bundles.import_into(receiver, path)
         return path
 
+    async def exchange(self, *sessions):
+        """Pass files until nobody learns anything new."""
+        for _ in range(20):
+            before = [session.table.exchange.news for session in sessions]
+            for session in sessions:
+                await self.send(session, *(other for other in sessions if other is not session))
+            if before == [session.table.exchange.news for session in sessions]:
+                return
+        raise AssertionError("the news never ends")
+
     async def table(self, *names):
         """A started game."""
         self.use(names[0])
-        table = [await Session.host(names[0], rules.Setup("By Post"), online=False)]
+        table = [
+            await Session.host(names[0], rules.Setup("By Post"), online=False, format=self.format)
+        ]
         self.sessions += table
         for name in names[1:]:
             bundles.admit(table[0], self.ask(name))
             table.append(await self.arrive(table[0], name))
         play(table[0], "/start")
         await self.send(*table)
+        if table[0].table.format > 1:
+            await self.exchange(*table)
         return table
 
 

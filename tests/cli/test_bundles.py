@@ -46,7 +46,7 @@ def on_disk(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-async def test_no_file_holds_a_key_a_code_or_an_unrevealed_bid(laptops):
+async def test_no_file_holds_a_key_a_code_or_an_unrevealed_bid(laptops, either_format):
     ann, ben = await laptops.table("Ann", "Ben")
     play(ann, "/tenet Wolves can talk")
     await laptops.send(ann, ben)
@@ -63,7 +63,8 @@ async def test_no_file_holds_a_key_a_code_or_an_unrevealed_bid(laptops):
     for public in (b"Wolves", b"By Post", identity(ann).key, ann.info.lineage.games[0]):
         assert public not in outside
 
-    salt = sealing.salt(identity(ann), entries.read(raws(ann)[-1]).entry.round)
+    (commit,) = (raw for raw in raws(ann) if raw.startswith(b'{"kind":"commit"'))
+    salt = sealing.salt(identity(ann), entries.read(commit).entry.round)
     secrets = [salt, ann.info.code.encode(), ann.info.watch_code.encode()]
     for who in map(identity, (ann, ben)):
         secrets += [who.secret, who.signer.private_bytes_raw(), who.mailbox.private_bytes_raw()]
@@ -77,13 +78,15 @@ async def test_no_file_holds_a_key_a_code_or_an_unrevealed_bid(laptops):
     assert all(part in b"".join(raws(ann)) for part in (b'"value":17', base64.b64encode(salt)))
 
 
-async def test_a_removed_seat_reads_nothing_new_and_a_spectator_reads_on(laptops):
+async def test_a_removed_seat_reads_nothing_new_and_a_spectator_reads_on(laptops, either_format):
     ann, ben, cyd = await laptops.table("Ann", "Ben", "Cyd")
     assert bundles.admit(ann, laptops.ask("Sam"), spectator=True) is Admission.WATCHING
     sam = await laptops.arrive(ann, "Sam")
     play(ann, "/remove Cyd")
     await laptops.send(ann, ben, cyd)
     play(ben, "/vote yes")
+    if either_format == 2:  # Cyd has a say until the removal is final.
+        await laptops.exchange(ann, ben)
     path = await laptops.send(ben, ann, sam)
     assert (sam.view.standing, sam.table.state.order) == ("watching", (0, 1))
     with pytest.raises(BadFile) as refused:
@@ -91,7 +94,7 @@ async def test_a_removed_seat_reads_nothing_new_and_a_spectator_reads_on(laptops
     assert refused.value.flaw is FileFlaw.FOREIGN
 
 
-async def test_a_seat_comes_back_on_a_new_laptop(laptops):
+async def test_a_seat_comes_back_on_a_new_laptop(laptops, either_format):
     ann, ben, cyd = await laptops.table("Ann", "Ben", "Cyd")
     play(ann, "/pass")
     await laptops.send(ann, ben)
@@ -106,11 +109,13 @@ async def test_a_seat_comes_back_on_a_new_laptop(laptops):
     again = await laptops.arrive(cyd, "new laptop")
     assert (again.view.seat, again.table.state.players[1].coins) == (1, 24)
     assert not list(bundles.requests.unanswered())
+    if either_format == 2:
+        await laptops.exchange(cyd, ann, again)
     with pytest.raises(BadFile):
         await laptops.send(cyd, ben)
 
 
-async def test_one_file_serves_every_seat_in_a_folder_and_brings_a_branch(laptops):
+async def test_one_file_serves_every_seat_in_a_folder_and_brings_a_branch(laptops, either_format):
     ann, *others = await laptops.table("Ann", "Ben", "Cyd")
     for session in others:
         await session.close()
@@ -121,12 +126,13 @@ async def test_one_file_serves_every_seat_in_a_folder_and_brings_a_branch(laptop
     path = await laptops.send(ann)
     laptops.use("both")
     busy = await laptops.open(find_seat(name="Cyd"))
+    news = {1: 1, 2: 2}[either_format]  # The move, and in format 2 a vote for it.
     for_ben, for_cyd = await bundles.import_file(path)
-    assert (for_ben.name, for_ben.new, for_ben.handover.mine) == ("Ben", 1, True)
+    assert (for_ben.name, for_ben.new, for_ben.handover.mine) == ("Ben", news, True)
     assert isinstance(for_cyd, SeatInUse)
     await busy.close()
     again = await bundles.import_file(path)
-    assert {each.name: each.new for each in again} == {"Ben": 0, "Cyd": 1}
+    assert {each.name: each.new for each in again} == {"Ben": 0, "Cyd": news}
 
     laptops.use("Ann")
     path = await laptops.send(await laptops.open(ann.branch([0, 1])))
@@ -169,6 +175,7 @@ async def test_the_notebook_is_taken_only_from_a_player(laptops, tmp_path):
 
 
 async def test_a_forged_entry_is_left_out_and_verify_names_it(laptops, players, tmp_path):
+    laptops.format = 1
     ann, ben = await laptops.table("Ann", "Ben")
     play(ann, "/tenet Wolves can talk")
     held = [raw.replace(b"Wolves can", b"Sheep must") for raw in raws(ann)]
@@ -180,7 +187,7 @@ async def test_a_forged_entry_is_left_out_and_verify_names_it(laptops, players, 
     assert f"number {len(held)} ({entries.entry_id(held[-1]).hex()[:12]}, move, Ann)" in done.stdout
 
 
-async def test_bad_files_are_refused_and_change_nothing(laptops, tmp_path):
+async def test_bad_files_are_refused_and_change_nothing(laptops, either_format, tmp_path):
     ann, ben = await laptops.table("Ann", "Ben")
     (other, _) = await laptops.table("Eve", "Fay")
     await ben.close()
@@ -219,10 +226,10 @@ async def test_bad_files_are_refused_and_change_nothing(laptops, tmp_path):
         assert refused.value.flaw is defect, path
         assert str(path) in explain(refused.value)
     with pytest.raises(TooNew):
-        await bundles.import_file(saved(good[:17] + b"\x02" + good[18:]))
+        await bundles.import_file(saved(good[:17] + b"\x03" + good[18:]))
     assert on_disk(tmp_path / "Ben") == before
     (imported,) = await bundles.import_file(saved(good + bytes(512)))  # Padded by a transfer.
-    assert imported.new == 1
+    assert imported.new == {1: 1, 2: 2}[either_format]
 
 
 async def test_a_bundle_that_does_not_seat_the_newcomer_leaves_no_seat(laptops, tmp_path):

@@ -157,6 +157,7 @@ async def test_a_move_that_lost_a_race_comes_back(laptops, players, tmp_path):
 
 
 async def test_a_deep_rewind_waits_for_the_player(laptops, players, tmp_path):
+    laptops.format = 1
     ann, ben = await laptops.table("Ann", "Ben")
     for session, name in ((ann, "Ann"), (ben, "Ben")):
         await session.close()

@@ -149,7 +149,7 @@ def test_a_welcome_is_believed_only_with_the_signed_founding(reply):
         assert (welcome.founding, welcome.lineage.games[0]) == (DESK.founding, *DESK.lineage.games)
 
 
-PAPERS = founding.found("Ann", rules.Setup("Desk"), ANN)
+PAPERS = founding.found("Ann", rules.Setup("Desk"), ANN, 1)
 PAPERS.known = [(DEE.key, [("127.0.0.1", 1)])]
 KEYS = msgspec.json.encode({"format": 1, "secrets": [ANN.secret]})
 

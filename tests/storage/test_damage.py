@@ -64,7 +64,7 @@ async def test_a_deleted_store_is_refilled(party):
 async def test_a_store_from_a_later_version_is_refused_untouched(party):
     seat = (await told_and_closed(party, 0))[0].seat
     with closing(sqlite3.connect(seat.store_path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     before = {path.name: path.read_bytes() for path in seat.folder.iterdir()}
     with pytest.raises(TooNew):
         await Session.resume(seat)

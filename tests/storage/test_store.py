@@ -111,14 +111,14 @@ def test_a_full_disk_stores_nothing_and_the_store_goes_on(path):
 @pytest.mark.parametrize("crashed", [False, True])
 def test_a_newer_store_is_refused_untouched(path, tmp_path, crashed):
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
         if crashed:  # the new version is still in the log
             path = shutil.copytree(path.parent, tmp_path / "copy") / path.name
     before = snapshot(path.parent)
     for read_only in (False, True):
         with pytest.raises(TooNew) as refusal:
             Store.open(path, read_only=read_only)
-    assert refusal.value.version == 2 and snapshot(path.parent) == before
+    assert refusal.value.version == 3 and snapshot(path.parent) == before
 
 
 def test_another_programs_database_is_left_alone(tmp_path):

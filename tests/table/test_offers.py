@@ -9,6 +9,7 @@ async def test_no_challenge_is_offered_once_a_bid_is_revealed(party):
     def offered():
         return rules.OfferKind.CHALLENGE in {offer.kind for offer in ben.view.offers()}
 
+    party.format = 1
     everyone = ann, ben, cy = await party.scene()
     await play(everyone, ann, rules.EndScene())
     await play(everyone, cy, rules.Bid(1))

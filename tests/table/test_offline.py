@@ -60,6 +60,7 @@ async def test_a_withheld_bid_is_paid_for_on_return(party):
 
 
 async def test_a_sealed_bid_stands_when_the_scene_is_reopened(party):
+    party.format = 1
     sessions = ann, ben, cy = await party.scene()
     await play(sessions, ann, rules.EndScene())
     await play(sessions, cy, rules.Bid(30))

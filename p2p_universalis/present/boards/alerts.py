@@ -9,7 +9,7 @@ from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.values import Standing
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role, one_line
-from p2p_universalis.words.table import explain, progress
+from p2p_universalis.words.table import explain, progress, unheard
 
 
 def alerts(viewer: Viewer) -> list[Part]:
@@ -23,6 +23,10 @@ def alerts(viewer: Viewer) -> list[Part]:
         accept, keep = _("Accept their story"), _("Keep mine as a branch")
         ways: dict[str, Intent] = {accept: Serve(LocalName.ACCEPT), keep: Serve(LocalName.BRANCH)}
         found += _alert(explain(table.rewind), ways)
+    if table.fork and view.seat is not None:
+        found += _alert(explain(table.fork), {_("Keep mine as a branch"): Serve(LocalName.BRANCH)})
+    if table.unheard:
+        found += _alert(unheard(table.unheard, table.state), {})
     for number, offer in enumerate(view.branches, 1):
         if offer.id.hex() not in viewer.declined_branches:
             follow = Serve(LocalName.FOLLOW, str(number))

@@ -7,7 +7,7 @@ from p2p_universalis.rules import State
 from p2p_universalis.table.values import Sealing
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role
-from p2p_universalis.words.table import withholding
+from p2p_universalis.words.table import lapsed, withholding
 
 _ONE_A_LINE = 5
 
@@ -25,6 +25,8 @@ def standing(viewer: Viewer, sealing: Sealing) -> list[Part]:
         parts += [Paragraph(listing(name, word), item=True) for name, word in marks]
     if sealing.mine is not None and not viewer.shared:
         parts.append(Paragraph(strong(_("Your sealed bid: {amount}.").format(amount=sealing.mine))))
+    if sealing.lapsed is not None and not viewer.shared:
+        parts.append(Paragraph(text(lapsed(sealing.lapsed), Role.WARNING)))
     away = set(sealing.awaited) - viewer.table.online
     if (
         away or sealing.withholding or viewer.session.overdue
