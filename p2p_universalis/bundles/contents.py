@@ -13,7 +13,7 @@ from p2p_universalis.bundles.failures import BadFile, FileFlaw
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.replica.limits import FRAME_BYTES
+from p2p_universalis.replica.limits import SIGNED_NOTES_BYTES
 
 MAX_ENTRIES = 2_000_000
 _MAX_MANIFEST_BYTES = 64 * 1024
@@ -62,7 +62,7 @@ class Contents:
         """The entries, unjudged. If this ends without raising, the file is as it was signed."""
         for _ in range(self.manifest.entries):
             yield self._frame(entries.MAX_ENTRY_BYTES)
-        notebook = self._frame(FRAME_BYTES)
+        notebook = self._frame(SIGNED_NOTES_BYTES)
         signed = _SIGNED + self._digest.digest()
         signature = self._frame(entries.SIGNATURE_BYTES)
         if self._place < len(self._buffer) or next(self._pieces, None):

@@ -7,11 +7,12 @@ adds no history, and it never needs saving. Nothing here outranks the store; all
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from automerge import core
 
-from p2p_universalis.replica import limits
+from p2p_universalis.replica import limits, signed_notes
 from p2p_universalis.replica.changes import (
     read_message,
     require,
@@ -21,7 +22,7 @@ from p2p_universalis.replica.changes import (
 )
 from p2p_universalis.replica.edits import Splice, diff
 from p2p_universalis.replica.history import FIRST_CHANGE, History, Note, read_note, read_notes
-from p2p_universalis.replica.host import Misconduct, PeerFlaw
+from p2p_universalis.replica.host import Authors, Misconduct, PeerFlaw
 from p2p_universalis.replica.jobs import (
     Describe,
     Failed,
@@ -104,11 +105,23 @@ class _Notebook:
         return str(self._document.text(self._text))
 
     def merge(self, notes: Sequence[Note]) -> list[bytes]:
-        admitted = [note.data for note in notes if self.history.admit(note)]
-        _apply(self._document, admitted)
-        return admitted
+        admitted = [note for note in notes if self.history.admit(note)]
+        _apply(self._document, [note.data for note in admitted])
+        return [note.stored for note in admitted]
 
-    def edit(self, actor: bytes, splices: list[Splice]) -> list[bytes]:
+    def verified(self, notes: Sequence[Note], authors: Authors) -> list[Note]:
+        """Leaves out those of unknown authors, whose seating may be on its way."""
+        good = []
+        for note in notes:
+            if held := self.history.changes.get(note.hash):
+                _, author, signature = signed_notes.split(held)
+                good.append(note._replace(author=author, signature=signature))
+            elif note.author in authors.keys:
+                require(signed_notes.is_genuine(note.stored, authors.game), PeerFlaw.FORGED_NOTE)
+                good.append(note)
+        return good
+
+    def edit(self, actor: bytes, author: bytes, splices: list[Splice]) -> list[bytes]:
         if not splices:
             return []
         self._document.set_actor(actor)
@@ -116,7 +129,9 @@ class _Notebook:
             for start, deleted, inserted in splices:
                 transaction.splice_text(self._text, start, deleted, inserted)
         change = self._document.get_last_local_change().raw_bytes
-        if not self.history.admit(read_note(change)):
+        if author:
+            change += author + signed_notes.BLANK
+        if not self.history.admit(read_note(change, signed=bool(author))):
             raise OverflowError("the notebook's history is full")
         return [change]
 
@@ -168,13 +183,15 @@ class Documents:
         return chapter
 
     def _revise(self, job: Revise) -> Revised | Stale:
-        notes = read_notes(job.message) if job.message is not None else []
+        signed, author = bool(job.authors), job.authors.own if job.authors else b""
+        offered = read_notes(job.message, signed=signed) if job.message is not None else []
         if job.history is not None:
-            self._notebook = _Notebook([read_note(change) for change in job.history])
+            self._notebook = _Notebook([read_note(each, signed=signed) for each in job.history])
         elif self._notebook is None or self._notebook.history.seen() != job.seen:
             return Stale()
         notebook = self._notebook
-        own = notebook.edit(job.actor, job.splices)
+        notes = notebook.verified(offered, job.authors) if job.authors else offered
+        own = notebook.edit(job.actor, author, job.splices)
         before = notebook.text
         rivals = [
             (note.actor, note.seq, note.hash < ours)
@@ -182,9 +199,15 @@ class Documents:
             if (ours := notebook.history.rival(note.actor, note.seq, note.hash))
         ]
         lost = bool(job.whole and rivals and min(rivals)[2])
+        lost_text = ""
         if lost:
-            kept = [read_note(change) for change in notebook.history.changes.values()]
+            old = notebook.history
+            kept = [read_note(each, signed=signed) for each in old.changes.values()]
             notebook = self._notebook = _Notebook(notes + kept)
+            dropped = (note for note in kept if note.hash not in notebook.history.changes)
+            lost_text = "".join(
+                old.living_text(n) for n in dropped if signed and n.author == author
+            )
         merged = notebook.merge(notes)
         history, text = notebook.history, notebook.text
         answer = [] if job.their_seen is None else history.beyond(job.their_seen)
@@ -192,12 +215,14 @@ class Documents:
             seen=history.seen(),
             size=history.size,
             ops=history.ops,
+            shares={key: replace(share) for key, share in history.shares.items()},
             text=text,
             splices=diff(before, text),
             own=own,
             merged=merged,
             rewritten=list(history.changes.values()) if lost else None,
+            lost=lost_text,
             disputed=answer is None or (bool(rivals) and not lost),
-            skipped=any(note.hash not in history.changes for note in notes),
+            skipped=any(note.hash not in history.changes for note in offered),
             answer=answer or [],
         )

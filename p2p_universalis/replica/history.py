@@ -2,10 +2,11 @@
 
 import struct
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from p2p_universalis.replica import changes as columns
-from p2p_universalis.replica import limits
+from p2p_universalis.replica import limits, signed_notes
 from p2p_universalis.replica.changes import (
     Change,
     read_change,
@@ -52,17 +53,56 @@ class Note(NamedTuple):
     ops: range
     inserts: list[int]  # the counters of the characters that it makes
     needs: list[tuple[bytes, int]]  # the characters of earlier changes that it names
+    deletes: list[tuple[bytes, int]]
+    author: bytes  # empty, like the signature, in an unsigned notebook
+    signature: bytes
+
+    @property
+    def stored(self) -> bytes:
+        return self.data + self.author + self.signature
 
 
-def read_note(data: bytes, most: int = limits.NOTE_OPS) -> Note:
+@dataclass
+class Share:
+    """What one author has used of the notebook."""
+
+    size: int = 0
+    ops: int = 0
+    actors: int = 0
+    characters: int = 0  # that nobody has deleted
+
+    def has_room(self, size: int, ops: int, actors: int, most: "Share") -> bool:
+        return (
+            self.size + size <= most.size
+            and self.ops + ops <= most.ops
+            and self.actors + actors <= most.actors
+        )
+
+
+def bounds(*, signed: bool) -> tuple[Share, Share]:
+    """The most that one author may use, and the most that all may together."""
+    if not signed:
+        whole = Share(limits.NOTE_BYTES, limits.NOTE_OPS, limits.NOTE_ACTORS)
+        return whole, whole
+    each, shares = (
+        Share(limits.NOTE_BYTES, limits.AUTHOR_OPS, limits.AUTHOR_ACTORS),
+        limits.NOTE_SHARES,
+    )
+    return each, Share(each.size * shares, each.ops * shares, each.actors * shares)
+
+
+def read_note(stored: bytes, most: int = limits.NOTE_OPS, *, signed: bool = False) -> Note:
+    """Does not verify the signature."""
+    data, author, signature = signed_notes.split(stored) if signed else (stored, b"", b"")
     change = read_change(data)
     actor, *others = change.actors
+    require(actor.startswith(author[: signed_notes.ACTOR_PREFIX]), PeerFlaw.FORGED_NOTE)
     require(len(actor) == 16 and actor not in others and others == sorted(set(others)))
     require(all(len(other) == 16 or other == _FIRST.actors[0] for other in others))
     require(change.deps and change.deps == sorted(set(change.deps)))
     require(change.seq > 0 and change.start_op > 1)
     inserts: dict[int, None] = {}
-    needs = []
+    needs, deletes = [], []
     counter = change.start_op
     for is_insert, key_actor, key_counter in _operations(change, most):
         if key_actor is None:
@@ -74,10 +114,13 @@ def read_note(data: bytes, most: int = limits.NOTE_OPS) -> Note:
             needs.append((key_actor, key_counter))
         if is_insert:
             inserts[counter] = None
+        elif key_actor:
+            deletes.append((key_actor, key_counter))
         counter += 1
     require(set(others) <= {_FIRST.actors[0], *(named for named, _ in needs)})
     ops = range(change.start_op, counter)
-    return Note(data, change.hash, change.deps, actor, change.seq, ops, list(inserts), needs)
+    made = change.hash, change.deps, actor, change.seq, ops, list(inserts), needs, deletes
+    return Note(data, *made, author, signature)
 
 
 def _operations(change: Change, most: int) -> Iterator[tuple[bool, bytes | None, int]]:
@@ -112,13 +155,17 @@ def _operations(change: Change, most: int) -> Iterator[tuple[bool, bytes | None,
     require(read_deltas(found.get(columns.PRED_COUNTER, b""), most) == deleted_counters)
 
 
-def read_notes(message: bytes) -> list[Note]:
+def read_notes(message: bytes, *, signed: bool = False) -> list[Note]:
     """Screen a sync message by checks that give the same answer on every replica."""
     notes = []
-    room = limits.NOTE_OPS
+    room = bounds(signed=signed)[1].ops
     hashes: dict[tuple[bytes, int], bytes] = {}
-    for data in read_message(message, limits.NOTE_CHANGES)[1]:
-        note = read_note(data, room)
+    if signed:
+        changes = signed_notes.read_signed(message)
+    else:
+        changes = read_message(message, limits.NOTE_CHANGES)[1]
+    for stored in changes:
+        note = read_note(stored, room, signed=signed)
         room -= len(note.ops)
         same = hashes.setdefault((note.actor, note.seq), note.hash) == note.hash
         require(same, PeerFlaw.REUSED_ACTOR)
@@ -131,30 +178,54 @@ class History:
         self.changes: dict[bytes, bytes] = {}  # by hash, each after all that it rests on
         self.size = 0
         self.ops = 0
+        self.shares: dict[bytes, Share] = {}  # by author
         self._last_op = {_FIRST.hash: 1}
         self._by_actor: dict[bytes, list[bytes]] = {}
         self._characters: dict[bytes, set[int]] = {}
+        self._deleted: dict[bytes, set[int]] = {}
+        self._share_of: dict[bytes, Share] = {}  # by actor
 
     def admit(self, note: Note) -> bool:
         """Add `note` if it is new and fits on what is here. A misfit may be nobody's flaw."""
-        own = self._by_actor.get(note.actor, [])
+        own, stored = self._by_actor.get(note.actor, []), note.stored
+        share = self.shares.get(note.author, Share())
+        each, whole = bounds(signed=bool(note.author))
+        needed = len(stored), len(note.ops), 0 if own else 1
         if not (
             note.seq == len(own) + 1
-            and (own[-1] in note.deps if own else len(self._by_actor) < limits.NOTE_ACTORS)
+            and (not own or own[-1] in note.deps)
             and all(dep in self._last_op for dep in note.deps)
             and note.ops.start == 1 + max(self._last_op[dep] for dep in note.deps)
             and all(counter in self._characters.get(actor, ()) for actor, counter in note.needs)
-            and self.size + len(note.data) <= limits.NOTE_BYTES
-            and self.ops + len(note.ops) <= limits.NOTE_OPS
+            and share.has_room(*needed, each)
+            and Share(self.size, self.ops, len(self._by_actor)).has_room(*needed, whole)
         ):
             return False
-        self.changes[note.hash] = note.data
-        self.size += len(note.data)
+        self._charge(note, share)
+        self.changes[note.hash] = stored
+        self.size += len(stored)
         self.ops += len(note.ops)
         self._last_op[note.hash] = note.ops[-1]
         self._by_actor.setdefault(note.actor, []).append(note.hash)
         self._characters.setdefault(note.actor, set()).update(note.inserts)
         return True
+
+    def _charge(self, note: Note, share: Share) -> None:
+        self.shares[note.author] = self._share_of[note.actor] = share
+        share.size += len(note.stored)
+        share.ops += len(note.ops)
+        share.actors += note.seq == 1
+        share.characters += len(note.inserts)
+        for actor, counter in note.deletes:
+            if counter not in (deleted := self._deleted.setdefault(actor, set())):
+                deleted.add(counter)
+                self._share_of[actor].characters -= 1
+
+    def living_text(self, note: Note) -> str:
+        """What a change of this history typed, less all that was deleted since."""
+        typed = read_change(note.data).columns.get(columns.VALUE, b"").decode()
+        deleted = self._deleted.get(note.actor, ())
+        return "".join(c for at, c in zip(note.inserts, typed, strict=True) if at not in deleted)
 
     def rival(self, actor: bytes, seq: int, hash: bytes) -> bytes | None:
         """The hash of a different change that we hold under the same actor and number."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 class Verdict(Enum):
@@ -20,6 +20,7 @@ class PeerFlaw(Enum):
     TAMPERED = "tampered"  # deleted or overwrote keys
     REUSED_ACTOR = "reused-actor"
     BAD_ENTRY = "bad-entry"
+    FORGED_NOTE = "forged-note"
     ORPHANS = "orphans"
     FLOOD = "flood"
     OVERSIZED = "oversized"
@@ -32,6 +33,18 @@ class Misconduct(Exception):
     def __init__(self, flaw: PeerFlaw) -> None:
         super().__init__(flaw.value)
         self.flaw = flaw
+
+
+class Authors(NamedTuple):
+    """Who may write in a signed notebook."""
+
+    game: bytes
+    keys: frozenset[bytes]
+    """Every key that has had a seat since the start."""
+    own: bytes
+    """The key that this laptop writes under; empty while it may not write."""
+    starter: bytes
+    """Who started the game, and so types the lobby's text again."""
 
 
 class Host(Protocol):
@@ -51,6 +64,12 @@ class Host(Protocol):
 
     def may_write(self, peer: bytes, /) -> bool:
         """Whether `peer` may edit the notebook."""
+
+    def authors(self) -> Authors | None:
+        """None while the notebook is unsigned: in a lobby, and in a game of format 1."""
+
+    def sign_note(self, change: bytes, key: bytes, /) -> bytes:
+        """The change as it is stored, signed by a key that `authors` has given as our own."""
 
     def notebook_changed(self) -> None:
         """The notebook's text has changed, other than by typing here."""

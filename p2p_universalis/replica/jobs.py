@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from p2p_universalis.replica.edits import Splice
-from p2p_universalis.replica.host import PeerFlaw
+from p2p_universalis.replica.history import Share
+from p2p_universalis.replica.host import Authors, PeerFlaw
 
 
 class Pack(NamedTuple):
@@ -43,17 +44,20 @@ class Revise(NamedTuple):
     message: bytes | None
     whole: bool  # the message holds a whole history, so disputes can be settled
     their_seen: bytes | None  # a peer's history in brief, to answer
+    authors: Authors | None = None  # None for an unsigned notebook
 
 
 class Revised(NamedTuple):
     seen: bytes
     size: int
     ops: int
+    shares: dict[bytes, Share]
     text: str
     splices: list[Splice]  # what the merge did to the text
     own: list[bytes]
     merged: list[bytes]
     rewritten: list[bytes] | None  # the history that replaces ours, if we lost a dispute
+    lost: str  # our own signed text in the changes that it lacks
     disputed: bool
     skipped: bool
     answer: list[bytes]

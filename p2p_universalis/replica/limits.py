@@ -40,6 +40,12 @@ NOTE_OPS = 300_000
 NOTE_CHANGES = 65_536
 NOTE_ACTORS = 4096
 NOTE_DISPUTES = 20  # whole histories sent over one link
+# In a signed notebook the characters and bytes above are each author's own, as are these:
+AUTHOR_TYPING_OPS = 90_000
+AUTHOR_OPS = 100_000
+AUTHOR_ACTORS = 1024
+NOTE_SHARES = 4  # the whole history holds this many authors' limits; more would not fit the child
+SIGNED_NOTES_BYTES = (NOTE_SHARES * NOTE_BYTES) + MIB  # a message with the whole history
 
 # The child process
 JOB_SECONDS = 20

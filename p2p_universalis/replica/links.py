@@ -63,6 +63,7 @@ class Link:
     pulls: deque[wire.Pull] = field(default_factory=deque)  # of its, yet to be answered
     repeats: Counter[tuple[str, int]] = field(default_factory=Counter)
     disputes: int = 0
+    notes: bytearray = field(default_factory=bytearray)  # a signed message, so far
 
     @property
     def fetching(self) -> bool:

@@ -50,6 +50,7 @@ class ChangePage(NamedTuple):
 class Seen(NamedTuple):
     first: bool  # asks for a Seen in return
     seen: bytes
+    signed: bool = False
 
 
 class NotesPurpose(IntEnum):
@@ -62,6 +63,8 @@ class NotesPurpose(IntEnum):
 class Notes(NamedTuple):
     purpose: NotesPurpose
     message: bytes
+    signed: bool = False
+    more: bool = False  # a signed message goes on in the next such frame
 
 
 Frame = SyncHello | Summaries | Mention | Push | Pull | ChangePage | Seen | Notes
@@ -81,10 +84,10 @@ def encode(frame: Frame) -> bytes:
             return struct.pack(">BIII", 5, serial, chapter, start) + message
         case ChangePage(serial, next, message):
             return struct.pack(">BII", 6, serial, next) + message
-        case Seen(first, seen):
-            return bytes([7, first]) + seen
-        case Notes(purpose, message):
-            return bytes([8, purpose]) + message
+        case Seen(first, seen, signed):
+            return bytes([9 if signed else 7, first]) + seen
+        case Notes(purpose, message, signed, more):
+            return bytes([10, purpose, more] if signed else [8, purpose]) + message
     assert_never(frame)
 
 
@@ -119,6 +122,12 @@ def _decode(kind: int, body: bytes) -> Frame | None:
             return Seen(*_split(">?", body))
         case 8:
             return Notes(NotesPurpose(body[0]), body[1:])
+        case 9:
+            first, seen = _split(">?", body)
+            return Seen(first, seen, signed=True)
+        case 10:
+            purpose, more, part = _split(">B?", body)
+            return Notes(NotesPurpose(purpose), part, signed=True, more=more)
     return None
 
 

@@ -251,6 +251,7 @@ class GameLoop:
     def _update_roster(self) -> None:
         if self.roster.update(self.peers.caught_up) and self.peers.transport:
             self._timers.restart("review", 0, self.peers.review)
+        self.peers.replica.notebook.review()
 
     def _changed(self) -> None:
         if self.roster.joining:

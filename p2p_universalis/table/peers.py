@@ -11,7 +11,8 @@ from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.ledger.entries import CHAPTER_DEPTH, Signed
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.tree import Node
-from p2p_universalis.replica.host import Misconduct, PeerFlaw, Verdict
+from p2p_universalis.replica import signed_notes
+from p2p_universalis.replica.host import Authors, Misconduct, PeerFlaw, Verdict
 from p2p_universalis.replica.replica import Replica
 from p2p_universalis.replica.vote_sync import VoteSync
 from p2p_universalis.replica.worker import Worker
@@ -232,3 +233,11 @@ class Peers:
 
     def has_entries_of(self, peer: bytes) -> bool:
         return self.replica.synced(peer)
+
+    def authors(self) -> Authors | None:
+        return self._roster.authors()
+
+    def sign_note(self, change: bytes, key: bytes) -> bytes:
+        authors = self._roster.authors()
+        assert authors
+        return signed_notes.sign(change, authors.game, self._roster.signer(key))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from p2p_universalis import rules
 from p2p_universalis.ledger.identity import Identity, key_of
 from p2p_universalis.ledger.ledger import Spectator
+from p2p_universalis.replica.host import Authors
 from p2p_universalis.table.shown_story import ShownStory
 from p2p_universalis.table.stored_ledger import StoredLedger
 
@@ -25,6 +26,9 @@ class Roster:
         """The keys of the players and their spectators."""
         self.admitted: frozenset[bytes] = frozenset()
         """The keys that we link with: those of a roster that is firm, and those introduced."""
+        self._sitting = b""
+        self._seated_since: dict[bytes, int] = {}
+        self._starter = b""
 
     @property
     def joining(self) -> bool:
@@ -41,6 +45,20 @@ class Roster:
         listed, seats = self._stored.ledger.index.spectators, self._firm
         return list({s.card: s for s in listed if s.sponsor in seats}.values())
 
+    def authors(self) -> Authors | None:
+        """Who may write in the notebook, if it is signed."""
+        if not self._seated_since:
+            return None
+        # A seat that may yet be taken back writes nothing: others would build on its changes.
+        since, settled = self._seated_since, self._shown.settled
+        own = next(
+            (i.key for i in self.own_seated if since.get(i.key, settled + 1) <= settled), b""
+        )
+        return Authors(self._shown.sitting.game, frozenset(since), own, self._starter)
+
+    def signer(self, key: bytes) -> Identity:
+        return next(identity for identity in self._own if identity.key == key)
+
     def name_of(self, key: bytes) -> str:
         """Who answers for what comes from `key`."""
         names = {key_of(player.key): player.name for player in self._shown.state.players}
@@ -54,6 +72,7 @@ class Roster:
     def update(self, caught_up: Callable[[], bool]) -> bool:
         """Follow the story. Returns whether anyone came or went."""
         before = self.members, self.admitted
+        self._find_authors()
         self._firm = frozenset(self._shown.linking.seats)
         linked = self._firm.union(key_of(s.card) for s in self.spectators())
         self.members = linked.union(self._shown.sitting.seats)
@@ -62,6 +81,19 @@ class Roster:
             self._introduced = frozenset()
         self.admitted = linked | self._introduced
         return (self.members, self.admitted) != before
+
+    def _find_authors(self) -> None:
+        """A lobby has none, since its host can seat any number of keys."""
+        tree, sitting = self._stored.ledger.tree, self._shown.sitting
+        if sitting.format < 2 or not sitting.start or sitting.root == self._sitting:
+            return
+        since: dict[bytes, int] = {}
+        while (root := tree.nodes[sitting.root]).id != sitting.start:
+            since |= dict.fromkeys(sitting.seats, root.depth)
+            sitting = tree.sittings[root.sitting]
+        self._sitting = self._shown.sitting.root
+        self._seated_since = since | dict.fromkeys(sitting.seats, 0)
+        self._starter = next((k for k, seat in sitting.seats.items() if seat == root.seat), b"")
 
     def _has_joined(self, linked: frozenset[bytes]) -> bool:
         # Until the start is here, the roster may be one that the founder has regrown.

@@ -125,6 +125,7 @@ _PEER_FLAWS = {
     PeerFlaw.TAMPERED: N_("tried to erase or overwrite the record"),
     PeerFlaw.REUSED_ACTOR: N_("sent two different histories under one label"),
     PeerFlaw.BAD_ENTRY: N_("sent a forged or illegal move"),
+    PeerFlaw.FORGED_NOTE: N_("sent a notebook edit under a forged signature"),
     PeerFlaw.ORPHANS: N_("sent many moves that follow from nothing in this game"),
     PeerFlaw.FLOOD: N_("sent far more than any game needs"),
     PeerFlaw.OVERSIZED: N_("sent a message that is too large"),

@@ -8,13 +8,16 @@ import struct
 from collections import Counter
 
 from p2p_universalis.ledger.entries import entry_id
-from p2p_universalis.replica.host import Verdict
+from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.replica import signed_notes
+from p2p_universalis.replica.host import Authors, Verdict
 from p2p_universalis.replica.replica import Replica
 from p2p_universalis.storage.failures import StoreFull
 from p2p_universalis.storage.store import Store, StoredEntry
 from tests.replica.inline_worker import InlineWorker
 
 NO_PARENT = bytes(32)
+GAME = b"g" * 32
 _HEAD = struct.Struct(">I32s")
 
 
@@ -85,6 +88,7 @@ class Player:
         self.store = store or FillableStore.memory()
         self.flaws, self.damage, self.progress, self.slices = [], [], [], []
         self.spectators = set()
+        self.identity, self.seated = Identity(name.encode()), None
         self.remembers = True
         self.notebook_changes = 0
         self.start(worker)
@@ -144,6 +148,22 @@ class Player:
 
     def may_write(self, peer):
         return peer not in self.spectators
+
+    def authors(self):
+        if self.seated is None:
+            return None
+        keys = [player.identity.key for player in self.seated]
+        own = self.identity.key if self in self.seated else b""
+        return Authors(GAME, frozenset(keys), own, keys[0])
+
+    def sign_note(self, change, key):
+        assert key == self.identity.key
+        return signed_notes.sign(change, GAME, self.identity)
+
+    def sees_seated(self, *players):
+        """From now on the notebook is signed. The first of `players` started the game."""
+        self.seated = players
+        self.notebook.review()
 
     def notebook_changed(self):
         self.notebook_changes += 1

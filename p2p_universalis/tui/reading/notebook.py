@@ -90,7 +90,7 @@ class NotebookScreen(ReadingScreen[None]):
             self._editor = self._notebook.editor()
             self._area.splice(diff(self._area.text, _masked(self._editor.text)))
         used = _("{used} of {limit} characters")
-        used = used.format(used=len(self._editor.text), limit=NOTE_CHARACTERS)
+        used = used.format(used=self._notebook.characters, limit=NOTE_CHARACTERS)
         self._area.border_subtitle = plain(used)
 
     def _hand_in(self) -> list[Splice]:
@@ -100,7 +100,7 @@ class NotebookScreen(ReadingScreen[None]):
         try:
             lacking = self._editor.exchange(apply(known, typed))
         except NotebookFull:
-            self._complain(len(shown))
+            self._complain(self._notebook.characters + len(shown) - len(known))
             return [*diff(shown, _masked(known)), *self._editor.exchange(known)]
         if typed:
             self._complaint.display = False
