@@ -20,10 +20,12 @@ _MAX_MANIFEST_BYTES = 64 * 1024
 _SIGNED = b"universalis/bundle/1\0"
 
 
-class BundleManifest(msgspec.Struct, frozen=True):
+class BundleManifest(msgspec.Struct, frozen=True, omit_defaults=True):
     lineage: Lineage
     sender: entries.Digest
     entries: Annotated[int, msgspec.Meta(ge=1)]
+    digest: bytes = b""
+    """In a watched folder: the writer's `Exchange.digest`."""
 
 
 def pack(

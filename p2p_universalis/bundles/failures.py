@@ -34,3 +34,10 @@ class BadFile(Failure):
     def kind(self) -> str:
         """What programs are told. Other failures go by the name of their class."""
         return self.flaw
+
+
+@dataclass
+class NoFolder(Failure):
+    """What was given as a folder to watch is not there, or is a file."""
+
+    path: Path

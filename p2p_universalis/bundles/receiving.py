@@ -46,6 +46,8 @@ class Imported:
     rewind: Rewind | None = None
     notices: tuple[Notice, ...] = ()
     branches: tuple[BranchOffer, ...] = ()
+    bad: int = 0
+    """Of the rejected, those that no honest program holds. The rest only fit nowhere."""
     created: bool = False
     """The seat did not exist here before."""
 
@@ -56,12 +58,22 @@ async def import_into(
     """Merge a bundle into an open game. Raises Failure."""
     with files.reading(path) as file:
         envelope = Envelope(file, path)
-        if (key := _key(envelope, session.table.exchange.identities)) is None:
-            raise BadFile(path, FileFlaw.FOREIGN)
-        if Contents(envelope, key).manifest.lineage.games != session.info.lineage.games:
-            raise BadFile(path, FileFlaw.OTHER_GAME)
+        key = _key_of_game(session, envelope)
         await _check(envelope, key)
         return await _merge(session, Contents(envelope, key), progress)
+
+
+async def same_as_game(session: Session, path: Path) -> bytes | None:
+    """The bundle's digest, if it is whole and holds just what the game does. Raises Failure."""
+    with files.reading(path) as file:
+        envelope = Envelope(file, path)
+        key = _key_of_game(session, envelope)
+        with session.table.exchange.intact():
+            digest = session.table.exchange.digest
+        if Contents(envelope, key).manifest.digest != digest:
+            return None
+        await _check(envelope, key)
+        return digest
 
 
 async def import_file(
@@ -147,6 +159,14 @@ def _key(envelope: Envelope, identities: Iterable[Identity]) -> bytes | None:
     return next(filter(None, map(envelope.key_for, identities)), None)
 
 
+def _key_of_game(session: Session, envelope: Envelope) -> bytes:
+    if (key := _key(envelope, session.table.exchange.identities)) is None:
+        raise BadFile(envelope.path, FileFlaw.FOREIGN)
+    if Contents(envelope, key).manifest.lineage.games != session.info.lineage.games:
+        raise BadFile(envelope.path, FileFlaw.OTHER_GAME)
+    return key
+
+
 async def _check(envelope: Envelope, key: bytes) -> None:
     pace = Pace()
     for _ in Contents(envelope, key).entries():
@@ -230,6 +250,7 @@ async def _merge(session: Session, contents: Contents, progress: Progress) -> Im
         sender=sender,
         new=verdicts[Verdict.ACCEPTED],
         rejected=rejected,
+        bad=min(verdicts[Verdict.BAD], rejected),
         answered=answered,
         handover=handover(table),
         rewind=table.rewind,

@@ -52,15 +52,21 @@ class PendingRequest(msgspec.Struct, frozen=True):
 
 def ask(name: str, path: Path) -> SeatRequest:
     """Keep a new identity in the data folder, and write a request for a seat to `path`."""
+    with files.replacing(path, is_request) as file:
+        name, identity = keep(name)
+        file.write(encode(name, identity))
+    return SeatRequest(name, identity.card)
+
+
+def keep(name: str) -> tuple[str, Identity]:
+    """Make the newcomer's half of a request."""
     name, identity = tidy_name(name), new_identity()
     if not rules.is_fit_name(name):
         raise Denied(Denial.BAD_NAME)
     kept = _kept_at(identity)
-    with files.replacing(path, is_request) as file:
-        make_folder(kept.parent)
-        write_privately(kept, msgspec.json.encode(PendingRequest(VERSION, name, identity.secret)))
-        file.write(encode(name, identity))
-    return SeatRequest(name, identity.card)
+    make_folder(kept.parent)
+    write_privately(kept, msgspec.json.encode(PendingRequest(VERSION, name, identity.secret)))
+    return name, identity
 
 
 def unanswered() -> Iterator[PendingRequest]:

@@ -4,16 +4,18 @@ import asyncio
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from p2p_universalis import rules
 from p2p_universalis.bundles import contents, envelope, files
 from p2p_universalis.bundles.failures import BadFile, FileFlaw
 from p2p_universalis.ledger.identity import mailbox_of
+from p2p_universalis.storage.failures import as_cannot_write
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
 
 SUFFIX = ".universalis"
-_WORK_SECONDS = 0.1
+_WORK_SECONDS, _PAUSE_SECONDS = 0.02, 0.002
 _NOTEBOOK_SECONDS = 30.0
 
 
@@ -40,7 +42,7 @@ class Pace:
         return time.monotonic() - self._since > _WORK_SECONDS
 
     async def pause(self) -> None:
-        await asyncio.sleep(0)
+        await asyncio.sleep(_PAUSE_SECONDS)  # A key takes many turns of the loop to be drawn.
         self._since = time.monotonic()
 
 
@@ -69,25 +71,44 @@ def suggested_name(session: Session) -> str:
 
 async def write(session: Session, path: Path) -> Path:
     """Write the whole game to a file, or into a folder. Returns the file. Raises Failure."""
-    table, exchange = session.table, session.table.exchange
-    await notebook_settled(table)
-    with exchange.intact():
-        session.admissions.propose()
-        exchange.finish()
-        if files.is_folder(path):
-            path /= suggested_name(session)
-        sender, raws = exchange.sender, exchange.entries()
-        manifest = contents.BundleManifest(exchange.lineage, sender.key, exchange.count)
-        with files.replacing(path, envelope.is_bundle) as file:
-            mailboxes = map(mailbox_of, exchange.readers())
-            sealer, pace = envelope.Sealer(file, mailboxes, exchange.format), Pace()
-            for frame in contents.pack(manifest, raws, table.notebook.export(), sender):
-                sealer.write(frame)
-                if pace.due:
-                    await pace.pause()
-            if sealer.close() > envelope.MAX_FILE_BYTES or manifest.entries > contents.MAX_ENTRIES:
-                raise BadFile(path, FileFlaw.OVERSIZED)
+    await _finish(session)
+    if files.is_folder(path):
+        path /= suggested_name(session)
+    with files.replacing(path, envelope.is_bundle) as file:
+        await _seal(session, file, path)
     return path
+
+
+async def write_with_digest(session: Session, path: Path) -> bytes:
+    """Write the whole game to a scratch file. Returns the digest in it. Raises Failure."""
+    await _finish(session)
+    with session.table.exchange.intact():
+        digest = session.table.exchange.digest
+    with as_cannot_write(path), path.open("wb") as file:
+        await _seal(session, file, path, digest)
+    return digest
+
+
+async def _finish(session: Session) -> None:
+    await notebook_settled(session.table)
+    with session.table.exchange.intact():
+        session.admissions.propose()
+        session.table.exchange.finish()
+
+
+async def _seal(session: Session, file: BinaryIO, path: Path, digest: bytes = b"") -> None:
+    table, exchange = session.table, session.table.exchange
+    with exchange.intact():
+        sender, raws = exchange.sender, exchange.entries()
+        manifest = contents.BundleManifest(exchange.lineage, sender.key, exchange.count, digest)
+        mailboxes = map(mailbox_of, exchange.readers())
+        sealer, pace = envelope.Sealer(file, mailboxes, exchange.format), Pace()
+        for frame in contents.pack(manifest, raws, table.notebook.export(), sender):
+            sealer.write(frame)
+            if pace.due:
+                await pace.pause()
+    if sealer.close() > envelope.MAX_FILE_BYTES or manifest.entries > contents.MAX_ENTRIES:
+        raise BadFile(path, FileFlaw.OVERSIZED)
 
 
 async def notebook_settled(table: Table) -> None:

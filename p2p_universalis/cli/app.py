@@ -35,6 +35,14 @@ Port = Annotated[
     int, Option(min=0, max=65535, show_default=False, help=_("The port to listen on."))
 ]
 Offline = Annotated[bool, Option("--offline", help=_("Use no network: play by file."))]
+Folder = Annotated[
+    Path | None,
+    Option(
+        metavar=_("FOLDER"),
+        readable=False,
+        help=_("Exchange moves through this stick or shared folder, from now on."),
+    ),
+]
 AsJson = Annotated[bool, Option("--json", help=_("Print JSON, one object a line."))]
 Events = Annotated[
     bool, Option("--json", help=_("Read commands from standard input, print JSON events."))
@@ -96,6 +104,7 @@ def host(
     ] = "digest",
     port: Port = 0,
     offline: Offline = False,
+    folder: Folder = None,
     events: Events = False,
     brief: Brief = False,
     plain: Plain = False,
@@ -103,7 +112,7 @@ def host(
     from p2p_universalis.cli import play
 
     opening = partial(play.host, name, title, pitch, coins, preset, port, offline)
-    sys.exit(play.open_table(opening, play.mode(context, events, brief, plain)))
+    sys.exit(play.open_table(opening, play.mode(context, events, brief, plain), folder=folder))
 
 
 @app.command(help=_("Join a table by its code, or ask for a seat by file."))
@@ -118,12 +127,13 @@ def join(
         Path | None,
         Option(metavar=_("FILE"), help=_("With no network: write a request for a seat here.")),
     ] = None,
+    folder: Folder = None,
     events: Events = False,
     brief: Brief = False,
     plain: Plain = False,
 ) -> None:
-    if bool(words) == bool(file):
-        fail(_("Give either the table's code, or --file to ask for a seat with no network."))
+    if bool(words or folder) == bool(file):
+        fail(_("Give the table's code, or ask for a seat with no network: --file or --folder."))
     if file:
         from p2p_universalis.cli import by_file, output
 
@@ -131,9 +141,15 @@ def join(
             return by_file.ask(name, file.absolute(), events)
     from p2p_universalis.cli import play
 
-    typed = {"code": " ".join(words or ()), "name": name, "address": address or ""}
     mode = play.mode(context, events, brief, plain)
-    sys.exit(play.open_table(partial(play.join, **typed), mode, typed))
+    if folder and not words:
+        from p2p_universalis.cli import by_file, output
+
+        with output.reported(events):
+            seat = by_file.join_through(play.full_path(folder), name, events)
+        sys.exit(play.open_table(partial(play.resume, seat, None, None, 0, True, mode), mode))
+    typed = {"code": " ".join(words or ()), "name": name, "address": address or ""}
+    sys.exit(play.open_table(partial(play.join, **typed), mode, typed, folder))
 
 
 @app.command(help=_("Go on with a saved game."))
@@ -144,6 +160,7 @@ def resume(
     address: Address = None,
     port: Port = 0,
     offline: Offline = False,
+    folder: Folder = None,
     events: Events = False,
     brief: Brief = False,
     plain: Plain = False,
@@ -151,7 +168,8 @@ def resume(
     from p2p_universalis.cli import play
 
     mode = play.mode(context, events, brief, plain)
-    sys.exit(play.open_table(partial(play.resume, table, name, address, port, offline, mode), mode))
+    opening = partial(play.resume, table, name, address, port, offline, mode)
+    sys.exit(play.open_table(opening, mode, folder=folder))
 
 
 @app.command(help=_("List the games saved on this computer."))

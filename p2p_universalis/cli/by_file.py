@@ -23,6 +23,16 @@ def ask(name: str, path: Path, as_json: bool = False) -> None:
     tell(as_json, "asked", text, file=str(path), check=request.check_words("en"))
 
 
+def join_through(folder: Path, name: str, as_json: bool) -> str:
+    """Returns the new seat's own folder, once a player has answered."""
+
+    def asked(request: bundles.SeatRequest, path: Path) -> None:
+        text = words.asked_through_folder(request, path)
+        tell(as_json, "asked", text, file=str(path), check=request.check_words("en"))
+
+    return str(asyncio.run(bundles.join_through(folder, name, asked)).folder)
+
+
 def bundle(table: str | None, name: str | None, path: Path, as_json: bool) -> None:
     async def write(seat: SavedSeat) -> Answer:
         session = await Session.resume(seat, online=False)

@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Awaitable, Callable, Mapping
 from enum import Enum, auto
+from functools import partial
+from pathlib import Path
 
 import typer
 
@@ -47,9 +49,14 @@ def open_lobby(plain: bool) -> int:
 
 
 def open_table(
-    opening: Callable[[], Awaitable[Session]], mode: Mode, typed: Mapping[str, str] | None = None
+    opening: Callable[[], Awaitable[Session]],
+    mode: Mode,
+    typed: Mapping[str, str] | None = None,
+    folder: Path | None = None,
 ) -> int:
     """`typed` fills the form that the screen offers if joining fails."""
+    if folder:
+        opening = partial(_with_folder, opening, full_path(folder))
     if mode is Mode.SCREEN:
         from p2p_universalis.tui.app import run
 
@@ -86,6 +93,21 @@ async def resume(
     seat.info.port = port or seat.info.port
     drawn = mode is Mode.SCREEN
     return await Session.resume(seat, online=not offline, address=at, screen_first=drawn)
+
+
+def full_path(typed: Path) -> Path:
+    """Windows' shells leave `~` to the program."""
+    return Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111 (pathlib raises on "~nobody")
+
+
+async def _with_folder(opening: Callable[[], Awaitable[Session]], folder: Path) -> Session:
+    from p2p_universalis import bundles  # Its ciphers would slow every start of the screen.
+
+    bundles.check_folder(folder)  # First, so that a mistyped name founds no table.
+    session = await opening()
+    session.info.folder = str(folder)
+    session.save_info()
+    return session
 
 
 def _has_screen() -> bool:

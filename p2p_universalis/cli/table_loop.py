@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
+from p2p_universalis import bundles
 from p2p_universalis.cli.stdin import Line, Lines, Unreadable
 from p2p_universalis.commands import Local, LocalName
 from p2p_universalis.network.failures import NetworkFailure
@@ -82,6 +83,7 @@ async def play(opening: Callable[[], Awaitable[Session]], front: Front, lines: L
             front.answer(None, refused(failure))
             return 1
         try:
+            bundles.resume_watching(session)
             loop = _TableLoop(session, front, lines)
             await loop.play()
         finally:

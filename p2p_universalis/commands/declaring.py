@@ -103,5 +103,6 @@ def _placeholders() -> dict[str, str]:
         "MOVE": pgettext("placeholder", "MOVE"),
         "SCENE": pgettext("placeholder", "SCENE"),
         "FILE": pgettext("placeholder", "FILE"),
+        "FOLDER": pgettext("placeholder", "FOLDER"),
         "COMMAND": pgettext("placeholder", "COMMAND"),
     }

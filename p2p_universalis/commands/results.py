@@ -25,6 +25,7 @@ class LocalName(StrEnum):
     ACCEPT = auto()
     BUNDLE = auto()
     IMPORT = auto()
+    FOLDER = auto()
     EXPORT = auto()
     CODE = auto()
     STATUS = auto()

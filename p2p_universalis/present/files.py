@@ -1,4 +1,4 @@
-"""The commands that read or write a file: /bundle, /import and /export."""
+"""The commands that read or write a file: /bundle, /import, /folder and /export."""
 
 import os
 import re
@@ -14,11 +14,14 @@ from p2p_universalis.present.news import PROGRESS_SECONDS, NewsItem, progress_it
 from p2p_universalis.present.program_commands import SPECTATOR
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
+from p2p_universalis.table.values import News
 from p2p_universalis.words import bundle as words
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
+from p2p_universalis.words.table import explain
 
 YES = ("yes", "y", "да", "д")
+OFF = ("off", "нет", "выкл")
 
 
 class FileCommands:
@@ -39,13 +42,15 @@ class FileCommands:
             return await write_bundle(self._session, typed_path(command.argument))
         if command.name is LocalName.IMPORT:
             return await self._import(command.argument)
+        if command.name is LocalName.FOLDER:
+            return await self._folder(command.argument)
         return self._export(command.argument)
 
     async def _import(self, name: str) -> Answer:
         session, request, self._request = self._session, self._request, None
         if request and name.casefold() in (*YES, *SPECTATOR):
             return admit(session, request, spectator=name.casefold() in SPECTATOR)
-        if not name:
+        if not (name := name or waiting_request(session)):
             return refusal("usage", _("Name the file: /import FILE"))
         if bundles.is_bundle(path := typed_path(name)):
             self._progressed = time.monotonic()
@@ -54,6 +59,21 @@ class FileCommands:
         asking = requested(session, request)
         how = _("To agree, type /import yes; to let them only watch, /import spectator.")
         return Answer(text=f"{asking.text} {how}", data={"request": request.name, **asking.data})
+
+    async def _folder(self, name: str) -> Answer:
+        session = self._session
+        if name:
+            await bundles.watch(session, None if name.casefold() in OFF else typed_path(name))
+        folder = bundles.watched(session)
+        if folder:
+            how = _("To stop, type /folder off.")
+        else:
+            how = _("To use a stick, or a folder that is kept in step, type /folder FOLDER.")
+        data = {
+            "folder": folder and str(folder.path),
+            "up_to_date": bool(folder and folder.up_to_date),
+        }
+        return Answer(text=f"{folder_status(session)} {how}", data=data)
 
     def _progress(self, done: int, total: int) -> None:
         if time.monotonic() - self._progressed >= PROGRESS_SECONDS:
@@ -87,13 +107,28 @@ def requested(session: Session, request: bundles.SeatRequest) -> Answer:
 
 def admit(session: Session, request: bundles.SeatRequest, *, spectator: bool) -> Answer:
     admission = bundles.admit(session, request, spectator=spectator)
-    return Answer(text=words.admitted(admission, request), data={"admission": admission})
+    text = words.admitted(admission, request, by_folder=bool(session.folder))
+    return Answer(text=text, data={"admission": admission})
 
 
 def exported(title: str, path: Path | str) -> Answer:
     text = _("The book of “{title}” is in {path}.")
     shown = text.format(title=one_line(title), path=one_line(str(path)))
     return Answer(text=shown, data={"file": str(path)})
+
+
+def waiting_request(session: Session) -> str:
+    """The latest request in the watched folder, if any, as it would be typed."""
+    folder = bundles.watched(session)
+    return f'"{list(folder.requests)[-1]}"' if folder and folder.requests else ""
+
+
+def folder_status(session: Session) -> str:
+    if (folder := bundles.watched(session)) is None:
+        return _("This game uses no shared folder.")
+    if folder.report and (folder.up_to_date or folder.report.news is not News.FOLDER_READY):
+        return explain(folder.report)
+    return _("Your latest moves are on their way to {path}.").format(path=folder.path)
 
 
 def unquoted(text: str) -> str:

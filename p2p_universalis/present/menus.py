@@ -74,6 +74,7 @@ def _besides_moves(viewer: Viewer) -> Iterator[Control]:
         (begun, _("Export the story"), Serve(LocalName.EXPORT)),
         (networked, _("Write a file for a player without a network"), Serve(LocalName.BUNDLE)),
         (networked, _("Import another player's file"), Serve(LocalName.IMPORT)),
+        (networked, _("Play through a stick or a shared folder"), Serve(LocalName.FOLDER)),
         (networked, _("Check the network"), Open(To.NETWORK_CHECK)),
         (begun and networked and seated, _("Branch the game"), Serve(LocalName.BRANCH)),
     ]

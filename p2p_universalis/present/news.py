@@ -14,7 +14,15 @@ from p2p_universalis.words import table as words
 from p2p_universalis.words.i18n import _
 
 PROGRESS_SECONDS = 1.0
-_GRAVE = (News.MISCONDUCT, News.DISK_FULL, News.STORE_SET_ASIDE, News.OTHER_VERSION)
+_GRAVE = (
+    News.MISCONDUCT,
+    News.DISK_FULL,
+    News.STORE_SET_ASIDE,
+    News.OTHER_VERSION,
+    News.FOLDER_FULL,
+    News.FOLDER_CLOSED,
+    News.FOLDER_BAD_FILE,
+)
 
 
 class NewsItem(Struct, frozen=True):

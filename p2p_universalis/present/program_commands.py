@@ -19,7 +19,7 @@ from p2p_universalis.words.i18n import LANGUAGES, _, pgettext
 
 ServeFiles = Callable[[Local], Awaitable[Answer]]
 
-FILE_COMMANDS = (LocalName.BUNDLE, LocalName.IMPORT, LocalName.EXPORT)
+FILE_COMMANDS = (LocalName.BUNDLE, LocalName.IMPORT, LocalName.FOLDER, LocalName.EXPORT)
 SPECTATOR = ("spectator", "watch", "зритель", "зрителя")
 _NEW = ("new", "новый")
 

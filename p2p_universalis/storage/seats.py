@@ -44,6 +44,8 @@ class SeatInfo(msgspec.Struct, kw_only=True):
     """The format in which the host has chosen to start, if any."""
     record: str = ""
     """The token that this folder shares with the record of its votes."""
+    folder: str = ""
+    """The watched folder, if any."""
     port: int = 0
     known: list[tuple[bytes, list[tuple[str, int]]]] = []
     introduced: list[bytes] = []

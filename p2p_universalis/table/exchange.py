@@ -1,5 +1,6 @@
 """Entries and votes that go in and out of a game by hand, as in a bundle."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -13,6 +14,7 @@ from p2p_universalis.storage.failures import StoreDamaged
 from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.stored_ledger import decode
+from p2p_universalis.table.values import Notice
 
 BATCH = 256
 
@@ -22,6 +24,7 @@ class Exchange:
 
     def __init__(self, game_loop: GameLoop) -> None:
         self._loop = game_loop
+        self._digest: tuple[object, bytes] | None = None
 
     @property
     def identities(self) -> Sequence[Identity]:
@@ -51,6 +54,18 @@ class Exchange:
     def format(self) -> int:
         """The lowest format whose programs can read all that is here."""
         return self._loop.stored.store.format
+
+    @property
+    def digest(self) -> bytes:
+        """Of all that a bundle would hold: equal on two laptops only if neither has news."""
+        stored, notes = self._loop.stored, self._loop.peers.replica.notebook.summary
+        version = stored, self.news, notes
+        if self._digest is None or self._digest[0] != version:
+            parts = [summary.digest for _, summary in sorted(stored.store.summaries().items())]
+            parts += sorted(digest for _, digest in stored.votes.digests())
+            parts.append(hashlib.sha256(notes).digest())
+            self._digest = version, hashlib.sha256(b"".join(parts)).digest()
+        return self._digest[1]
 
     def entries(self) -> Iterator[bytes]:
         """The `count` that are here now, in a valid order: the entries, then the votes."""
@@ -103,6 +118,9 @@ class Exchange:
         new = self.news - before
         self.finish()
         return new
+
+    def notify(self, notice: Notice) -> None:
+        self._loop.notices.add(notice)
 
     @contextmanager
     def intact(self) -> Iterator[None]:

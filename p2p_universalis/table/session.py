@@ -4,7 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 import msgspec
 
@@ -37,6 +37,12 @@ def interfaces() -> list[str] | None:
     return [address.strip() for address in listed if address.strip()] or None
 
 
+class FolderWatcher(Protocol):
+    """See `bundles.watch`."""
+
+    async def close(self) -> None: ...
+
+
 class Session:
     """Make one with `host`, `join`, `resume`, `one_laptop` or `practice`, and `close` it.
 
@@ -46,6 +52,7 @@ class Session:
     def __init__(self, info: SeatInfo, identities: list[Identity], seat: SavedSeat | None) -> None:
         self.info = info
         self.seat = seat
+        self.folder: FolderWatcher | None = None
         self._network: TableNetwork | None = None
         self._starting: asyncio.Task[None] | None = None
         self._closed = False
@@ -159,6 +166,8 @@ class Session:
         self._closed = True
         if self._starting:
             self._starting.cancel()
+        if self.folder:
+            await self.folder.close()
         game_loop = self.table.game_loop
         if self._network and not game_loop.broken:
             game_loop.finish_duties()

@@ -120,6 +120,17 @@ class News(StrEnum):
     """The keys of those in `name` have signed two votes that contradict each other."""
     FORK = auto()
     """The same, and now nothing more can be settled. `name` is "?" until the proof is here."""
+    FOLDER_READY = auto()
+    """The watched folder, which is `detail` here and in the next three, has all our news."""
+    FOLDER_MISSING = auto()
+    FOLDER_FULL = auto()
+    FOLDER_CLOSED = auto()
+    """It cannot be read or written."""
+    FOLDER_BAD_FILE = auto()
+    """Another laptop's file, `detail`, stays cut short or damaged."""
+    FOLDER_TOO_NEW = auto()
+    FOLDER_REQUEST = auto()
+    """`name` asks for a seat in the file at `detail`."""
 
 
 @dataclass(frozen=True)

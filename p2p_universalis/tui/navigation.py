@@ -146,6 +146,10 @@ class Navigator(DiscreetApp):
                     self.offer_retry(failure, opening, typed)
                 else:
                     self.failed = False
+                    if self.session.info.folder:
+                        from p2p_universalis import bundles  # Its ciphers would slow every start.
+
+                        bundles.resume_watching(self.session)
                     # A learner plays one seat, and the companions play the others.
                     self._viewer = Viewer(self.session, self.session.view if coach else None)
                     await self._show(partial(self.table_screen, self._viewer, coach))

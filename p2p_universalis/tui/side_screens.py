@@ -10,7 +10,7 @@ from p2p_universalis.present.intents import Destination, Open, Serve
 from p2p_universalis.present.parts import Insertion
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.tui.dialogs.branch import BranchForm
-from p2p_universalis.tui.dialogs.by_file import receive_file, send_file
+from p2p_universalis.tui.dialogs.by_file import choose_folder, receive_file, send_file
 from p2p_universalis.tui.dialogs.export import ExportForm
 from p2p_universalis.tui.dialogs.invite import InviteDialog
 from p2p_universalis.tui.dialogs.network_check import NetworkCheck
@@ -62,6 +62,8 @@ def open_over(
             send_file(table, session, typed)
         case Serve(LocalName.IMPORT, typed):
             receive_file(table, session, typed)
+        case Serve(LocalName.FOLDER, typed):
+            choose_folder(table, session, typed)
         case _:
             return False
     return True

@@ -2,7 +2,15 @@
 
 from pathlib import Path
 
-from p2p_universalis.bundles import Admission, BadFile, FileFlaw, Handover, Imported, SeatRequest
+from p2p_universalis.bundles import (
+    Admission,
+    BadFile,
+    FileFlaw,
+    Handover,
+    Imported,
+    NoFolder,
+    SeatRequest,
+)
 from p2p_universalis.words.i18n import LANGUAGES, N_, _, language, ngettext
 
 _FLAWS = {
@@ -47,9 +55,20 @@ _ADMISSIONS = {
         "a newcomer, between scenes."
     ),
 }
+_ADMISSIONS_BY_FOLDER = {
+    Admission.SEATED: N_("{name} has a seat. The answer goes to the shared folder by itself."),
+    Admission.WATCHING: N_("{name} may watch. The answer goes to the shared folder by itself."),
+    Admission.VOTING: N_(
+        "The table now votes on a seat for {name}. The answer goes to the shared folder by itself."
+    ),
+}
 
 
-def explain(bad: BadFile) -> str:
+def explain(bad: BadFile | NoFolder) -> str:
+    if isinstance(bad, NoFolder):
+        return _(
+            "There is no folder {path}. Plug the stick in, or make the folder, and try again."
+        ).format(path=bad.path)
     return _(_FLAWS[bad.flaw]).format(path=bad.path, detail=bad.detail)
 
 
@@ -66,6 +85,14 @@ def asked(request: SeatRequest, path: Path) -> str:
     ).format(path=path, words=check_words(request))
 
 
+def asked_through_folder(request: SeatRequest, path: Path) -> str:
+    return _(
+        "Your request is in {path}. Tell a player (before the start, the host) your check words: "
+        "{words}. The game opens when their answer reaches this folder. If you stop waiting, "
+        "ask again under the same name to go on."
+    ).format(path=path, words=check_words(request))
+
+
 def requested(request: SeatRequest, title: str, *, reclaims: bool = False) -> str:
     """What a player reads before deciding."""
     if reclaims:
@@ -78,8 +105,9 @@ def requested(request: SeatRequest, title: str, *, reclaims: bool = False) -> st
     )
 
 
-def admitted(admission: Admission, request: SeatRequest) -> str:
-    return _(_ADMISSIONS[admission]).format(name=request.name)
+def admitted(admission: Admission, request: SeatRequest, *, by_folder: bool = False) -> str:
+    texts = _ADMISSIONS | _ADMISSIONS_BY_FOLDER if by_folder else _ADMISSIONS
+    return _(texts[admission]).format(name=request.name)
 
 
 def written(path: Path, to: Handover) -> str:

@@ -116,6 +116,30 @@ _NEWS = {
         "{name} has a newer version of the program, and yours cannot read all of their moves. "
         "Update yours to go on playing with them. Your game is intact."
     ),
+    News.FOLDER_READY: N_("The folder {detail} has your latest moves, and is kept up to date."),
+    News.FOLDER_MISSING: N_(
+        "The folder {detail} is not there. You can play on: your moves are kept, and go there when "
+        "the stick or drive is back. If its name has changed, choose it again with /folder."
+    ),
+    News.FOLDER_FULL: N_(
+        "There is no room in the folder {detail}, so your latest moves have not gone there. Free "
+        "some, and they go by themselves."
+    ),
+    News.FOLDER_CLOSED: N_(
+        "The folder {detail} cannot be read or written, so your latest moves have not gone there. "
+        "Unlock the stick, or choose another folder with /folder."
+    ),
+    News.FOLDER_BAD_FILE: N_(
+        "The file {detail} in the shared folder has been incomplete or unreadable for a minute, so "
+        "you may lack someone's moves. Let the copy finish, or have them open the game again."
+    ),
+    News.FOLDER_TOO_NEW: N_(
+        "The file {detail} in the shared folder is from a newer version of the program. If it is "
+        "from your table, update yours."
+    ),
+    News.FOLDER_REQUEST: N_(
+        "{name} asks for a seat through the shared folder. To answer, type /import."
+    ),
 }
 
 # Each completes "The program of NAME ...".
@@ -332,8 +356,8 @@ def _failure(failure: Failure) -> str:
         case Denied(denial, name):
             return _(_DENIALS[denial]).format(name=name)
     # Bundles bring ciphers along, which a start need not load.
-    from p2p_universalis.bundles import BadFile
+    from p2p_universalis.bundles import BadFile, NoFolder
     from p2p_universalis.words import bundle
 
-    assert isinstance(failure, BadFile), failure
+    assert isinstance(failure, BadFile | NoFolder), failure
     return bundle.explain(failure)

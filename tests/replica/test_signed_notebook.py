@@ -100,7 +100,7 @@ FORGERIES = {
 @pytest.mark.parametrize("forge", FORGERIES.values(), ids=FORGERIES)
 def test_a_forged_change_is_refused_and_never_relayed(scene, forge):
     scene.say(scene.ben, forge(scene))
-    assert scene.ben.faults == [("cheat", PeerFlaw.FORGED_NOTE)]
+    assert scene.ben.flaws == [("cheat", PeerFlaw.FORGED_NOTE)]
     taken = []
     scene.ben.notebook.merge(signed_notes.write_signed([forge(scene)]), taken.append)
     scene.world.settle()
@@ -122,7 +122,7 @@ def test_a_change_waits_until_its_author_is_known_to_have_a_seat(scene):
     dan = Player(scene.world, "dan")
     scene.ann.sees_seated(*scene.honest, dan)
     scene.say(scene.ann, signed(dan, "hello"))
-    assert (scene.texts, scene.ben.faults) == (["hello", "", ""], [])
+    assert (scene.texts, scene.ben.flaws) == (["hello", "", ""], [])
     scene.ben.sees_seated(*scene.honest, dan)
     scene.world.settle()
     assert scene.texts == ["hello", "hello", ""]
@@ -175,7 +175,7 @@ def test_a_history_larger_than_a_frame_arrives(scene, monkeypatch):
         part = wire.Notes(wire.NotesPurpose.FRESH, bytes(600), signed=True, more=True)
         scene.cheat.say(scene.ben, wire.encode(part))
     scene.world.settle()
-    assert scene.ben.faults == [("cheat", PeerFlaw.OVERSIZED)]
+    assert scene.ben.flaws == [("cheat", PeerFlaw.OVERSIZED)]
 
 
 @pytest.mark.parametrize("order", ["abc", "cba", "bac"])

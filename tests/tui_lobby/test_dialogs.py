@@ -119,6 +119,38 @@ async def test_join_by_file(tmp_path, friend):
         assert players(await seated(pilot)) == ["Ann", "Ben"]
 
 
+async def test_join_through_a_folder_and_stop_using_it(tmp_path, friend):
+    host = await friend(Session.host("Ann", rules.Setup("By post"), online=False))
+    (stick := tmp_path / "my stick").mkdir()
+    async with running() as pilot:
+        by_file.choose_folder(pilot.app.screen, host)
+        await sees(pilot, "Use this folder")
+        await press(pilot, "tab")
+        await answer(pilot, "nowhere")
+        await sees(pilot, "There is no folder")
+        await press(pilot, "ctrl+u")
+        await answer(pilot, "my stick")
+        await until(pilot, lambda: host.info.folder == str(stick))
+
+        await press(pilot, "5", "down", "down", "enter")
+        await sees(pilot, "Your name")
+        await answer(pilot, "Ben")
+        await sees(pilot, "Use this folder")
+        await press(pilot, "down", "enter", "tab", "enter")
+        await sees(pilot, "Your request is in")
+        (request,) = stick.glob("request*")
+        bundles.admit(host, bundles.read_request(request))
+        ben = await seated(pilot)
+        assert host.view.submit(rules.Start()) is None
+        await until(pilot, lambda: ben.table.state.phase is rules.Phase.TENETS)
+
+        await answer(pilot, "/folder")
+        await sees(pilot, "Stop using it")
+        await pilot.click("#ok")
+        await sees(pilot, "This game uses no shared folder")
+        assert not (ben.folder or saved_seats()[0].info.folder or request.exists())
+
+
 async def test_a_bundle_is_merged_at_the_table(tmp_path, friend):
     host = await friend(Session.host("Ann", rules.Setup("By post"), online=False))
     bundles.admit(host, bundles.ask("Ben", tmp_path / "request"))

@@ -12,7 +12,7 @@ from p2p_universalis import bundles
 from p2p_universalis.present import files
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
-from p2p_universalis.tui.dialogs.file_picker import OpenFile, SaveFile
+from p2p_universalis.tui.dialogs.file_picker import OpenFile, PickFolder, SaveFile
 from p2p_universalis.tui.widgets.dialog import Confirm, NoticeDialog
 from p2p_universalis.tui.widgets.fields import ChoiceField
 from p2p_universalis.tui.widgets.form import FormDialog, row
@@ -57,12 +57,51 @@ def receive_file(screen: Screen[Any], session: Session, typed: str = "") -> None
             screen.app.push_screen(NoticeDialog(title, f"✗ {explain(failure)}"))
 
     def admitted(news: str | None) -> None:
-        if news:
+        if news and session.folder:
+            screen.notify(news)
+        elif news:
             asking = Confirm(title, news, _("Write the file"), _("Later"))
             screen.app.push_screen(asking, lambda now: send_file(screen, session) if now else None)
 
     if _is_real(screen, session, title):
+        typed = typed or files.waiting_request(session)
         screen.app.push_screen(OpenFile(title, bundles.SUFFIX, typed), chosen)
+
+
+def choose_folder(screen: Screen[Any], session: Session, typed: str = "") -> None:
+    title = _("Play through a stick or a shared folder")
+
+    async def watch(path: Path | None) -> None:
+        try:
+            await bundles.watch(session, path)
+        except Failure as failure:
+            screen.app.push_screen(NoticeDialog(title, f"✗ {explain(failure)}"))
+        if not session.folder:  # One that is watched speaks for itself.
+            screen.notify(files.folder_status(session))
+
+    def chosen(path: Path | None) -> None:
+        if path:
+            screen.run_worker(watch(path), description="folder")
+
+    def stop(wanted: bool | None = True) -> None:
+        if wanted:
+            screen.run_worker(watch(None), description="folder")
+
+    if not _is_real(screen, session, title):
+        return
+    if typed.casefold() in files.OFF:
+        stop()
+    elif session.folder and not typed:
+        asking = Confirm(
+            title, files.folder_status(session), _("Stop using it"), _("Keep it"), danger=True
+        )
+        screen.app.push_screen(asking, stop)
+    else:
+        about = _(
+            "Choose a stick, or a folder that Syncthing or a cloud drive keeps in step. While "
+            "the game is open, your moves go there and the others' are picked up."
+        )
+        screen.app.push_screen(PickFolder(title, bundles.SUFFIX, about, typed), chosen)
 
 
 def _is_real(screen: Screen[Any], session: Session, title: str) -> bool:

@@ -134,6 +134,30 @@ class SaveFile(_FilePicker):
             self.close(path)
 
 
+class PickFolder(_FilePicker):
+    """Dismisses with the folder that is typed, or else with the one that is shown."""
+
+    def __init__(self, title: str, suffix: str, about: str, typed: str = "") -> None:
+        super().__init__(title, _("Use this folder"), suffix)
+        self._about = about
+        self._field = Field("file", typed, _("go into it above, or type its path"))
+
+    def body(self) -> ComposeResult:
+        yield Static(plain(self._about))
+        yield row(_("In the folder"), Static(id="folder"))
+        yield self._list
+        yield row(_("Or its path"), self._field)
+
+    def submit(self) -> None:
+        if _is_folder(path := typed_path(self.text("file"), self._folder)):
+            self.close(path)
+        else:
+            self.complain(_("There is no folder {path}. Check the name.").format(path=path))
+
+    def chosen(self, path: Path) -> None:
+        self.close(path.parent)
+
+
 def _is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (pathlib raises on a name that is too long)
 

@@ -1,5 +1,6 @@
 """Playing by file, from the lobby: asking for a seat, and opening a bundle that came back."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from textual.widgets import Static
 
 from p2p_universalis import bundles
 from p2p_universalis.storage.failures import Failure
-from p2p_universalis.tui.dialogs.file_picker import OpenFile, SaveFile, file_name
+from p2p_universalis.tui.dialogs.file_picker import OpenFile, PickFolder, SaveFile, file_name
 from p2p_universalis.tui.lobby.forms import SeatForm
 from p2p_universalis.tui.lobby.lists import Saved
 from p2p_universalis.tui.navigation import app_of
@@ -28,7 +29,11 @@ class ByFile(FormDialog[None]):
     def __init__(self, lobby: Screen[Any]) -> None:
         super().__init__(_("Play by file"), _("Go on"))
         self._lobby = lobby
-        ways = [(_("Open a file that I was sent"), False), (_("Ask for a seat at a table"), True)]
+        ways: list[tuple[str, Callable[[], SeatForm] | None]] = [
+            (_("Open a file that I was sent"), None),
+            (_("Ask for a seat at a table"), _AskForSeatForm),
+            (_("Join through a stick or a shared folder"), _JoinThroughFolderForm),
+        ]
         self._asking = ChoiceField("way", ways)
 
     def body(self) -> ComposeResult:
@@ -42,8 +47,8 @@ class ByFile(FormDialog[None]):
 
     def submit(self) -> None:
         self.close(None)
-        if self._asking.value:
-            self.app.push_screen(_AskForSeatForm())
+        if form := self._asking.value:
+            self.app.push_screen(form())
         else:
             # A dialog answers whoever opened it, and this form will be gone by then.
             self._lobby.call_next(_open_file, self._lobby)
@@ -98,3 +103,27 @@ class _AskForSeatForm(SeatForm):
         else:
             app_of(self).remember_name(name)
             self.app.switch_screen(NoticeDialog(self.heading, say.asked(request, path)))
+
+
+class _JoinThroughFolderForm(SeatForm):
+    def __init__(self) -> None:
+        super().__init__(_("Join through a stick or a shared folder"), _("Choose where…"))
+
+    def body(self) -> ComposeResult:
+        yield row(_("Your name"), self.name_field())
+
+    def submit(self) -> None:
+        about = _("Choose the stick or folder that the table uses.")
+        picker = PickFolder(self.heading, bundles.SUFFIX, about)
+        self.app.push_screen(picker, partial(self._join, self.player()))
+
+    def _join(self, name: str, folder: Path | None) -> None:
+        def asked(request: bundles.SeatRequest, path: Path) -> None:
+            app_of(self).remember_name(name)
+            self.complain(say.asked_through_folder(request, path), busy=True)
+
+        async def join(folder: Path) -> None:
+            app_of(self).open_seat(await bundles.join_through(folder, name, asked))
+
+        if folder:
+            self.attempt("", partial(join, folder))
