@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from p2p_universalis.bundles.envelope import Envelope
 from p2p_universalis.bundles.failures import BadFile, FileFlaw
 from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.entries import FormatNumber
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.replica.limits import SIGNED_NOTES_BYTES
@@ -26,6 +27,8 @@ class BundleManifest(msgspec.Struct, frozen=True, omit_defaults=True):
     entries: Annotated[int, msgspec.Meta(ge=1)]
     digest: bytes = b""
     """In a watched folder: the writer's `Exchange.digest`."""
+    format: FormatNumber = 1
+    """The newest format of a game that the sender's program can play."""
 
 
 def pack(

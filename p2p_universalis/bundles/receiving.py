@@ -233,6 +233,7 @@ async def _merge(session: Session, contents: Contents, progress: Progress) -> Im
     with as_cannot_write(store_path), exchange.intact():
         before = exchange.news
         exchange.finish()
+        session.versions.met_by_file(contents.manifest.sender, contents.manifest.format)
         session.admissions.propose()
         exchange.finish()
     answered, key = exchange.news - before, contents.manifest.sender

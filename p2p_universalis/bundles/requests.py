@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from p2p_universalis import rules
 from p2p_universalis.bundles import files
 from p2p_universalis.bundles.failures import BadFile, FileFlaw
-from p2p_universalis.ledger.entries import SIGNATURE_BYTES
+from p2p_universalis.ledger.entries import NEWEST, SIGNATURE_BYTES
 from p2p_universalis.ledger.identity import CARD_BYTES, Identity, key_of
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.rules.text import tidy_name
@@ -30,12 +30,15 @@ VERSION = 1
 MAX_REQUEST_BYTES = 64 * 1024
 _SIGNED = b"universalis/request/1\0"
 _REQUEST = re.compile(rb"universalisrequest([0-9]{1,4}):([a-z2-7]*)(\.?)")
+_FORMAT = re.compile(rb"universalisformat([1-9][0-9]{0,3})\.")
 
 
 @dataclass(frozen=True)
 class SeatRequest:
     name: str
     card: bytes
+    format: int = NEWEST
+    """The newest format of a game that the newcomer's program can play."""
 
     def check_words(self, language: str) -> str:
         """What the newcomer and the player compare, by voice or by another channel."""
@@ -80,11 +83,13 @@ def answered(identity: Identity) -> None:
         _kept_at(identity).unlink()
 
 
-def encode(name: str, identity: Identity) -> bytes:
+def encode(name: str, identity: Identity, format: int = NEWEST) -> bytes:
     body = identity.card + name.encode()
     letters = base64.b32encode(identity.signer.sign(_SIGNED + body) + body).decode().rstrip("=")
     lines = [f"universalis request {VERSION}:", *textwrap.wrap(letters.lower(), 60)]
-    return "\n".join(lines).encode() + b".\n"
+    # The first release reads up to the full stop, and no further.
+    ending = f".\nuniversalis format {format}.\n" if format > 1 else ".\n"
+    return ("\n".join(lines) + ending).encode()
 
 
 def read_request(path: Path) -> SeatRequest:
@@ -107,7 +112,8 @@ def read_request(path: Path) -> SeatRequest:
     # The name is shown before any table has judged it.
     if not rules.is_fit_name(name):
         raise BadFile(path, FileFlaw.DAMAGED)
-    return SeatRequest(name, body[:CARD_BYTES])
+    named = _FORMAT.match(found.string, found.end())
+    return SeatRequest(name, body[:CARD_BYTES], int(named[1]) if named else 1)
 
 
 def is_request(path: Path) -> bool:

@@ -26,8 +26,8 @@ def reclaims(session: Session, request: SeatRequest) -> bool:
 
 
 def admit(session: Session, request: SeatRequest, *, spectator: bool = False) -> Admission:
-    """Call this once the player has compared the check words. Raises Denied."""
-    asked = admission.JoinRequest(request.name, request.card)
+    """Call this once the player has compared the check words. Raises Failure."""
+    asked = admission.JoinRequest(request.name, request.card, request.format)
     session.admissions.admit(asked, admission.WATCH if spectator else admission.SEAT)
     if session.table.seats_of({key_of(request.card)}):
         return Admission.SEATED

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from p2p_universalis import rules
 from p2p_universalis.bundles import contents, envelope, files
 from p2p_universalis.bundles.failures import BadFile, FileFlaw
+from p2p_universalis.ledger.entries import NEWEST
 from p2p_universalis.ledger.identity import mailbox_of
 from p2p_universalis.storage.failures import as_cannot_write
 from p2p_universalis.table.session import Session
@@ -100,7 +101,9 @@ async def _seal(session: Session, file: BinaryIO, path: Path, digest: bytes = b"
     table, exchange = session.table, session.table.exchange
     with exchange.intact():
         sender, raws = exchange.sender, exchange.entries()
-        manifest = contents.BundleManifest(exchange.lineage, sender.key, exchange.count, digest)
+        manifest = contents.BundleManifest(
+            exchange.lineage, sender.key, exchange.count, digest, NEWEST
+        )
         mailboxes = map(mailbox_of, exchange.readers())
         sealer, pace = envelope.Sealer(file, mailboxes, exchange.format), Pace()
         for frame in contents.pack(manifest, raws, table.notebook.export(), sender):

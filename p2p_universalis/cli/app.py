@@ -102,6 +102,18 @@ def host(
     preset: Annotated[
         Literal["digest", "playtest", "slow"], Option(help=_("A ready set of house rules."))
     ] = "digest",
+    format: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=2,
+            metavar="1|2",
+            help=_(
+                "1 lets the first release play, but a settled move can be taken back in a rare "
+                "race; 2 refuses it. By default, the newest that all players have."
+            ),
+        ),
+    ] = None,
     port: Port = 0,
     offline: Offline = False,
     folder: Folder = None,
@@ -111,7 +123,7 @@ def host(
 ) -> None:
     from p2p_universalis.cli import play
 
-    opening = partial(play.host, name, title, pitch, coins, preset, port, offline)
+    opening = partial(play.host, name, title, pitch, coins, preset, port, offline, format)
     sys.exit(play.open_table(opening, play.mode(context, events, brief, plain), folder=folder))
 
 

@@ -40,6 +40,7 @@ class Headless:
             self._state, self._game = state, commands.state_json(state, components=not self._brief)
         shared = self._game | {
             "moves": table.length - 1,
+            "format": table.format,
             "tip": table.tip_id.hex(),
             "awaited": names(table.awaited),
             "sealed": names(sealing.sealed if sealing else ()),

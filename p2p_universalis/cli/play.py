@@ -70,11 +70,18 @@ def open_table(
 
 
 async def host(
-    name: str, title: str, pitch: str, coins: int, preset: str, port: int, offline: bool
+    name: str,
+    title: str,
+    pitch: str,
+    coins: int,
+    preset: str,
+    port: int,
+    offline: bool,
+    format: int | None = None,
 ) -> Session:
     house_rules = rules.PRESETS[rules.Preset(preset)]
     setup = rules.Setup(tidy_name(title), tidy_name(pitch), language(), coins, house_rules)
-    session = await Session.host(name, setup, online=not (offline or port))
+    session = await Session.host(name, setup, online=not (offline or port), format=format)
     if port and not offline and session.seat:
         await session.close()
         session.info.port = port

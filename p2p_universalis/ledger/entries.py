@@ -35,6 +35,7 @@ CHAPTER_DEPTH = 64
 Digest = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
 Digests = Annotated[tuple[Digest, ...], msgspec.Meta(max_length=32)]
 Card = Annotated[bytes, msgspec.Meta(min_length=CARD_BYTES, max_length=CARD_BYTES)]
+FormatNumber = Annotated[int, msgspec.Meta(ge=1, le=9999)]
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
 
 

@@ -12,16 +12,23 @@ from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advert, Disc
 from p2p_universalis.network.discovery.directory import addresses_of
 from p2p_universalis.network.discovery.mdns import Mdns, OwnAdvert
 from p2p_universalis.network.interfaces import LocalAddress, rescan
-from p2p_universalis.network.links import handshake, sockets, tls
+from p2p_universalis.network.links import chains, handshake, sockets, tls
 from p2p_universalis.network.links.address_book import MAX_ADDRESSES, AddressBook
 from p2p_universalis.network.links.handler import Handler
-from p2p_universalis.network.links.handshake import FAILURES, HANDSHAKE_TIME, refuse
+from p2p_universalis.network.links.handshake import (
+    FAILURES,
+    HANDSHAKE_TIME,
+    TOO_OLD,
+    Handshake,
+    refuse,
+)
 from p2p_universalis.network.links.live import LiveLinks
 from p2p_universalis.network.links.messages import (
     AddressGossip,
     Hello,
     LinkRefusal,
     LinkRefused,
+    Proceed,
     Welcome,
     Whereabouts,
     expect,
@@ -37,6 +44,9 @@ from p2p_universalis.network.tasks import Tasks
 TICK = 1.0
 GOSSIP_DELAY = 0.1
 MAX_TYPED = 16
+MAX_STRANGERS = 16  # Addresses of advertisers whom we do not admit, called in one STRANGER_REST.
+STRANGER_REST = 10.0
+REACHED_FOR = 5.0  # How long a handshake that made no link shows that nothing blocks the way.
 
 
 class Mesh:
@@ -74,6 +84,9 @@ class Mesh:
         self._dropped: dict[bytes, float] = {}
         self._waiting_at: dict[bytes, Address] = {}  # Where each peer last turned us away.
         self._versions: dict[Address, int] = {}
+        self._formats: dict[bytes, int] = {}  # The newest that each peer can play.
+        self._reached: dict[bytes, float] = {}  # When each last proved its key, and got no link.
+        self._strangers: dict[Address, float] = {}  # When each was called.
         self._advert: Advert | None = None
         self._change_noted = self._gossiping = False
         self._shown: object = None
@@ -99,9 +112,12 @@ class Mesh:
 
     @property
     def seen(self) -> set[bytes]:
-        """Admitted peers that advertise the table but are not linked."""
+        """Admitted peers that advertise the table, but with whom no connection comes about."""
+        now = asyncio.get_running_loop().time() if self._running else 0.0
+        reached = {peer for peer, when in self._reached.items() if now < when + REACHED_FOR}
         # The advert of someone who has quit outlasts the link, and says nothing of them now.
-        return self._missing() & self._mdns.directory.heard_since(self._links.lost_at)
+        heard = self._mdns.directory.heard_since(self._links.lost_at)
+        return (self._missing() & heard) - reached
 
     @property
     def other_version(self) -> OtherVersion | None:
@@ -159,7 +175,7 @@ class Mesh:
         """Queue a frame, or drop it if `peer` is not linked."""
         if len(frame) > MAX_FRAME:
             raise ValueError(f"a frame holds at most {MAX_FRAME} bytes, not {len(frame)}")
-        if wire := self._links.wires.get(peer):
+        if (wire := self._links.wires.get(peer)) and not self._is_too_old(peer):
             wire.send(FrameKind.DATA, frame)
 
     def drop(self, peer: bytes, seconds: float) -> None:
@@ -219,6 +235,8 @@ class Mesh:
         self._change_noted = False
         if not self._running:
             return
+        for peer in filter(self._is_too_old, self.links):
+            self._links.end(peer, flush=True)
         self._dial_missing()
         peers = set(self._handler.peers()) - {self._me}
         self._address_book.trim(peers)
@@ -260,6 +278,9 @@ class Mesh:
     def _is_dropped(self, peer: bytes) -> bool:
         return peer in self._dropped and asyncio.get_running_loop().time() < self._dropped[peer]
 
+    def _is_too_old(self, peer: bytes) -> bool:
+        return self._formats[peer] < self._handler.format()
+
     def _dial_missing(self) -> None:
         targets = list(self._typed)
         for peer in self._missing():
@@ -272,7 +293,20 @@ class Mesh:
                 targets += [*addresses_of(heard), *self._address_book.addresses(peer)]
         routes = [route for target in targets for route in sockets.routes(target, self._locals)]
         self._versions = {at: version for at, version in self._versions.items() if at in routes}
-        self._redial.want(routes)
+        self._redial.want(routes + self._strangers_to_call())
+
+    def _strangers_to_call(self) -> list[Address]:
+        """Those who advertise our table may have been seated while we were away."""
+        if not self._missing() or self._handler.sitting() is None:
+            return []
+        now, known = asyncio.get_running_loop().time(), {self._me, *self._handler.peers()}
+        self._strangers = {at: t for at, t in self._strangers.items() if now < t + STRANGER_REST}
+        heard = [one for one in self._mdns.directory.advertisers() if one.peer not in known]
+        routes = (route for at in addresses_of(heard) for route in sockets.routes(at, self._locals))
+        due = [at for at in routes if at not in self._strangers]
+        due = due[: MAX_STRANGERS - len(self._strangers)]
+        self._strangers |= dict.fromkeys(due, now)
+        return due
 
     async def _dial(self, address: Address) -> None:
         wire = peer = refusal = None
@@ -281,12 +315,12 @@ class Mesh:
                 address, None if self._interfaces is None else self._locals
             )
             async with asyncio.timeout(HANDSHAKE_TIME):
-                session = await handshake.greet(wire, self._key, table=self._table)
+                sitting = self._handler.sitting()
+                session = await handshake.greet(wire, self._key, self._table, sitting=sitting)
                 peer = session.peer
                 self._answered(peer, address)
-                if peer in self._links.wires or self._objection(peer, wire):
+                if peer in self._links.wires or not await self._ask(wire, session, sitting):
                     return
-                handshake.prove(wire, self._key, session)
                 await expect(wire, Welcome)
             if self._objection(peer, wire):
                 return
@@ -302,6 +336,24 @@ class Mesh:
             if wire:
                 wire.abort()
             self._dialled(address, peer, refusal)
+
+    async def _ask(self, wire: Wire, session: Handshake, sitting: bytes | None) -> bool:
+        """Prove our key and ask for a link, unless we object to it. Returns whether we asked."""
+        if not chains.differ(sitting, session.sitting):
+            if asking := self._judge(session, wire) is None:
+                handshake.prove(wire, self._key, session)
+            return asking
+        handshake.prove(wire, self._key, session)
+        await chains.take(wire, self._handler)
+        chains.show(wire, session, self._handler)
+        if self._handler.sitting() != sitting:
+            self._strangers.clear()  # There may be more to the chain.
+        if asking := self._judge(session, wire) is None:
+            tell(wire, Proceed())
+        else:
+            wire.close()
+            await wire.ended.wait()
+        return asking
 
     def _answered(self, peer: bytes, address: Address) -> None:
         plain = address.without_zone()
@@ -357,8 +409,14 @@ class Mesh:
     async def _answer_link(self, wire: Wire, hello: Hello, raw: bytes) -> bytes:
         if hello.table != self._table:
             raise refuse(wire, LinkRefusal("table"))
-        peer = (await handshake.challenge(wire, self._key, self._table, hello, raw)).peer
-        if objection := self._objection(peer, wire):
+        sitting = self._handler.sitting()
+        session = await handshake.challenge(wire, self._key, self._table, hello, raw, sitting)
+        peer = session.peer
+        if chains.differ(sitting, session.sitting):
+            chains.show(wire, session, self._handler)
+            await chains.take(wire, self._handler)
+            await expect(wire, Proceed)
+        if objection := self._judge(session, wire):
             raise refuse(wire, objection)
         tell(wire, Welcome())
         if peer < self._me:
@@ -367,15 +425,26 @@ class Mesh:
                 raise Broken("unseated meanwhile")
         return peer
 
+    def _judge(self, session: Handshake, wire: Wire) -> LinkRefusal | None:
+        """Take note of a peer that has proved its key, and say what stands against a link."""
+        if (peer := session.peer) in self._handler.peers():
+            self._formats[peer] = session.format
+            self._reached[peer] = asyncio.get_running_loop().time()
+            self._handler.met(peer, session.format)
+        return self._objection(peer, wire)
+
     def _objection(self, peer: bytes, wire: Wire) -> LinkRefusal | None:
         if peer not in self._handler.peers():
             return LinkRefusal("unseated")
+        if self._is_too_old(peer):
+            return TOO_OLD
         # Of links made at the same time, the lower key picks one and the other follows.
         outrun = self._me < peer and self._links.outran(peer, wire)
         return LinkRefusal("busy") if outrun or peer == self._me or self._is_dropped(peer) else None
 
     def _adopt(self, peer: bytes, wire: Wire) -> None:
         self._waiting_at.pop(peer, None)
+        self._reached.pop(peer, None)
         self._links.adopt(peer, wire)
         self._gossip()
         self._note_change()

@@ -10,7 +10,12 @@ from pathlib import Path
 from p2p_universalis import bundles
 from p2p_universalis.commands import Local, LocalName
 from p2p_universalis.present.answers import Answer, Json, refusal
-from p2p_universalis.present.news import PROGRESS_SECONDS, NewsItem, progress_item
+from p2p_universalis.present.news import (
+    PROGRESS_SECONDS,
+    NewsItem,
+    progress_item,
+    warn_older_programs,
+)
 from p2p_universalis.present.program_commands import SPECTATOR
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.table import Table
@@ -107,6 +112,7 @@ def requested(session: Session, request: bundles.SeatRequest) -> Answer:
 
 def admit(session: Session, request: bundles.SeatRequest, *, spectator: bool) -> Answer:
     admission = bundles.admit(session, request, spectator=spectator)
+    warn_older_programs(session)
     text = words.admitted(admission, request, by_folder=bool(session.folder))
     return Answer(text=text, data={"admission": admission})
 

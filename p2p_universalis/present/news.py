@@ -9,9 +9,10 @@ from p2p_universalis import commands
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.present.answers import Json
 from p2p_universalis.present.viewer import Viewer, for_viewer
+from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import News, Standing
 from p2p_universalis.words import table as words
-from p2p_universalis.words.i18n import _
+from p2p_universalis.words.i18n import _, speaking
 
 PROGRESS_SECONDS = 1.0
 _GRAVE = (
@@ -45,8 +46,16 @@ def progress_item(done: int, total: int) -> NewsItem:
     return NewsItem("progress", words.progress(done, total), {"done": done, "total": total})
 
 
+def warn_older_programs(session: Session) -> None:
+    """They have no notice for what their version costs the table, but they show table talk."""
+    for speaker, notice in session.versions.take_unsaid():
+        with speaking(session.table.state.setup.language):
+            speaker.say(words.explain(notice))
+
+
 @for_viewer
 def new_notices(viewer: Viewer) -> list[NewsItem]:
+    warn_older_programs(viewer.session)
     notices = viewer.notices
     new, viewer.notices_told = notices[viewer.notices_told :], len(notices)
     return [

@@ -6,13 +6,14 @@ import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
-from p2p_universalis.ledger.identity import key_of
+from p2p_universalis.ledger.identity import is_sound_key, key_of
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.table.failures import Denial, Denied
+from p2p_universalis.table.failures import Denial, Denied, ProgramTooOld
 from p2p_universalis.table.founding import read_founding
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import News, Notice
+from p2p_universalis.table.versions import ProgramVersions
 
 SEAT, WATCH = "seat", "watch"
 MAX_WAITING = 12
@@ -22,6 +23,14 @@ _WAITING = "waiting"
 class JoinRequest(msgspec.Struct, frozen=True):
     name: Annotated[str, msgspec.Meta(max_length=200)]
     card: entries.Card
+    format: entries.FormatNumber = entries.NEWEST
+    """The newest that the newcomer's program can play."""
+
+
+class Knock(JoinRequest, frozen=True):
+    """A request as it arrives. The first release names no format."""
+
+    format: entries.FormatNumber = 1
 
 
 class JoinAccepted(msgspec.Struct, frozen=True, tag="welcome", tag_field="answer"):
@@ -37,8 +46,9 @@ class JoinDenied(msgspec.Struct, frozen=True, tag="regret", tag_field="answer"):
 
 
 class Admissions:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, pinned_format: int = 0) -> None:
         self._table, self._loop = table, table.game_loop
+        self.versions = ProgramVersions(table, pinned_format)
         self.waiting = self._loop.seatings
         """Seatings to propose as soon as the rules allow."""
         with self._loop.guard():
@@ -52,19 +62,26 @@ class Admissions:
         seats, state = self._table.seats, self._table.state
         return state.host in seats if state.phase is rules.Phase.LOBBY else bool(seats)
 
-    def answer(self, peer: bytes, role: str, payload: bytes) -> bytes:
+    def answer(self, peer: bytes, role: str, payload: bytes) -> bytes | None:
+        """None if the newcomer's program is too old for this table."""
         try:
-            request = msgspec.json.decode(payload, type=JoinRequest)
+            request = msgspec.json.decode(payload, type=Knock)
         except (ValueError, RecursionError):
             return msgspec.json.encode(JoinDenied(Denial.GARBLED))
         if key_of(request.card) != peer:
             return msgspec.json.encode(JoinDenied(Denial.GARBLED))
+        if request.format < self.versions.needed:
+            name = request.name if rules.is_fit_name(request.name) else "?"
+            self.versions.refused(name)
+            return None
         return msgspec.json.encode(self.let_in(request, role))
 
     def let_in(self, request: JoinRequest, role: str = SEAT) -> JoinAccepted | JoinDenied:
         if not self.answers:
             return JoinDenied(Denial.BUSY)
-        if key_of(request.card) not in self._loop.roster.admitted:
+        if not is_sound_key(key := key_of(request.card)):
+            return JoinDenied(Denial.GARBLED)
+        if key not in self._loop.roster.admitted:
             state = self._table.state
             if not rules.is_fit_name(request.name):
                 return JoinDenied(Denial.BAD_NAME)
@@ -72,11 +89,14 @@ class Admissions:
                 return JoinDenied(Denial.DISMISSED)
             if denied := (self._watch if role == WATCH else self._seat)(request):
                 return denied
+        self.versions.met(key, request.format)
         lineage, peers = self._table.exchange.lineage, list(self._loop.shown.sitting.seats)
         return JoinAccepted(self._loop.founding, lineage, peers, role == WATCH)
 
     def admit(self, request: JoinRequest, role: str = SEAT) -> None:
-        """For a request that did not come over the network. Raises Denied."""
+        """For a request that did not come over the network. Raises Denied or ProgramTooOld."""
+        if request.format < self.versions.needed:
+            raise ProgramTooOld(request.name)
         if isinstance(answer := self.let_in(request, role), JoinDenied):
             raise Denied(answer.denial, answer.name)
         self.propose()

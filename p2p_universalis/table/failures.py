@@ -18,6 +18,13 @@ class NewerVersion(Failure):
     """The game holds something that only a newer version of the program can read."""
 
 
+@dataclass
+class ProgramTooOld(Failure):
+    """The program with which `name` asks to be let in lacks the format of this game."""
+
+    name: str
+
+
 class Denial(StrEnum):
     NAME_TAKEN = auto()
     BAD_NAME = auto()

@@ -21,6 +21,7 @@ from p2p_universalis.table.notices import Notices
 from p2p_universalis.table.peers import Peers
 from p2p_universalis.table.recovery import Recovery
 from p2p_universalis.table.roster import Roster
+from p2p_universalis.table.roster_chain import RosterChain
 from p2p_universalis.table.shown_story import ShownStory
 from p2p_universalis.table.stored_ledger import StoredLedger, records
 from p2p_universalis.table.values import News, Notice
@@ -45,6 +46,7 @@ class GameLoop:
 
     stored: StoredLedger
     shown: ShownStory
+    chain: RosterChain
     roster: Roster
     peers: Peers
 
@@ -82,7 +84,8 @@ class GameLoop:
         self._unsent: list[Signed] = []
         self.stored = StoredLedger(store, self.founding, lineage, own)
         self.shown = ShownStory(self.stored, rewinds + 1, ask=not introduced)
-        self.roster = Roster(self.stored, self.shown, own, introduced)
+        self.chain = RosterChain(self.stored, self.shown)
+        self.roster = Roster(self.stored, self.shown, self.chain, own, introduced)
         self.peers = Peers(
             self.stored,
             self.shown,
@@ -150,6 +153,14 @@ class GameLoop:
         if self.stored.vote_seq != before:
             self._react(live=bool(source) and not self.peers.votes.fetching(source))
         return verdicts
+
+    def take_chain(self, shown: bytes) -> None:
+        """Link by the roster that a peer's `chain.show` proves, if that is later than ours."""
+        with self.guard():
+            if not self.broken and self.chain.take(shown):
+                self._update_roster()
+                self.report_change()
+                self.chain.save()
 
     def accept_rewind(self) -> None:
         with self.guard():

@@ -81,8 +81,9 @@ class TableNetwork:
 
         A removed seat may never hear of its removal, so our own story cannot be the only sign.
         """
-        seated, refused = self._loop.roster.own_seated, self._refused_just_now
-        self._refused_just_now = False
+        roster = self._loop.roster
+        seated = [own for own in roster.own_seated if own.key not in roster.removed]
+        refused, self._refused_just_now = self._refused_just_now, False
         keys = [identity.key for identity in seated]
         if self._identity.key not in keys:
             chosen = seated[0] if seated else self._identity
@@ -120,7 +121,9 @@ class TableNetwork:
 
     def _update_shut_out(self) -> None:
         keys = {self._identity.key, *(identity.key for identity in self._loop.roster.own_seated)}
-        shut_out = keys <= self._turned_away and not self.mesh.links
+        # Where a removal can be proved, whoever turns us away without proof is only behind.
+        provable = self.sitting() and self._loop.stored.ledger.anchor
+        shut_out = keys <= self._turned_away and not self.mesh.links and not provable
         if shut_out != self._loop.peers.shut_out:
             self._loop.peers.shut_out = shut_out
             self._loop.report_change()
@@ -129,6 +132,28 @@ class TableNetwork:
 
     def peers(self) -> Collection[bytes]:
         return self._loop.roster.admitted - {identity.key for identity in self._loop.identities}
+
+    def format(self) -> int:
+        return self._admissions.versions.needed
+
+    def met(self, peer: bytes, format: int) -> None:
+        if not self._loop.broken:
+            self._admissions.versions.met(peer, format)
+
+    def sitting(self) -> bytes | None:
+        if not self._loop.broken:
+            with self._loop.guard():
+                return self._loop.chain.sitting
+        return None
+
+    def chain_for(self, peer: bytes, sitting: bytes) -> bytes:
+        if not self._loop.broken:
+            with self._loop.guard():
+                return self._loop.chain.show(peer, sitting)
+        return b"[]"
+
+    def take_chain(self, chain: bytes) -> None:
+        self._loop.take_chain(chain)
 
     def linked(self, peer: bytes) -> None:
         self._turned_away.clear()
@@ -158,5 +183,5 @@ class TableNetwork:
         codes = {SEAT: self._info.code, WATCH: self._info.watch_code}
         return {role: code for role, code in codes.items() if code and self._admissions.answers}
 
-    def answer_join(self, peer: bytes, role: str, payload: bytes) -> bytes:
+    def answer_join(self, peer: bytes, role: str, payload: bytes) -> bytes | None:
         return self._admissions.answer(peer, role, payload)

@@ -6,6 +6,7 @@ from p2p_universalis import rules
 from p2p_universalis.ledger.identity import Identity, key_of
 from p2p_universalis.ledger.ledger import Spectator
 from p2p_universalis.replica.host import Authors
+from p2p_universalis.table.roster_chain import RosterChain
 from p2p_universalis.table.shown_story import ShownStory
 from p2p_universalis.table.stored_ledger import StoredLedger
 
@@ -15,10 +16,11 @@ class Roster:
         self,
         stored: StoredLedger,
         shown: ShownStory,
+        chain: RosterChain,
         own: Sequence[Identity],
         introduced: Sequence[bytes],
     ) -> None:
-        self._stored, self._shown, self._own = stored, shown, own
+        self._stored, self._shown, self._chain, self._own = stored, shown, chain, own
         # Peers named when we paired, trusted until the ledger here has caught up with our joining.
         self._introduced = frozenset(introduced)
         self._firm: frozenset[bytes] = frozenset()
@@ -29,6 +31,8 @@ class Roster:
         self._sitting = b""
         self._seated_since: dict[bytes, int] = {}
         self._starter = b""
+        self.removed: frozenset[bytes] = frozenset()
+        """The keys that are proven to have lost their seats, though the ledger here lacks that."""
 
     @property
     def joining(self) -> bool:
@@ -66,20 +70,22 @@ class Roster:
         for guest in self.spectators():
             # A sponsor names a spectator freely, so answers for one that is named like a player.
             posing = rules.look_alike(guest.name, players)
-            names.setdefault(key_of(guest.card), names[guest.sponsor] if posing else guest.name)
+            name = names.get(guest.sponsor, "?") if posing else guest.name
+            names.setdefault(key_of(guest.card), name)
         return names.get(key, "?")
 
     def update(self, caught_up: Callable[[], bool]) -> bool:
         """Follow the story. Returns whether anyone came or went."""
         before = self.members, self.admitted
         self._find_authors()
-        self._firm = frozenset(self._shown.linking.seats)
+        *earlier, self._firm = self._chain.rosters()
+        self.removed = frozenset[bytes]().union(*earlier) - self._firm
         linked = self._firm.union(key_of(s.card) for s in self.spectators())
-        self.members = linked.union(self._shown.sitting.seats)
+        self.members = linked.union(self._shown.sitting.seats.keys() - self.removed)
         joined = self.joining and self._has_joined(linked)
         if joined and (caught_up() or self._introduced <= linked):
             self._introduced = frozenset()
-        self.admitted = linked | self._introduced
+        self.admitted = linked | (self._introduced - self.removed)
         return (self.members, self.admitted) != before
 
     def _find_authors(self) -> None:

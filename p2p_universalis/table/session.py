@@ -58,10 +58,10 @@ class Session:
         self._closed = False
         self._storage = SeatStorage(info, identities, seat)
         self.table = self._storage.table
-        if info.pinned_format:
-            self.table.game_loop.start_format = lambda: info.pinned_format
         self.table.game_loop.on_damage = self._repair
-        self.admissions = admission.Admissions(self.table)
+        self.admissions = admission.Admissions(self.table, info.pinned_format)
+        self.versions = self.admissions.versions
+        self.table.game_loop.start_format = self.versions.start_format
         self._views = [SeatView(self.table, identities[0], info.name)]
         self._adding = asyncio.Lock()
         self._spare: Identity | None = None

@@ -114,6 +114,14 @@ class News(StrEnum):
     """This seat was restored or copied. It plays, but votes only once the others have answered."""
     OPEN_TWICE = auto()
     """Another program votes with this seat's key, so this one has stopped."""
+    OLDER_PLAYERS = auto()
+    """The programs of those in `name` lack the newest format, so the game will start without it."""
+    NO_OLDER_PLAYERS = auto()
+    """They have all updated or left."""
+    OLDER_SPECTATORS = auto()
+    """Those in `name` watch the lobby with programs that could not follow the newest format."""
+    TOO_OLD = auto()
+    """`name` was refused, because their program lacks the format of this game."""
     TWO_STARTS = auto()
     """The founder, `name`, has started this game twice."""
     SIGNED_BOTH = auto()

@@ -10,7 +10,7 @@ from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.storage import failures
 from p2p_universalis.storage.failures import Failure
-from p2p_universalis.table.failures import Denial, Denied, NewerVersion, NotAllowed
+from p2p_universalis.table.failures import Denial, Denied, NewerVersion, NotAllowed, ProgramTooOld
 from p2p_universalis.table.values import BranchOffer, News, Notice, Sealing, Standing, TableRefusal
 from p2p_universalis.words import network, refusals
 from p2p_universalis.words.i18n import N_, _, ngettext
@@ -105,6 +105,25 @@ _NEWS = {
         "The table has two settled stories, because both were signed with the key of {name}. "
         "Yours stays as it is, but nothing more can be settled in it. To play on, /branch with "
         "those who want this story."
+    ),
+    News.OLDER_PLAYERS: N_(
+        "These players have an older version of the program: {name}. If the game starts now, it "
+        "keeps the old format to its end: in a rare race a settled move can be taken back, and "
+        "there are none of the new moves. To avoid that, update before the start and open this "
+        "table again. With no internet, `universalis share` on an updated computer passes the "
+        "program on."
+    ),
+    News.NO_OLDER_PLAYERS: N_(
+        "Every player now has the new version, so the game will start in the new format."
+    ),
+    News.OLDER_SPECTATORS: N_(
+        "These spectators have an older version of the program: {name}. They must update it to "
+        "watch once the game has started. With no internet, `universalis share` on an updated "
+        "computer passes the program on."
+    ),
+    News.TOO_OLD: N_(
+        "{name} cannot come in: their version of the program is too old for this table. Ask them "
+        "to update it. With no internet, `universalis share` passes yours on."
     ),
     News.KNOCK: N_("{name} asks for a seat. The table votes on it as soon as the rules allow."),
     News.SPECTATOR: N_("{name} is now watching."),
@@ -351,6 +370,12 @@ def _failure(failure: Failure) -> str:
                 "This game is played with a newer version of the program. Update yours, then try "
                 "again. Nothing was changed."
             )
+        case ProgramTooOld(name):
+            return _(
+                "The request of {name} comes from a version of the program that is too old for "
+                "this table, or has lost its last line. Ask them to update and send a new one, "
+                "whole. Any file of this game that they open tells them to update too."
+            ).format(name=name)
         case NotAllowed(refusal):
             return explain(refusal)
         case Denied(denial, name):

@@ -48,5 +48,5 @@ def test_our_code_reads_and_writes_the_vectors(tmp_path):
     packed = b"".join(contents.pack(inside.manifest, held, b"", ME))
     assert packed.hex() == VECTORS["bundle"]["contents"]
     request = VECTORS["request"]
-    assert requests.encode(request["name"], ME).decode() == request["text"]
+    assert requests.encode(request["name"], ME, format=1).decode() == request["text"]
     assert SeatRequest(request["name"], ME.card).check_words("en") == request["check"]

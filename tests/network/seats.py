@@ -52,6 +52,15 @@ class Seat:
     def peers(self):
         return self.admitted
 
+    def format(self):
+        return 1
+
+    def met(self, peer, format):
+        pass
+
+    def sitting(self):
+        return None
+
     def linked(self, peer):
         self.events.append(("linked", peer))
 

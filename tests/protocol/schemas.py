@@ -9,22 +9,23 @@ from p2p_universalis import rules
 from p2p_universalis.bundles.contents import BundleManifest
 from p2p_universalis.ledger import entries
 from p2p_universalis.network.links.messages import AnyMessage
-from p2p_universalis.table.admission import JoinAccepted, JoinDenied, JoinRequest
+from p2p_universalis.table.admission import JoinAccepted, JoinDenied, Knock
 from p2p_universalis.table.presence import Presence
+from p2p_universalis.table.roster_chain import ShownChain
 from tests.protocol.vectors import PROTOCOL
 
 TYPES = {
     "entry": entries.kinds(1),
     "closing": rules.ClosingV1,
-    "knock": JoinRequest,
+    "knock": Knock,
     "answer": JoinAccepted | JoinDenied,
     "presence": Presence,
+    "chain": ShownChain,
     "network": AnyMessage,
     "manifest": BundleManifest,
 }
 # The protocol's names for the types whose classes are called otherwise.
 _PUBLISHED = {
-    "JoinRequest": "Knock",
     "JoinAccepted": "Welcome",
     "JoinDenied": "Regret",
     "BundleManifest": "Manifest",

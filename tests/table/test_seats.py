@@ -15,6 +15,11 @@ from tests.network import rogue
 from tests.table.party import agree, play, story, until
 
 
+@pytest.fixture(params=[1, None], ids=["format 1", "format 2"])
+def either_format(request, party):
+    party.format = request.param
+
+
 async def carry(sessions, voters):
     await until(lambda: all(voter.table.state.phase == "vote" for voter in voters))
     for voter in voters:
@@ -63,7 +68,7 @@ async def test_joining_again_gives_the_same_seat_and_coins(party):
     assert (back.view.seat, back.table.state.players[1].coins) == (1, 24)
 
 
-async def test_a_latecomer_is_let_in_by_any_player_and_a_vote(party):
+async def test_a_latecomer_is_let_in_by_any_player_and_a_vote(party, either_format):
     ann, ben, cy = await party.scene()
     await play([ann, ben, cy], ann, rules.Colour("Rain."))
     dee = await party.join(ben, "Dee")
@@ -76,16 +81,18 @@ async def test_a_latecomer_is_let_in_by_any_player_and_a_vote(party):
     assert dee.table.state.players[dee.view.seat].coins == 25
 
 
-async def test_a_removed_seat_gets_nothing_more(party):
+async def test_a_removed_seat_gets_nothing_more(party, either_format):
     ann, ben, cy = await party.scene()
     await play([ann, ben, cy], ann, rules.Propose(rules.Remove(2)))
     await carry([ann, ben], [ben])
+    if ann.table.format > 1:  # Until the removal is final, Cy has a say in it.
+        await agree([ann, ben])
     await play([ann, ben], ann, rules.Colour("Now that we are alone..."))
     await until(lambda: cy.view.standing is Standing.GONE and cy.table.online <= {2})
     assert story(cy) == []
 
 
-async def test_a_dead_laptops_seat_moves_to_a_new_one(party, tmp_path, monkeypatch):
+async def test_a_dead_laptops_seat_moves_to_a_new_one(party, either_format, tmp_path, monkeypatch):
     ann, ben, cy = await party.scene()
     await cy.close()
     await until(lambda: ann.table.online == {0, 1})
@@ -99,7 +106,7 @@ async def test_a_dead_laptops_seat_moves_to_a_new_one(party, tmp_path, monkeypat
     await until(lambda: old.view.standing is Standing.GONE)
 
 
-async def test_a_spectator_reads_but_neither_moves_nor_counts(party):
+async def test_a_spectator_reads_but_neither_moves_nor_counts(party, either_format):
     ann, ben, cy = await party.scene()
     hall = await party.join(ben, "Hall", ben.watch_code())
     await until(

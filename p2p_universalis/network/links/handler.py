@@ -12,6 +12,21 @@ class Handler(Protocol):
     def peers(self) -> Collection[bytes]:
         """The keys admitted now; ours may be among them. Call `Mesh.review` when they change."""
 
+    def format(self) -> int:
+        """The format of the game. A program whose newest is lower gets no link."""
+
+    def met(self, peer: bytes, format: int, /) -> None:
+        """An admitted peer has proved its key, and named the newest format that it can play."""
+
+    def sitting(self) -> bytes | None:
+        """Names the last roster that is known to be final, if changes of it can be proved."""
+
+    def chain_for(self, peer: bytes, sitting: bytes, /) -> bytes:
+        """Proof of the changes since `sitting`, for a peer that may not be admitted."""
+
+    def take_chain(self, chain: bytes, /) -> None:
+        """What a peer's `chain_for` gave, or anything else. It may change `peers`."""
+
     def linked(self, peer: bytes, /) -> None:
         """A new link. Frames in flight on an earlier one may have been lost."""
 
@@ -28,5 +43,8 @@ class Handler(Protocol):
     def codes(self) -> Mapping[str, str]:
         """The codes that open this table now, by role. Their nameplates differ."""
 
-    def answer_join(self, peer: bytes, role: str, payload: bytes, /) -> bytes:
-        """`peer` proved the code of `role`. It asks again if the reply is lost."""
+    def answer_join(self, peer: bytes, role: str, payload: bytes, /) -> bytes | None:
+        """`peer` proved the code of `role`. It asks again if the reply is lost.
+
+        None means that its program is too old for this table.
+        """

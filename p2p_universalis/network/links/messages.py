@@ -25,13 +25,19 @@ class Message(Struct, tag=str.lower, frozen=True, omit_defaults=True):
 
 
 class Hello(Message, frozen=True):
-    """Names a `table` to link, or a `nameplate` to pair."""
+    """Names a `table` to link, or a `nameplate` to pair.
+
+    `format` is the newest format of a game that the sender can play, and `sitting` names the last
+    roster that it knows to be final.
+    """
 
     wire: Version
     key: Key
     nonce: Digest
     table: Table | None = None
     nameplate: Annotated[str, Meta(max_length=8)] | None = None
+    format: Version = 1
+    sitting: Digest | None = None
 
 
 class KeyChallenge(Message, frozen=True, tag="challenge"):
@@ -39,10 +45,16 @@ class KeyChallenge(Message, frozen=True, tag="challenge"):
     nonce: Digest
     table: Table
     signature: Signature
+    format: Version = 1
+    sitting: Digest | None = None
 
 
 class Proof(Message, frozen=True):
     signature: Signature
+
+
+class Proceed(Message, frozen=True):
+    """After the chains: the dialler admits the listener."""
 
 
 class Welcome(Message, frozen=True):
@@ -88,7 +100,15 @@ class LinkRefused(Exception):
 
 
 AnyMessage = (
-    Hello | KeyChallenge | Proof | Welcome | LinkRefusal | Spake | CodeConfirmation | AddressGossip
+    Hello
+    | KeyChallenge
+    | Proof
+    | Proceed
+    | Welcome
+    | LinkRefusal
+    | Spake
+    | CodeConfirmation
+    | AddressGossip
 )
 _decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(AnyMessage)
 _M = TypeVar("_M", bound=Message)

@@ -5,12 +5,13 @@ The joiner confirms first, so the table knows of every guess and can count it.
 
 import asyncio
 import hmac
+from collections import deque
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from p2p_universalis.network.links.handler import Handler
-from p2p_universalis.network.links.handshake import Handshake, challenge, refuse
+from p2p_universalis.network.links.handshake import TOO_OLD, Handshake, challenge, refuse
 from p2p_universalis.network.links.messages import (
     CodeConfirmation,
     Hello,
@@ -24,6 +25,7 @@ from p2p_universalis.network.pairing import codes
 from p2p_universalis.network.pairing.guesses import Allowance, Rate
 
 MAX_REQUEST = 64 << 10
+MAX_TOO_OLD = 32
 
 WRONG_EACH, WRONG_TOGETHER = Rate(6, 10.0), Rate(40, 3.0)
 # An exchange costs tens of milliseconds, whether or not it ends in a guess.
@@ -52,6 +54,7 @@ class CodeChecker:
         self._handler = handler
         self._wrong = Allowance(WRONG_EACH, WRONG_TOGETHER)
         self._tries = Allowance(TRIES_EACH, TRIES_TOGETHER)
+        self._too_old: deque[tuple[bytes, int]] = deque(maxlen=MAX_TOO_OLD)
 
     async def answer(self, wire: Wire, hello: Hello, raw: bytes) -> None:
         """The table's whole side of a pairing."""
@@ -59,13 +62,19 @@ class CodeChecker:
         fitting = [pair for pair in offered if codes.nameplate(pair[1]) == hello.nameplate]
         if not fitting:
             raise refuse(wire, LinkRefusal("nameplate"))
+        if (hello.key, hello.format) in self._too_old:
+            raise refuse(wire, TOO_OLD)
         role, code = fitting[0]
         session = await challenge(wire, self.key, self._table, hello, raw)
         await self._check(wire, session, codes.password(code))
         kind, payload = await wire.read(MAX_REQUEST)
         if kind != FrameKind.DATA or self._handler.codes().get(role) != code:
             raise Broken("no request, or the code was withdrawn meanwhile")
-        wire.send(FrameKind.DATA, self._handler.answer_join(session.peer, role, payload))
+        if (reply := self._handler.answer_join(session.peer, role, payload)) is None:
+            # The first release has no words for this as a reply. Given none, it calls again.
+            self._too_old.append((session.peer, hello.format))
+        else:
+            wire.send(FrameKind.DATA, reply)
 
     async def _check(self, wire: Wire, session: Handshake, password: bytes) -> None:
         """Returns only if the other end knows the code."""
