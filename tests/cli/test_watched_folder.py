@@ -75,7 +75,7 @@ def test_three_play_through_one_folder_and_it_is_remembered(players, tmp_path, f
     (folder := tmp_path / "общая папка").mkdir()
     table = ann, ben, cyd = seat_through(players, [folder] * 3, format)
     an_auction_and_a_roll(*table)
-    assert len(list(folder.iterdir())) == 3
+    assert len(list(folder.glob("[!.]*"))) == 3  # A draft may be on its way.
 
     assert ben.quit() == 0
     cyd.play("/say last words")
