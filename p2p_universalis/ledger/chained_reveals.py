@@ -40,8 +40,10 @@ class ChainedReveals(SealedRound):
         if round.kind is rules.RoundKind.BID:
             bids = tuple(sorted((reveal.seat, reveal.value) for reveal in reveals))
             return rules.BidsOpened(bids, self.debts(withheld))
-        faces = sealing.dice(box.key, {reveal.seat: reveal.salt for reveal in reveals})
-        return rules.throw(self.state, faces, next((s for s in withheld if s in round.leads), None))
+        secrets = {reveal.seat: reveal.salt for reveal in reveals}
+        forfeit = next((seat for seat in withheld if seat in round.leads), None)
+        left_out = tuple(sorted(withheld.keys() - secrets.keys() - set(round.leads)))
+        return rules.throw(self.state, sealing.dice(box.key, secrets), forfeit, left_out)
 
     def best_evidence(self) -> list[bytes]:
         wanted = (self.box.reveal_of(seat) for seat in self.leads[-1:] or self.taking_part)
@@ -56,6 +58,8 @@ class ChainedReveals(SealedRound):
             return None
         if self.leads[1:] == [seat]:
             after = [id for id in after if box.reveals[id].seat == self.leads[0]]
+        elif seat in self.leads:
+            after += self._revealed_before_excuse()
         sealed = sorted({commit.seat for commit in box.commits.values()})
         commits = {other: box.commits_of(other)[0] for other in sealed}
         behind = list(box.behind(after).values())
@@ -74,6 +78,19 @@ class ChainedReveals(SealedRound):
         revealed = tuple(seat for seat in seats if box.reveal_of(seat))
         withholding = doubled or (self._holding_up() if len(sealed) == len(seats) else ())
         return SealedProgress(sealed, revealed, withholding, doubled)
+
+    def _revealed_before_excuse(self) -> list[bytes]:
+        """The reveals of excused seats that can still count. Without them the roll is in doubt."""
+        box, round, seats = self.box, self.round, self.taking_part
+        counted = [id for seat in seats if (id := box.reveal_of(seat))]
+        added: list[bytes] = []
+        for seat in set(round.out) - set(round.leads):
+            if (id := box.reveal_of(seat)) and rules.doubted_sides(self.state, (seat,)):
+                named = box.reveals[id].commits
+                fits = all(box.commits_of(other) == [named.get(other)] for other in seats)
+                if fits and not in_dispute(box.behind([*counted, *added, id]).values()):
+                    added.append(id)
+        return added
 
     def _all_committed(self) -> bool:
         return all(len(self.box.commits_of(seat)) == 1 for seat in self.taking_part)

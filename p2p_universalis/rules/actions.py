@@ -174,5 +174,11 @@ class Thrown(Tagged, frozen=True, tag="thrown"):
     forfeit: int | None = None
 
 
+class ThrownInDoubt(Thrown, frozen=True, tag="thrown-in-doubt"):
+    """Sealed dice, less the secrets of seats that are no leads, had sealed, and were excused."""
+
+    withheld: tuple[int, ...] = ()
+
+
 ClosingV1 = BidsOpened | Decided | FineVoted | Thrown
-Closing = ClosingV1 | BidsSealed
+Closing = ClosingV1 | BidsSealed | ThrownInDoubt

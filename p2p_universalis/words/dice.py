@@ -40,6 +40,8 @@ def payout(paid: Payout) -> str:
     good = [str(face) for face in paid.faces if face <= _HIGHEST_SUCCESS]
     if paid.forfeited:
         text = _("{who} withheld the roll and earns nothing.")
+    elif paid.unpaid:
+        text = _("{who} earns nothing from a roll in doubt, which would have paid {unpaid}.")
     elif not paid.faces:
         text = _("{who} had no dice and earns nothing.")
     elif not paid.won:
@@ -52,6 +54,7 @@ def payout(paid: Payout) -> str:
         text = _("{who} wins, and earns the sum of the successful faces: {sum} = {coins}.")
     return text.format(
         who=one_line(paid.who.name),
+        unpaid=terms.coins(paid.unpaid),
         dice=terms.dice(len(paid.faces)),
         sum=" + ".join(good),
         coins=terms.coins(paid.amount),

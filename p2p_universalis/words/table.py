@@ -12,7 +12,7 @@ from p2p_universalis.storage import failures
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.failures import Denial, Denied, NewerVersion, NotAllowed, ProgramTooOld
 from p2p_universalis.table.values import BranchOffer, News, Notice, Sealing, Standing, TableRefusal
-from p2p_universalis.words import network, refusals
+from p2p_universalis.words import network, refusals, terms
 from p2p_universalis.words.i18n import N_, _, ngettext
 
 _REFUSALS = {
@@ -300,6 +300,18 @@ def withholding(round: Sealing, state: rules.State) -> str:
             _(
                 "A side's lead player who withholds the dice loses the complication for that side "
                 "and earns nothing."
+            )
+        )
+    elif doubted := rules.doubted_sides(state, round.withholding):
+        parts.append(
+            _(
+                "The roll is then in doubt, as it could have been picked from two: the {side} "
+                "lose, and earn nothing unless the table votes to pay them."
+            ).format(side=terms.side_name(doubted[0]))
+            if len(doubted) == 1
+            else _(
+                "The roll is then in doubt, as it could have been picked from two: it decides who "
+                "wins, but nobody earns anything unless the table votes to pay them."
             )
         )
     else:

@@ -43,6 +43,7 @@ def test_every_event_is_worded(language):
         ev.Forgiven(ANN),
         ev.Left(ANN),
         ev.AuctionSealed(1, (ANN,)),
+        ev.RollDoubted((ANN,)),
         ev.Disclosed(ANN, 1, 3, True),
         ev.Disclosed(ANN, 1, 3, False),
         ev.BidsRevealed(1, ((ANN, 2),), ANN, 2, withheld=(ANN,), void=(ANN,)),

@@ -17,6 +17,7 @@ from p2p_universalis.rules.actions import (
     Side,
     Throw,
     Thrown,
+    ThrownInDoubt,
 )
 from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
@@ -116,20 +117,42 @@ def _rolls(view: MenuView) -> Iterator[Action]:
 AREA.offer("roll", "X9", Moment.ANY_TIME, 20, _rolls)
 
 
-def throw(state: State, faces: Iterator[int], forfeit: int | None = None) -> Closing:
+def doubted_sides(state: State, withheld: tuple[int, ...]) -> tuple[Side, ...]:
+    """The sides that earn nothing if these seats, which are no leads, keep their secrets back.
+
+    In league with the leads who take part, any of them could have seen the roll with its secret
+    and without, and picked one. A league that is a majority needs no dice to get coins.
+    """
+    if not (withheld and state.complication and ThrownInDoubt in state.ruleset.closings):
+        return ()
+    roll = state.rounds[0]
+    leads = [seat for seat in roll.leads if seat is not None and seat not in roll.out]
+    if len(leads) + 1 >= state.majority:
+        return ()
+    sides = {pool.side for pool in state.complication.pools if pool.seat in (*leads, *withheld)}
+    return tuple(side for side in Side if side in sides)
+
+
+def throw(
+    state: State, faces: Iterator[int], forfeit: int | None = None, withheld: tuple[int, ...] = ()
+) -> Closing:
     """Roll the sealed dice from an endless stream of 1 to 10, through every tie.
 
-    `forfeit` is a lead who withheld: their side loses, so one throw is enough.
+    `forfeit` is a lead who withheld: their side loses, so one throw is enough. So does a side
+    that alone is in doubt because of `withheld`.
     """
     pools = state.complication.pools if state.complication else ()
+    doubted = doubted_sides(state, withheld)
     throws: list[Throw] = []
     while pools:
         fallen = {pool.seat: tuple(islice(faces, pool.size)) for pool in pools if pool.size}
         throws.append(tuple(fallen.items()))
-        if forfeit is not None or _winner(pools, fallen, len(throws)):
+        if forfeit is not None or len(doubted) == 1 or _winner(pools, fallen, len(throws)):
             break
         lucky = _tie_dice(pools, fallen)
         pools = tuple(replace(pool, size=pool.size + (pool.seat in lucky)) for pool in pools)
+    if doubted:
+        return ThrownInDoubt(tuple(throws), forfeit, withheld)
     return Thrown(tuple(throws), forfeit)
 
 
@@ -159,7 +182,9 @@ def _tie_dice(pools: tuple[Pool, ...], fallen: Faces) -> list[int]:
 
 
 @AREA.closing(Thrown, RoundKind.DICE, RoundKind.TABLE_DICE)
-def _close_roll(d: Draft, round: Round, closing: Thrown) -> None:
+def close_roll(d: Draft, round: Round, closing: Thrown) -> None:
+    withheld = closing.withheld if isinstance(closing, ThrownInDoubt) else ()
+    doubted = doubted_sides(d.state, withheld)
     drop_votes(d)
     sealed, forfeit = round.kind is RoundKind.DICE, closing.forfeit
     if not 1 <= len(closing.throws) <= (MAX_THROWS if sealed else 1):
@@ -167,14 +192,17 @@ def _close_roll(d: Draft, round: Round, closing: Thrown) -> None:
     if forfeit is not None and forfeit not in round.leads:
         raise Refused(Reason.BAD_CLOSING, "X9")
     by_default = None if forfeit is None else list(Side)[round.leads.index(forfeit)].other
+    culprit = forfeit
+    if forfeit is None and len(doubted) == 1:
+        by_default, culprit = doubted[0].other, withheld[0]
     d.set(rounds=(), statements=(), ruling=None)
     winner = None
     for thrown in closing.throws:
         if winner:
             raise Refused(Reason.BAD_CLOSING, "X9")
-        winner = _fall(d, thrown, by_default, forfeit)
+        winner = _fall(d, thrown, by_default, culprit)
     if winner:
-        _pay_out(d, winner, forfeit)
+        _pay_out(d, winner, forfeit, doubted)
     elif sealed:
         raise Refused(Reason.BAD_CLOSING, "X10")
     else:
@@ -231,6 +259,7 @@ class Payout(Struct, frozen=True, gc=False):
     faces: tuple[int, ...]
     amount: int
     forfeited: bool = False
+    unpaid: int = 0  # what the roll would have paid, were it not in doubt
 
 
 class OutcomeBegan(Event, frozen=True):
@@ -238,7 +267,7 @@ class OutcomeBegan(Event, frozen=True):
     payouts: tuple[Payout, ...]  # in the order of narration
 
 
-def _pay_out(d: Draft, winner: Side, forfeit: int | None) -> None:
+def _pay_out(d: Draft, winner: Side, forfeit: int | None, doubted: tuple[Side, ...]) -> None:
     complication = d.state.complication
     assert complication
     fallen, payouts = dict(complication.throws[-1]), []
@@ -246,7 +275,8 @@ def _pay_out(d: Draft, winner: Side, forfeit: int | None) -> None:
         won, forfeited = pool.side is winner, pool.seat == forfeit
         amount = 0 if forfeited else sum(_hits(fallen, pool)) if won else pool.size
         faces = fallen.get(pool.seat, ())
-        payouts.append(Payout(d.who(pool.seat), won, faces, amount, forfeited))
+        unpaid = amount if pool.side in doubted else 0
+        payouts.append(Payout(d.who(pool.seat), won, faces, amount - unpaid, forfeited, unpaid))
     payouts.sort(key=lambda payout: (not payout.won, -payout.amount))
     d.set(outcome=tuple(payout.who.seat for payout in payouts))
     d.emit(OutcomeBegan(winner, tuple(payouts)))

@@ -6,10 +6,11 @@ for a player who has already seen the others' secrets.
 
 from msgspec.structs import replace
 
-from p2p_universalis.rules.actions import Action, BidsSealed, Vote
+from p2p_universalis.rules.actions import Action, BidsSealed, ThrownInDoubt, Vote
 from p2p_universalis.rules.area import Area
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Event, Who
+from p2p_universalis.rules.moves.dice import close_roll, doubted_sides
 from p2p_universalis.rules.moves.disputes import Withdraw
 from p2p_universalis.rules.moves.seats import Branch, Excuse, Remove, Reseat, Return
 from p2p_universalis.rules.refusals import Reason, Refused
@@ -39,6 +40,21 @@ def _seal(d: Draft, auction: Round, closing: BidsSealed) -> None:
     drop_votes(d)
     d.set(rounds=(replace(auction, sealed=True),))
     d.emit(AuctionSealed(auction.scene, d.whom(closing.seats)))
+
+
+class RollDoubted(Event, frozen=True):
+    withheld: tuple[Who, ...]
+
+
+@AREA.closing(ThrownInDoubt, RoundKind.DICE)
+def _close_in_doubt(d: Draft, roll: Round, closing: ThrownInDoubt) -> None:
+    withheld, excused = closing.withheld, set(roll.out) - set(roll.leads)
+    if list(withheld) != sorted(excused.intersection(withheld)):
+        raise Refused(Reason.BAD_CLOSING, "X9")
+    if not doubted_sides(d.state, withheld):
+        raise Refused(Reason.BAD_CLOSING, "X9")
+    d.emit(RollDoubted(d.whom(withheld)))
+    close_roll(d, roll, closing)
 
 
 def _hold_up(d: Draft, seat: int, action: Action) -> None:

@@ -68,6 +68,14 @@ def _faces_entered(event: ev.FacesEntered) -> Line:
     return detail(event, _("{who} enters the dice of {owner}: {faces}."), faces=faces)
 
 
+def _doubted(event: ev.RollDoubted) -> Line:
+    template = _(
+        "The roll is in doubt: it lacks the sealed part of {withheld}, so it could have been "
+        "picked from two. If nobody cheated, the table can vote to pay what is held back."
+    )
+    return said(event, template)
+
+
 def _throw(event: ev.DiceRolled) -> list[Line]:
     lines = []
     for hand in event.hands:
@@ -106,6 +114,7 @@ WORDING = Wording(
         ev.PoolChanged: _pool_changed,
         ev.RollOpened: _roll_opened,
         ev.FacesEntered: _faces_entered,
+        ev.RollDoubted: _doubted,
         ev.DiceRolled: _throw,
         ev.OutcomeBegan: lambda event: [line(dice.payout(each)) for each in event.payouts],
         ev.ComplicationEnded: _ended,
