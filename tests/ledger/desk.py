@@ -2,6 +2,7 @@
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
+from p2p_universalis.ledger.format2 import voter, votes
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.ledger.local_seat import LocalSeat
@@ -28,9 +29,11 @@ def sealed_box(hand):
 class Desk:
     """A game that has just started, with seat 0 as its founder."""
 
-    def __init__(self, keys=None, founding=None, names=NAMES):
+    def __init__(self, keys=None, founding=None, names=NAMES, format=1):
         self.keys = keys or identities(3)
-        self.founding = founding or entries.found(self.keys[0], "Ann", rules.Setup("Desk")).raw
+        self.founding = (
+            founding or entries.found(self.keys[0], "Ann", rules.Setup("Desk"), format).raw
+        )
         self.lineage = Lineage((entries.entry_id(self.founding),))
         self.stored = StoredLedger(Store.memory(), self.founding, self.lineage)
         self.log = []
@@ -68,6 +71,37 @@ class Desk:
         for seat in seats:
             self.write(seat, entries.Ack(**self.hand(seat, node).heading))
 
+    def settle(self, seats=None):
+        """Format 2: these seats vote until they have no more to say. Returns whether any did."""
+        ledger, before = self.ledger, self.stored.vote_seq
+        keys = [self.keys[seat] for seat in seats or range(len(self.keys))]
+        while ledger.votes_at(self.tip):
+            due = (
+                (voter.next_vote(ledger.tree, ledger.finality, self.tip, k.key), k) for k in keys
+            )
+            if (signed := next((votes.sign(d.vote, k) for d, k in due if d), None)) is None:
+                break
+            self.stored.receive_votes([signed.raw], b"")
+        return self.stored.vote_seq != before
+
+    def branch(self):
+        """Go on in a branch that keeps everyone. Its root is settled with no votes cast."""
+        root = self.play(0, rules.Branch(self.state.order))
+        self.lineage = Lineage((*self.lineage.games, root.id), root.id)
+        self.stored = StoredLedger(Store.memory(), self.founding, self.lineage)
+        self.stored.receive(self.log, b"")
+        return root
+
+    def carry(self, motion, at):
+        """Seat 0 proposes, and the next seats agree until it is carried. Returns the close."""
+        node = self.play(0, rules.Propose(motion), at)
+        for seat in self.ledger.states.after(node).order[1:]:
+            self.play(seat, rules.Vote(True), node)
+            if isinstance(close := self.hand(0, node).duty(), entries.Close):
+                self.write(0, close)
+                return self.ledger.close_of(close)
+        raise AssertionError("not carried")
+
     def tell(self, seat, at, moves):
         """Take the turn at a node if need be, and narrate. Returns the last node."""
         if self.ledger.states.after(at).turn != seat:
@@ -78,8 +112,11 @@ class Desk:
 
     def do_duties(self, seats=None):
         seats = seats or range(len(self.keys))
-        while due := next(((s, e) for s in seats if (e := self.hand(s).duty())), None):
-            self.write(*due)
+        while True:
+            if due := next(((s, e) for s in seats if (e := self.hand(s).duty())), None):
+                self.write(*due)
+            elif not self.settle(seats):
+                return
 
     def bidding(self):
         for seat in range(len(self.keys)):
@@ -87,14 +124,15 @@ class Desk:
         return self
 
     def scene(self):
-        """Seat 0 narrates, with a ranger on stage, and every seat has acked it."""
+        """Seat 0 narrates, with a ranger on stage, and that is settled."""
         self.bidding()
         for seat in range(len(self.keys)):
             self.play(seat, rules.Bid(1 if seat else 5))
         self.do_duties()
         for action in FRAMING:
             self.play(0, action)
-        self.ack(self.tip, *range(len(self.keys)))
+        if not self.settle():
+            self.ack(self.tip, *range(len(self.keys)))
         return self
 
     def complication(self):

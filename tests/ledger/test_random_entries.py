@@ -11,13 +11,21 @@ from msgspec.structs import replace
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries, sealing
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
+from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.ledger import Ledger
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.stored_ledger import StoredLedger
 from tests.ledger.desk import Desk, identities
 from tests.simulator.players import random_action, toward_dice
 
-KINDS = inspect.type_info(entries.Placed).types
+KINDS = {
+    format: [
+        kind
+        for kind in inspect.type_info(entries.kinds(format)).types
+        if "at" in (f.name for f in kind.fields)
+    ]
+    for format in entries.FORMATS
+}
 NUMBERS = [-(2**63), -2, -1, 3, 4, 12, 1000, 10**6 + 1, 2**32, 2**64 - 1, 2**64]
 TEXTS = ["", " ", "rain", "rain", "ёж", "\x1b[2J", "x" * 1001]
 CHEATS = 1, 3
@@ -56,7 +64,9 @@ def mischief(desk, seat, rng):
     boxes = [desk.ledger.box(node, round) for round in rules.open_rounds(hand.state)]
     ids = [id for box in boxes for id in (*box.commits, *box.reveals, *box.ballots)]
     known = {int: [0, *hand.state.components, *hand.state.facts], bytes: [node.id, *ids]}
-    entry = arbitrary(rng.choice([*KINDS, *KINDS[:1] * 4]), rng, known)
+    kinds = KINDS[hand.heading["universalis"]]
+    moves = [kind for kind in kinds if kind.tag == "move"]
+    entry = arbitrary(rng.choice(kinds + moves * 4), rng, known)
     entry = replace(entry, **hand.heading)
     if not (boxes and hasattr(entry, "round")):
         return entry
@@ -70,7 +80,7 @@ def mischief(desk, seat, rng):
             round=box.key,
             value=rng.choice([0, 0, 1, 50]),
             salt=sealing.salt(hand.identity, box.key),
-            commits=tuple(commits.values()),
+            commits=() if node.seal and rng.random() < 0.8 else tuple(commits.values()),
             after=tuple(id for id in box.reveals if rng.random() < 0.4),
         )
     if isinstance(entry, entries.Ballot) and rng.random() < 0.5:
@@ -95,9 +105,9 @@ def honest_turn(desk, rng):
         desk.write(seat, desk.hand(seat).entry_for(action))
 
 
-def play(seed, steps):
+def play(seed, steps, format):
     rng, tally = random.Random(seed), Counter()
-    desk = Desk(identities(5))
+    desk = Desk(identities(5), format=format)
     desk.complication() if seed % 2 else desk.bidding()
     for _ in range(steps):
         for seat in CHEATS * 2:
@@ -107,8 +117,8 @@ def play(seed, steps):
             except BadEntry as error:
                 tally[error.flaw] += 1
             else:
-                desk.log += desk.stored._stored(accepted)
-                tally[type(signed.entry)] += len(accepted)
+                desk.log += desk.stored._store(accepted)
+                tally[signed.entry.__struct_config__.tag] += len(accepted)
         honest_turn(desk, rng)
         # Any exception here is an honest client that crashes, or signs what it then refuses.
         desk.do_duties([0, 2, 4])
@@ -116,18 +126,26 @@ def play(seed, steps):
             if rng.random() < 0.5 and (duty := desk.hand(seat).duty()):
                 with suppress(BadEntry):  # It may have sealed something that cannot be opened.
                     desk.write(seat, duty)
-        desk.ack(desk.tip, *(s for s in (0, 2, 4) if rng.random() < 0.5))
+        if format == 1:
+            desk.ack(desk.tip, *(s for s in (0, 2, 4) if rng.random() < 0.5))
     return desk, tally, rng
 
 
+@pytest.fixture(scope="module", params=list(entries.FORMATS))
+def format(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def games():
-    return [play(seed, 90) for seed in range(8)]
+def games(format):
+    return [play(seed, 90, format) for seed in range(8)]
 
 
-def test_entries_of_every_kind_were_taken_and_turned_down(games):
+def test_entries_of_every_kind_were_taken_and_turned_down(games, format):
     tally = sum((tally for _, tally, _ in games), Counter())
-    assert all(tally[kind.cls] for kind in KINDS if kind.cls is not entries.Close), tally
+    assert all(tally[kind.tag] for kind in KINDS[format] if kind.tag not in ("close", "upgrade")), (
+        tally
+    )
     flaws = Flaw.MALFORMED, Flaw.AGAINST_RULES, Flaw.NO_SUCH_ROUND, Flaw.FALSE_CLOSE
     assert all(tally[flaw] for flaw in (*flaws, Flaw.EARLY_REVEAL, Flaw.FALSE_REVEAL)), tally
 
@@ -137,7 +155,12 @@ def test_the_order_of_arrival_decides_nothing(games):
         ledger = Ledger(desk.lineage, Store.memory())
         shuffled = rng.sample([entries.read(desk.founding), *desk.log], len(desk.log) + 1)
         assert sum(len(ledger.admit(signed)) for signed in shuffled) == len(shuffled)
-        assert ledger.tip().id == desk.tip.id
+        for raw in sorted(desk.stored.votes.since(0), key=lambda _: rng.random()):
+            ledger.finality.receive(votes.read(raw), b"")
+        assert (ledger.tip().id, ledger.settled(desk.tip)) == (
+            desk.tip.id,
+            desk.ledger.settled(desk.tip),
+        )
         assert ledger.states.after(ledger.tip()) == desk.state
 
 
