@@ -100,8 +100,17 @@ def host(
     ] = "",
     coins: Annotated[int, Option(help=_("How many coins each player starts with."))] = 25,
     preset: Annotated[
-        Literal["digest", "playtest", "slow"], Option(help=_("A ready set of house rules."))
+        Literal["digest", "playtest", "slow", "book"], Option(help=_("A ready set of house rules."))
     ] = "digest",
+    world: Annotated[
+        str,
+        Option(
+            metavar=_("FILE"),
+            help=_(
+                "Start on a world: lighthouse, caravan, station, a text file, or a book in JSON."
+            ),
+        ),
+    ] = "",
     format: Annotated[
         int | None,
         Option(
@@ -123,7 +132,8 @@ def host(
 ) -> None:
     from p2p_universalis.cli import play
 
-    opening = partial(play.host, name, title, pitch, coins, preset, port, offline, format)
+    given = play.read_world(world) if world else None
+    opening = partial(play.host, name, title, pitch, coins, preset, given, port, offline, format)
     sys.exit(play.open_table(opening, play.mode(context, events, brief, plain), folder=folder))
 
 

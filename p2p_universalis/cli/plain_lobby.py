@@ -4,12 +4,15 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from p2p_universalis import rules
 from p2p_universalis.cli import by_file, table_loop
 from p2p_universalis.cli.doctor import check_network
 from p2p_universalis.cli.output import say
 from p2p_universalis.cli.plain import Plain
 from p2p_universalis.cli.stdin import Lines, Unreadable
+from p2p_universalis.commands import worlds
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser, Sighting
 from p2p_universalis.network.failures import NetworkFailure
@@ -114,12 +117,19 @@ class _Lobby:
 
     async def _host(self) -> Session:
         name, title = await self._name(), await self._question(_("What is the table called?"))
-        presets = [house.preset_name(preset) for preset in rules.Preset]
+        plain = rules.Setup(title, language=language())
+        setups = {
+            house.preset_name(p): replace(plain, rules=rules.PRESETS[p]) for p in rules.Preset
+        }
+        for each in worlds.BUILT_IN:
+            setups[f"{_('World')}: {worlds.blurb(each)}"] = replace(
+                plain, world=worlds.built_in(each)
+            )
+        presets = list(setups)
         for number, preset in enumerate(presets, 1):
             say(f"{number}. {preset}")
         picked = await self._pick(_("Which rules? Press Enter for the first."), presets)
-        chosen = rules.PRESETS[list(rules.Preset)[picked or 0]]
-        return await Session.host(name, rules.Setup(title, language=language(), rules=chosen))
+        return await Session.host(name, setups[presets[picked or 0]])
 
     async def _join(self, table: Sighting | None = None) -> Session | None:
         name = await self._name()

@@ -11,6 +11,8 @@ import typer
 
 from p2p_universalis import rules
 from p2p_universalis.cli.usage import fail
+from p2p_universalis.commands import worlds
+from p2p_universalis.commands.text_files import Unusable
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.seats import find_seat
@@ -69,18 +71,26 @@ def open_table(
     return table_loop.run(lambda lines: table_loop.play(opening, front, lines))
 
 
+def read_world(name: str) -> rules.World:
+    try:
+        return worlds.load(name)
+    except Unusable as unusable:
+        fail(str(unusable))
+
+
 async def host(
     name: str,
     title: str,
     pitch: str,
     coins: int,
     preset: str,
+    world: rules.World | None,
     port: int,
     offline: bool,
     format: int | None = None,
 ) -> Session:
     house_rules = rules.PRESETS[rules.Preset(preset)]
-    setup = rules.Setup(tidy_name(title), tidy_name(pitch), language(), coins, house_rules)
+    setup = rules.Setup(tidy_name(title), tidy_name(pitch), language(), coins, house_rules, world)
     session = await Session.host(name, setup, online=not (offline or port), format=format)
     if port and not offline and session.seat:
         await session.close()

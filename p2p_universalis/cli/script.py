@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random, SystemRandom
 
 from p2p_universalis.cli.usage import fail
-from p2p_universalis.commands import state_json, transcript
+from p2p_universalis.commands import state_json, text_files, transcript
 from p2p_universalis.commands.script import Game, Played
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import Layer, Role, clean, one_line
@@ -16,9 +16,10 @@ from p2p_universalis.words.story import tell
 def play(file: str, as_json: bool, seed: int | None) -> int:
     """The exit status is 1 if a line was refused."""
     try:
-        told = transcript.read(_bytes_of(file, transcript.MAX_BYTES + 1))
-        game = Game(told, "Universalis", SystemRandom() if seed is None else Random(seed))
-    except transcript.Unusable as unusable:
+        told = transcript.read(_bytes_of(file, text_files.MAX_BYTES + 1))
+        dice = SystemRandom() if seed is None else Random(seed)
+        game = Game(told, "Universalis", dice, Path(file).parent)
+    except text_files.Unusable as unusable:
         fail(str(unusable))
     if told.guessed:
         note = _("The script is not in UTF-8, and was read as {encoding}.")
@@ -33,7 +34,7 @@ def play(file: str, as_json: bool, seed: int | None) -> int:
             print(_json(number, played, game))
         elif played.reason is not None:
             sys.stdout.flush()
-            print(transcript.at_line(number, played.reason), file=sys.stderr)
+            print(text_files.at_line(number, played.reason), file=sys.stderr)
         elif story := _story(played):
             print(*story, sep="\n")
     return 1 if refused else 0

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from p2p_universalis import rules
-from p2p_universalis.commands import keywords
+from p2p_universalis.commands import cards, keywords
 from p2p_universalis.commands.namer import Namer
 from p2p_universalis.commands.questions import FormPlan
-from p2p_universalis.commands.reader import Reader
+from p2p_universalis.commands.reader import Reader, first
 from p2p_universalis.commands.slots import Shape, Slot
 from p2p_universalis.rules import OfferKind
 from p2p_universalis.words.i18n import language, pgettext
@@ -30,6 +31,7 @@ class Command:
     syntax: Slot = NO_ARGUMENT
     fixed: Mapping[str, object] = field(default_factory=dict)  # fields that the name itself sets
     synonyms: tuple[str, ...] = ()
+    repeats: bool = False  # it ends in a trait, so `x3` after it means three copies (P1)
     # For an irregular command. Its writer is asked about every action, and may answer None.
     reader: Callable[[Reader, str], Any] | None = None
     writer: Callable[[Namer, Any], str | None] | None = None
@@ -62,10 +64,22 @@ class Command:
         """What the command means with this argument. A motion comes ready to be proposed."""
         if self.reader:
             made = self.reader(reader, text)
+        elif self.repeats:
+            stem, copies = cards.counted(text)
+            # A trait that is to be removed may really end so.
+            made = first(
+                partial(self._repeated, reader, *way) for way in ((stem, copies), (text, 1))
+            )
         else:
-            assert self.makes
-            made = self.makes(**self.fixed, **self.syntax.read(reader, text))
+            made = self._plain(reader, text)
         return rules.Propose(made) if isinstance(made, rules.Motion) else made
+
+    def _plain(self, reader: Reader, text: str) -> Any:
+        assert self.makes
+        return self.makes(**self.fixed, **self.syntax.read(reader, text))
+
+    def _repeated(self, reader: Reader, text: str, copies: int) -> rules.Action:
+        return cards.repeated(reader.state, self._plain(reader, text), copies)
 
     def write(self, namer: Namer, action: Any) -> str | None:
         """The argument that gives this action or motion, if the command can give it."""
@@ -74,8 +88,10 @@ class Command:
         if self.reader or type(action) is not self.makes:
             return None
         said = {name: getattr(action, name) for name in self.syntax.fields()}
-        fits = action == type(action)(**self.fixed, **said)
-        return self.syntax.write(namer, action) if fits else None
+        if action != type(action)(**self.fixed, **said):
+            return None
+        argument = self.syntax.write(namer, action)
+        return cards.uncounted(argument) if self.repeats else argument
 
 
 @dataclass(frozen=True)
@@ -102,6 +118,11 @@ def _placeholders() -> dict[str, str]:
         "FACE": pgettext("placeholder", "FACE"),
         "MOVE": pgettext("placeholder", "MOVE"),
         "SCENE": pgettext("placeholder", "SCENE"),
+        "ITEM": pgettext("placeholder", "ITEM"),
+        "TEMPLATE": pgettext("placeholder", "TEMPLATE"),
+        "NOTE": pgettext("placeholder", "NOTE"),
+        "OLD": pgettext("placeholder", "OLD"),
+        "NEW": pgettext("placeholder", "NEW"),
         "FILE": pgettext("placeholder", "FILE"),
         "FOLDER": pgettext("placeholder", "FOLDER"),
         "COMMAND": pgettext("placeholder", "COMMAND"),

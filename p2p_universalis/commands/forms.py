@@ -27,6 +27,7 @@ from p2p_universalis.commands.questions import (
     StepOption,
     Writing,
 )
+from p2p_universalis.commands.results import Misread
 from p2p_universalis.commands.vocabulary import COMMANDS
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.offers import offer_help, offer_name, price
@@ -114,6 +115,11 @@ def _finish(asked: Asked, plan: FormPlan, action: rules.Action) -> Form | rules.
         return action
 
     def make(answers: dict[str, Any]) -> rules.Action:
+        if plan.make:
+            try:
+                return plan.make(asked, chosen, answers)
+            except Misread as misread:
+                raise Incomplete(misread.mistake.message) from None
         filled = replace(chosen, **answers)
         return filled if chosen is action else rules.Propose(filled)
 

@@ -23,6 +23,7 @@ _SPELLINGS = {
     "vs": "против, vs., versus, against",
     "for": "для, за",
     "to": "игроку",
+    "onto": "с, со, и, к, with",
     "character": "персонаж",
     "place": "место",
     "prop": "реквизит",
@@ -41,12 +42,17 @@ _SPELLINGS = {
     "skip-fine": "штраф-за-пропуск",
     "reply-within": "срок-ответа",
     "dice": "кубики",
+    "world-building": "создание-мира",
+    "flashbacks": "воспоминания, флешбэки",
+    "facts": "факты",
+    "template-dice": "кубики-шаблона",
+    "once": "однажды, один-раз",
     "on": "вкл, да",
     "off": "выкл, нет, none",
     "count": "считать",
     "ignore": "не-считать, игнорировать",
     "subtract": "вычитать",
-    "each": "каждому",
+    "each": "каждому, каждый",
     "sealed": "программа",
     "table": "стол",
     "spectator": "зритель",
@@ -54,6 +60,7 @@ _SPELLINGS = {
     "en": "en",
     "ru": "ru",
 }
+_IN_ENGLISH = {"onto": "to"}  # one English word for which Russian has two
 
 _LATIN_KEYS = "`qwertyuiop[]asdfghjkl;'zxcvbnm,."
 _RUSSIAN_KEYS = "ёйцукенгшщзхъфывапролджэячсмитьбю"
@@ -66,7 +73,7 @@ def other_layout(text: str) -> str:
 
 
 def spellings(keyword: str) -> tuple[str, ...]:
-    return (str(keyword), *_SPELLINGS[keyword].split(", "))
+    return (_IN_ENGLISH.get(keyword, str(keyword)), *_SPELLINGS[keyword].split(", "))
 
 
 def shown(keyword: str) -> str:
@@ -94,5 +101,5 @@ def separator(mark: str) -> re.Pattern[str]:
     """Matches a punctuation mark, or a keyword as a whole word."""
     if mark not in _SPELLINGS:
         return re.compile(re.escape(mark))
-    words = sorted([*spellings(mark), other_layout(mark)], key=len, reverse=True)
+    words = sorted([*spellings(mark), other_layout(spellings(mark)[0])], key=len, reverse=True)
     return re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, words))})(?!\S)", re.IGNORECASE)

@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from p2p_universalis import rules
+from p2p_universalis.commands import cards
 from p2p_universalis.commands.questions import Asked, Label, Question, StepOption, Writing
 from p2p_universalis.rules import Component, FactKind, State
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import N_, _, pgettext
+from p2p_universalis.words.moves.links import links_to
 from p2p_universalis.words.terms import fact_kind_name, kind_name
 
 
@@ -31,6 +35,8 @@ def special_notes(state: State, component: Component) -> list[str]:
         notes.append(pgettext("stage", "template"))
     if component.eliminated:
         notes.append(pgettext("stage", "eliminated"))
+    if state.scene and not state.scene.ended and component.id in state.scene.barred:
+        notes.append(pgettext("stage", "barred"))
     if state.complication and component.id in state.complication.committed:
         notes.append(pgettext("stage", "committed"))
     if (owner := rules.owner(state, component.id)) is not None:
@@ -39,11 +45,13 @@ def special_notes(state: State, component: Component) -> list[str]:
 
 
 def counted_traits(state: State, component: Component) -> Counter[tuple[str, FactKind]]:
-    return Counter(
-        (trait.text, trait.kind)
+    """All but its role and its name, and then the links that point at it."""
+    own = Counter(
+        (fact_text(trait), trait.kind)
         for trait in rules.drawable_traits(state, component)
-        if trait.kind in (FactKind.TRAIT, FactKind.FLAW)
+        if trait.kind not in (FactKind.ROLE, FactKind.NAME)
     )
+    return own + Counter((text, FactKind.LINK) for text in links_to(state, component))
 
 
 def _summary(state: State, component: Component) -> Label:
@@ -88,7 +96,7 @@ def _fact(asked: Asked, action: Any) -> Label:
 
 
 def _trait(asked: Asked, action: Any) -> str:
-    return f"{name_of(asked.state, action.component)}: {asked.state.facts[action.trait].text}"
+    return f"{name_of(asked.state, action.component)}: {fact_text(asked.state.facts[action.trait])}"
 
 
 COMPONENT = which_component(N_("Which component?"), lambda action: action.component)
@@ -101,6 +109,12 @@ EFFECT = N_("What does it do?")
 def text(label: str) -> Callable[[Asked, Any], list[Writing]]:
     """The one field `text`. Its label is untranslated."""
     return lambda asked, action: [Writing("text", _(label))]
+
+
+def repeated(asked: Asked, action: Any, answers: dict[str, Any]) -> rules.Action:
+    """`strong x3` means in a form what it means in a command."""
+    words, copies = cards.counted(answers["text"])
+    return cards.repeated(asked.state, replace(action, **answers | {"text": words}), copies)
 
 
 def why(asked: Asked, action: Any) -> list[Writing]:

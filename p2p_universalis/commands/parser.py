@@ -39,6 +39,11 @@ def _parse(line: str, reader: Reader) -> Parsed:
         return Mistake(Slip.EMPTY)
     split = split_command(text)
     if split is None:
+        first_line = split_command(text.partition("\n")[0])
+        if first_line and vocabulary.find(first_line[0]) is (
+            secret := vocabulary.BY_NAME["secret"]
+        ):
+            return Mistake(Slip.USAGE, usage=secret.usage)  # As colour, everyone would read it.
         doubled = text.startswith("//") and "\n" not in text
         return prose.read(reader, text[1:] if doubled else text)
     word, argument = split

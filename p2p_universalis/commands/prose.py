@@ -41,12 +41,16 @@ def read(reader: Reader, text: str) -> rules.Colour | rules.Sentence | Mistake:
             purchase = command.read(reader, argument)
         except Misread as misread:
             return misread.about(command.usage)
-        assert isinstance(purchase, Purchase)
+        copies: list[Purchase] = []
+        if isinstance(purchase, rules.Sentence):  # `strong x3`
+            purchase, *copies = (part.purchase for part in purchase.parts)
+        times = f" ×{len(copies) + 1}" if copies and shown is None else ""
         shown = own_words(reader, purchase, argument) if shown is None else shown
         start = len(told) if shown else 0  # A purchase without words has no place.
         parts.append(rules.Part(purchase, start, start + len(shown)))
-        told += shown
+        told += shown + times
         remember(reader, purchase, len(parts) - 1)
+        parts += map(rules.Part, copies)
     told += text[position:]
     return rules.Sentence(told, tuple(parts)) if parts else rules.Colour(told)
 
@@ -76,6 +80,11 @@ def own_words(reader: Reader, purchase: Purchase, argument: str) -> str:
             return reader.state.facts[purchase.trait].text
         case rules.Eliminate():
             return "; ".join(purchase.facts) or argument
+        case rules.AddLink() | rules.Own() | rules.Member():
+            made = (text for text, id in reversed(reader.called.items()) if id == purchase.other)
+            other = reader.state.components.get(purchase.other)
+            called = (other.name or other.role) if other else next(made, "")
+            return f"{getattr(purchase, 'text', '')} {called}".strip()
     if text := getattr(purchase, "text", ""):
         return text
     known = reader.state.components.get(getattr(purchase, "component", 0))
@@ -87,6 +96,8 @@ def remember(reader: Reader, purchase: Purchase, part: int) -> None:
     if isinstance(purchase, rules.Create | rules.Instantiate):
         reader.subject = made = rules.made_by(part)
         reader.called[f"#{made}"] = made
+        if isinstance(purchase, rules.Instantiate):
+            reader.instances[purchase.template] = made
         if purchase.role:
             reader.called[fold(purchase.role)] = made
     elif (component := getattr(purchase, "component", None)) is not None:

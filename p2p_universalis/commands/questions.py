@@ -138,6 +138,8 @@ class FormPlan:
     title: Callable[[Asked, Any], str] | None = None  # by default, the component and the player
     about: Callable[[Asked, Any], str] | None = None  # a line above the help
     likeliest: Callable[[Asked, Any], bool] = lambda asked, action: False  # is listed first
+    # From the chosen action and the answers, if the fields are not the action's own.
+    make: Callable[[Asked, Any, dict[str, Any]], rules.Action] | None = None
     own_step: Callable[[Asked], Step] | None = None  # replaces all of the above
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from p2p_universalis.commands import references
 from p2p_universalis.commands.keywords import separator
 from p2p_universalis.commands.results import Misread, Slip
-from p2p_universalis.rules import Component, State, fold
+from p2p_universalis.rules import Component, State, fold, templates_of
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -37,6 +37,7 @@ class Reader:
         self.state = state
         self.seat = seat
         self.called: dict[str, int] = {}  # roles and names given in this sentence, folded
+        self.instances: dict[int, int] = {}  # template -> the latest made of it in this sentence
         self.subject: int | None = None  # the component that the sentence last spoke of
         self.holder: Component | None = None  # the component whose trait is being read
 
@@ -44,6 +45,26 @@ class Reader:
         if (made := self.called.get(fold(text))) is not None:
             return made
         return references.component(self.state, text).id
+
+    def individual(self, component: int, text: str) -> int:
+        """Who is meant to get a name. For a template, that is its one unnamed instance on stage."""
+        state = self.state
+        if component not in state.templates or references.bare_id(text) is not None:
+            return component
+        if component in self.instances:
+            return self.instances[component]
+        unnamed = [
+            each
+            for each in state.components.values()
+            if component in templates_of(each) and each.name is None
+        ]
+        staged = [each for each in unnamed if each.controller is not None]
+        if len(staged) == 1:
+            return staged[0].id
+        listed = (staged or unnamed)[: references.MAX_CANDIDATES]
+        raise Misread(
+            Slip.NAMES_A_TEMPLATE, text, tuple(references.label(state, c) for c in listed)
+        )
 
     def existing(self, text: str) -> Component:
         """A component that was there before this line."""

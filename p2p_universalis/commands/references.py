@@ -9,6 +9,7 @@ from p2p_universalis import rules
 from p2p_universalis.commands.keywords import other_layout
 from p2p_universalis.commands.results import Misread, Slip
 from p2p_universalis.rules import Component, Fact, State, fold
+from p2p_universalis.words.house import fact_text
 
 MAX_CANDIDATES = 8
 
@@ -114,14 +115,17 @@ def similar_components(state: State, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(reference(state, each) for each in found))
 
 
-def trait(text: str, traits: Iterable[Fact]) -> Fact:
-    """The first of these traits with this text."""
+def trait(text: str, traits: Iterable[Fact], *, counted: bool = False) -> Fact:
+    """The first of these traits with this text. If `counted`, `strong ×2` means one of them."""
     choices = tuple(traits)
     if not text:
         raise Misread(Slip.USAGE)
     number, typed = bare_id(text), fold(text)
     found = [each for each in choices if each.id == number]
     found += [each for each in choices if folded(each.text) == typed]
+    # As a card shows it, or a link without the component that it points at.
+    shown = typed, re.sub(" [x×х][0-9]+$", "", typed) if counted else typed
+    found += [t for t in choices if any(s and folded(s) in shown for s in (fact_text(t), t.words))]
     if found:
         return found[0]
     texts = list(dict.fromkeys(each.text for each in choices))

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 from msgspec import Struct
 from msgspec.structs import replace
 
+from p2p_universalis.rules.limits import MAX_PARTS
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
 
@@ -64,6 +65,9 @@ class Slip(StrEnum):
     AMBIGUOUS = auto()
     NOT_A_PURCHASE = auto()
     UNCLOSED = auto()
+    COPIES = auto()
+    ONE_SECRET = auto()
+    NAMES_A_TEMPLATE = auto()
 
 
 class Mistake(Struct, frozen=True):
@@ -83,6 +87,7 @@ class Mistake(Struct, frozen=True):
             candidates=", ".join(one_line(each, 60) for each in self.candidates),
             usage=self.usage,
             limit=MAX_LINE,
+            copies=MAX_PARTS,
         )
 
     def _cause(self) -> str:
@@ -102,6 +107,9 @@ class Mistake(Struct, frozen=True):
             Slip.AMBIGUOUS: _("“{text}” could mean more than one thing."),
             Slip.NOT_A_PURCHASE: _("{text} cannot stand inside a sentence."),
             Slip.UNCLOSED: _("The bracket before {text} is never closed."),
+            Slip.COPIES: _("“{text}” asks for copies, and one move buys from 1 to {copies}."),
+            Slip.ONE_SECRET: _("A secret trait is bought one copy at a time."),
+            Slip.NAMES_A_TEMPLATE: _("“{text}” is a template, which has no name of its own."),
         }[self.kind]
 
     def _next_step(self) -> str:
@@ -129,6 +137,10 @@ class Mistake(Struct, frozen=True):
                 return _("Send it on a line of its own.")
             case Slip.UNCLOSED:
                 return _("End the purchase with a closing bracket.")
+            case Slip.COPIES | Slip.ONE_SECRET:
+                return _("If the x is a part of the trait, put a backslash before it.")
+            case Slip.NAMES_A_TEMPLATE:
+                return _("Create an instance of it, and name that.")
         return _("Write: {usage}")
 
 

@@ -1,16 +1,21 @@
 """Playing a script: every seat in one process, straight on the rules."""
 
+import secrets
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 from msgspec import Struct
 
 from p2p_universalis import rules
-from p2p_universalis.commands import parser
+from p2p_universalis.commands import parser, worlds
 from p2p_universalis.commands.reader import Reader, cut
 from p2p_universalis.commands.results import Local, LocalName, Misread, Mistake, Say, Slip
-from p2p_universalis.commands.transcript import Transcript, Unusable, at_line
+from p2p_universalis.commands.text_files import Unusable, at_line
+from p2p_universalis.commands.transcript import Transcript
 from p2p_universalis.commands.vocabulary import help_text
+from p2p_universalis.ledger import secret_traits
+from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.rules import Accepted, Action, Refusal, RoundKind, State
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.refusals import explain
@@ -27,10 +32,14 @@ class Played(Struct, frozen=True):
 
 
 class Game:
-    def __init__(self, transcript: Transcript, title: str, dice: Random) -> None:
+    def __init__(
+        self, transcript: Transcript, title: str, dice: Random, folder: Path | None = None
+    ) -> None:
+        """`folder` is where the file of a world is looked for."""
+        self._identity = Identity(secrets.token_bytes(32))  # seals every seat's secret traits
         self._faces: Iterator[int] = iter(lambda: dice.randint(1, 10), 0)
         host, *others = transcript.players
-        lobby = rules.new_game(rules.Setup(title), host)
+        lobby = rules.new_game(rules.Setup(title, world=_world(transcript, folder)), host)
         if isinstance(lobby, Refusal):
             raise Unusable(at_line(transcript.header, explain(lobby)))
         self.state: State = lobby
@@ -80,7 +89,7 @@ class Game:
 
     def _act(self, seat: int, action: Action) -> Played:
         steps = []
-        result = rules.apply(self.state, seat, action)
+        result = self._apply(seat, action)
         while isinstance(result, Accepted):
             steps.append(result)
             closing = self._closing(result.state)
@@ -90,8 +99,31 @@ class Game:
             result = rules.close(result.state, closing)
         return Played(reason=explain(result, self.state, seat), refusal=result)
 
+    def _apply(self, seat: int, action: Action) -> Accepted | Refusal:
+        """With what a seat's own program adds to the rules at a table."""
+        state, node = self.state, self.state.moves.to_bytes(8)
+        played = secret_traits.for_the_table(action, state, seat, self._identity, node)
+        if isinstance(played, Refusal):
+            return played
+        ballots = (pair for each in state.rounds for pair in each.ballots)
+        if isinstance(action, rules.Away) and any(
+            bidder == seat and isinstance(ballot, rules.Bid) for bidder, ballot in ballots
+        ):
+            return Refusal(rules.Reason.OWES_A_REVEAL, "A4")
+        return rules.apply(state, seat, played)
+
     def _closing(self, state: State) -> rules.Closing | None:
         rounds = rules.open_rounds(state)
         if rounds and rounds[-1].kind is RoundKind.DICE:
             return rules.throw(state, self._faces)
         return rules.verdict(state)
+
+
+def _world(transcript: Transcript, folder: Path | None) -> rules.World | None:
+    if transcript.world is None:
+        return None
+    number, name = transcript.world
+    try:
+        return worlds.load(name, folder)
+    except Unusable as unusable:
+        raise Unusable(at_line(number, str(unusable))) from None

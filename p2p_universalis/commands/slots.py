@@ -191,6 +191,15 @@ class About(Pair):
         return super().write(namer, action)
 
 
+class AboutIndividual(About):
+    """The same, where a template stands for its instance."""
+
+    def read(self, reader: Reader, text: str) -> Fields:
+        fields = super().read(reader, text)
+        typed = text.partition(":")[0].strip()
+        return fields | {"component": reader.individual(fields["component"], typed)}
+
+
 class AboutTrait(About):
     """The same, where the right side names a trait of X: X is then `Reader.holder`."""
 
@@ -233,8 +242,8 @@ def keyword(field: str, among: Iterable[str], *, ignoring: str = "") -> Value:
     )
 
 
-def component(field: str, suggestions: Suggest) -> Value:
-    return Value(field, "X", Reader.component, Namer.component, suggestions)
+def component(field: str, suggestions: Suggest, placeholder: str = "X") -> Value:
+    return Value(field, placeholder, Reader.component, Namer.component, suggestions)
 
 
 def components(field: str, placeholder: str, suggestions: Suggest) -> Value:

@@ -92,3 +92,4 @@ def facts(suits: Callable[[Fact], bool]) -> Suggest:
 
 ANY = components(lambda each: True)
 STAGED = components(lambda each: True, staged=True)
+TEMPLATES = components(lambda each: each.is_template)

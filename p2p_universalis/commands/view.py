@@ -45,9 +45,9 @@ def state_json(state: State, *, components: bool = True) -> Json:
         "tenets": [state.facts[each].text for each in state.tenets],
         "rules": to_builtins(asdict(state.rules)),
         "scene": _scene(state, keys),
+        "aim": complication.aim if complication else "",
         "challenge": _challenge(state),
         "vote": _vote(state),
-        "sealed": any(each.sealed for each in state.rounds),
         "rules_version": state.ruleset.version,
     }
     if not components:
@@ -79,6 +79,7 @@ def _component(state: State, component: Component) -> Json:
         "kind": component.kind.value,
         "template": component.is_template,
         "traits": [trait.text for trait in component.traits],
+        "secrets": sum(trait.kind is rules.FactKind.SECRET for trait in component.traits),
     }
 
 
@@ -88,6 +89,7 @@ def _scene(state: State, keys: dict[int, str]) -> Json | None:
         return None
     return {
         "number": scene.number,
+        "title": scene.title,
         "framer": _name(state, rules.acting_framer(state)),
         "place": None if scene.place is None else keys[scene.place],
         "time": scene.when.value if scene.when else None,

@@ -3,7 +3,7 @@
 from itertools import product
 
 from p2p_universalis import rules
-from p2p_universalis.commands import prose, vocabulary
+from p2p_universalis.commands import cards, prose, vocabulary
 from p2p_universalis.commands.declaring import Command
 from p2p_universalis.commands.namer import Namer, escape
 from p2p_universalis.commands.parser import parse, players, split_command
@@ -29,10 +29,13 @@ def write(action: Action, state: State) -> str:
 def _means(line: str, state: State, action: Action) -> bool:
     if isinstance(action, rules.Branch):  # which front ends serve, given the players
         return players(line.partition(" ")[2], state) == action.keep
-    return parse(line, state, state.host) == action
+    seat = rules.author_of(state, action.move) if isinstance(action, rules.Reword) else None
+    return parse(line, state, state.host if seat is None else seat) == action
 
 
 def _line(namer: Namer, action: Action) -> str:
+    if card := cards.write(namer, action):
+        return f"{BY_NAME['card'].shown} {card}"
     if isinstance(action, rules.Colour | rules.Sentence):
         text = _prose(namer, action)
         if text.startswith("/") and "\n" not in text:

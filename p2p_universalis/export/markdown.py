@@ -114,8 +114,10 @@ def _card(card: BookCard, labels: dict[int, str]) -> Iterator[str]:
     template = captions.instance_of(labels[card.template]) if card.template else ""
     about = (captions.what(card), template, captions.importance(card))
     yield _block(escape(" · ".join(filter(None, about))))
-    yield "\n".join(f"- {_block(escape(trait))}" for trait in captions.traits(card.traits))
+    traits = (*captions.traits(card.traits), *card.linked)
+    yield "\n".join(f"- {_block(escape(trait))}" for trait in traits)
     yield escape(captions.former_traits(card))
+    yield escape(captions.formerly(card))
     yield escape(f"{captions.maker(card)}. {captions.appearances(card)}.")
 
 

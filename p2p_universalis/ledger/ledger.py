@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries, rounds, sealing
+from p2p_universalis.ledger import entries, rounds, sealing, secret_traits
 from p2p_universalis.ledger.archive import Archive, CachedMap, Row, numbered
 from p2p_universalis.ledger.chained_reveals import ChainedReveals
 from p2p_universalis.ledger.entries import (
@@ -354,6 +354,7 @@ class Ledger:
         if rules.is_ballot(action):
             raise BadEntry(Flaw.MALFORMED)
         _check_keys(before, action, entry.universalis)
+        secret_traits.check(before, seat, action)
         if isinstance(action, rules.Disclose):
             _check_disclosure(before, seat, action)
         if isinstance(result := rules.apply(before, seat, action), rules.Refusal):

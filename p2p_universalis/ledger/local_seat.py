@@ -5,7 +5,7 @@ from itertools import chain, takewhile
 from typing import TypedDict
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries, sealing
+from p2p_universalis.ledger import entries, sealing, secret_traits
 from p2p_universalis.ledger.format import Format
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Ledger
@@ -46,6 +46,11 @@ class LocalSeat:
             return entries.Move(**heading, action=rules.Start())
         heading["universalis"] = format
         return entries.Upgrade(**heading, rules_version=max(entries.FORMATS[format]))
+
+    def for_the_table(self, action: rules.Action) -> rules.Action | rules.Refusal:
+        """An action as it is signed: a secret trait is sealed, and an unveiling filled in."""
+        mine = self.seat, self.identity, self.node.id
+        return secret_traits.for_the_table(action, self.state, *mine)
 
     def entry_for(self, action: rules.Action) -> entries.Placed:
         """What stands for an action: a move, a sealed bid or an open ballot."""

@@ -44,13 +44,14 @@ def stage(viewer: Viewer) -> Stage | None:
     staged = [state.components[id] for id in state.stage]
 
     def make() -> Stage:
-        title = unstyled(listing(pgettext("pane", "Stage"), time_of(scene)))
+        title = unstyled(listing(scene.title or pgettext("pane", "Stage"), time_of(scene)))
         cards = [card(state, each, viewer.seat) for each in staged]
         return Stage(title, cards, _("The stage is empty."))
 
-    templates = [state.components[each.template] for each in staged if each.template]
+    related = [state.components[id] for each in staged for id in rules.templates_of(each)]
+    related += [state.components[state.facts[id].about[0]] for c in staged for id in c.linked]
     committed = state.complication.committed if state.complication else ()
-    depends_on = scene, staged, templates, committed, state.claims, state.rules
+    depends_on = scene, staged, related, committed, state.claims, state.rules
     return viewer.kept("stage", depends_on, make)
 
 
@@ -114,6 +115,8 @@ def in_full(viewer: Viewer, id: int) -> Article | None:
         texts.append(muted(not_yours(state, id)))
     traits = [muted("• ") + trait for trait in shown.traits]
     texts += traits if len(traits) <= _ONE_A_LINE else [listing(*traits, by="  ")]
+    for secret in () if viewer.shared else viewer.view.own_secrets(component):
+        texts.append(muted(_("Your secret, which only you see: {text}").format(text=secret)))
     return Article(unstyled(shown.heading), [*map(Paragraph, texts)], _controls(viewer, component))
 
 
@@ -154,10 +157,14 @@ def _controls(viewer: Viewer, component: Component) -> list[Control]:
         K.ELIMINATE: rules.Eliminate(id),
         K.RESTORE: rules.Restore(id),
         K.CLAIM: rules.Claim(id),
+        K.SECRET: rules.Secret(id, BLANK),
+        K.UNVEIL: rules.Unveil(id),
+        K.BAR: rules.Bar(id),
     }
-    for choice in viewer.offers[K.DRAW].choices() if K.DRAW in viewer.offers else ():
-        if isinstance(choice.action, rules.Draw) and choice.action.component == id:
-            attempts = {K.DRAW: choice.action} | attempts
+    for kind in filter(viewer.offers.__contains__, (K.LINK, K.OWN, K.MEMBER, K.DRAW)):
+        actions = (choice.action for choice in viewer.offers[kind].choices())
+        if action := next((a for a in actions if getattr(a, "component", None) == id), None):
+            attempts = {kind: action} | attempts if kind is K.DRAW else attempts | {kind: action}
     return contests(viewer, id) + _allowed(viewer, id, attempts)
 
 

@@ -19,7 +19,8 @@ from p2p_universalis.words.offers import offer_help, offer_name
 
 _PURCHASES = (
     K.CHARACTER, K.PROP, K.NEW_PLACE, K.NAME, K.TRAIT, K.FLAW, K.EVENT, K.FACT, K.ENTER,
-    K.KNOWN_PLACE, K.EXIT, K.UNTRAIT, K.ELIMINATE, K.RESTORE, K.INSTANCE, K.TAKE,
+    K.KNOWN_PLACE, K.EXIT, K.UNTRAIT, K.ELIMINATE, K.RESTORE, K.INSTANCE, K.TAKE, K.LINK,
+    K.OWN, K.MEMBER, K.BAR,
 )  # fmt: skip
 
 
@@ -31,7 +32,8 @@ def purchases(viewer: Viewer, flow: MoveFlow, draft: str) -> Reaction:
         return refusal("not_now", when)
 
     def insert(action: rules.Action) -> Insertion:
-        return _bracketed(commands.write(action, state))
+        first, *copies = [p.purchase for p in getattr(action, "parts", ())] or [action]
+        return _bracketed(commands.write(first, state) + f" x{len(copies) + 1}" * bool(copies))
 
     ways: list[Way] = []
     sentence = commands.parse(draft, state, viewer.seat)

@@ -14,7 +14,9 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import Standing
 from p2p_universalis.words import guide, network, status, terms
 from p2p_universalis.words import table as words
+from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _
+from p2p_universalis.words.moves.links import links_to
 
 RECENT = 20
 
@@ -76,7 +78,7 @@ def _hint() -> str:
 
 
 def help_text(viewer: Viewer, topic: str) -> Iterator[str]:
-    yield commands.help_text(topic)
+    yield commands.help_text(topic, viewer.state.ruleset)
     if not topic:
         yield from (guide.phase_help(viewer.state, viewer.seat), _hint())
 
@@ -138,13 +140,13 @@ def stage(viewer: Viewer) -> Iterator[str]:
             kind=terms.kind_name(component.kind),
             number=rules.importance(state, component),
             name="-" if controller is None else state.players[controller].name,
-            traits=", ".join(_trait(trait) for trait in component.traits),
+            traits=", ".join([*map(_trait, component.traits), *links_to(state, component)]),
         )
 
 
 def _trait(trait: rules.Fact) -> str:
     harmful = trait.kind is rules.FactKind.FLAW
-    return _("{trait} (harmful)").format(trait=trait.text) if harmful else trait.text
+    return _("{trait} (harmful)").format(trait=trait.text) if harmful else fact_text(trait)
 
 
 def tenets_in_force(viewer: Viewer) -> list[str]:
@@ -156,6 +158,8 @@ def board(viewer: Viewer) -> Iterator[str]:
     if state.complication is None:
         yield _("No complication is open.")
         return
+    if state.complication.aim:
+        yield _("The aim: {text}").format(text=state.complication.aim)
     for side in complication.sides(state):
         chance = side.chance and _("The chance of winning is {percent}.").format(
             percent=side.chance

@@ -15,6 +15,7 @@ from p2p_universalis.rules.engine import apply as apply
 from p2p_universalis.rules.engine import close as close
 from p2p_universalis.rules.engine import is_fit_name as is_fit_name
 from p2p_universalis.rules.engine import new_game as new_game
+from p2p_universalis.rules.engine import oldest_version as oldest_version
 from p2p_universalis.rules.engine import quote as quote
 from p2p_universalis.rules.event import Accepted as Accepted
 from p2p_universalis.rules.event import Event as Event
@@ -23,17 +24,22 @@ from p2p_universalis.rules.lookup import *
 from p2p_universalis.rules.menu import *
 from p2p_universalis.rules.moves.adjustments import *
 from p2p_universalis.rules.moves.bids import *
+from p2p_universalis.rules.moves.coins import *
 from p2p_universalis.rules.moves.complications import *
 from p2p_universalis.rules.moves.components import *
 from p2p_universalis.rules.moves.dice import *
 from p2p_universalis.rules.moves.disputes import *
+from p2p_universalis.rules.moves.links import *
 from p2p_universalis.rules.moves.narration import *
+from p2p_universalis.rules.moves.rewording import *
 from p2p_universalis.rules.moves.scenes import *
 from p2p_universalis.rules.moves.seals import *
 from p2p_universalis.rules.moves.seats import *
+from p2p_universalis.rules.moves.secret_traits import *
 from p2p_universalis.rules.moves.tenets import *
 from p2p_universalis.rules.moves.turns import *
 from p2p_universalis.rules.moves.votes import *
+from p2p_universalis.rules.moves.worlds import *
 from p2p_universalis.rules.prices import *
 from p2p_universalis.rules.refusals import *
 from p2p_universalis.rules.rounds import *
@@ -43,6 +49,7 @@ from p2p_universalis.rules.rulesets import VERSION as VERSION
 from p2p_universalis.rules.rulesets import ActionV1 as ActionV1
 from p2p_universalis.rules.rulesets import AnyAction as AnyAction
 from p2p_universalis.rules.rulesets import AnyEvent as AnyEvent
+from p2p_universalis.rules.setup import *
 from p2p_universalis.rules.snapshots import *
 from p2p_universalis.rules.state import *
 from p2p_universalis.rules.text import fold as fold

@@ -39,7 +39,7 @@ class Draft:
         self._due = 0
         self._due_to_each = 0
         self._charged_for = (ev.Why.SENTENCE, "T4")
-        self._ids = 0
+        self._ids = int(move == 0)  # no fact has the id 0
 
     def set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
@@ -83,6 +83,12 @@ class Draft:
 
     def wrong_phase(self, rule: str) -> Refused:
         return Refused(Reason.WRONG_PHASE, rule, text=self.state.phase.value)
+
+    def unless(self, key: RuleKey, refused: Refused) -> Refused:
+        """Name the house rule that could lift a refusal, if this game's rules have it."""
+        if key in self.state.ruleset.house_rules:
+            refused.refusal = replace(refused.refusal, lifted_by=key)
+        return refused
 
     # The world.
 
@@ -129,10 +135,11 @@ class Draft:
     def put_fact(self, key: int, fact: Fact | None) -> None:
         facts = self.state.facts
         self.old_facts.setdefault(key, facts.get(key))
-        stands = fact is not None and fact.kind is FactKind.WORLD and fact.removed is None
+        kind = fact.kind if fact is not None and fact.removed is None else None
         self.set(
             facts=facts.put(key, fact),
-            world_facts=_mark(self.state.world_facts, key, stands),
+            world_facts=_mark(self.state.world_facts, key, kind is FactKind.WORLD),
+            secrets=_mark(self.state.secrets, key, kind is FactKind.SECRET),
         )
 
     def change(self, component: Component, **changes: Any) -> Component:

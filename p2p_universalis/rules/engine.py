@@ -7,14 +7,14 @@ from p2p_universalis.rules import event as ev
 from p2p_universalis.rules import rounds, story
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Accepted
-from p2p_universalis.rules.house import Setup
 from p2p_universalis.rules.limits import MAX_LANGUAGE, MAX_TEXT, MAX_TITLE
-from p2p_universalis.rules.moves import disputes, seats, tenets, turns, votes
+from p2p_universalis.rules.moves import disputes, seats, tenets, turns, votes, worlds
 from p2p_universalis.rules.moves.complications import CallOff
 from p2p_universalis.rules.prices import Price
 from p2p_universalis.rules.refusals import Reason, Refusal, Refused
 from p2p_universalis.rules.ruleset import Ruleset
 from p2p_universalis.rules.rulesets import RULESETS, VERSION
+from p2p_universalis.rules.setup import Setup
 from p2p_universalis.rules.state import Phase, RoundKind, State
 from p2p_universalis.rules.text import check_number, check_text
 
@@ -31,9 +31,18 @@ def new_game(
         check_number(setup.coins, 0)
         tenets.check_founding_rules(d)
         seats.add_player(d, host_name, host_key)
+        if setup.world is not None:
+            worlds.furnish(d, setup.world)
     except Refused as refused:
         return refused.refusal
     return d.state
+
+
+def oldest_version(setup: Setup) -> int:
+    """The first version of the rules that has all the house rules and the world of a setup."""
+    keys = {rule.key for rule in tenets.unusual(setup.rules)}
+    able = (version for version, each in RULESETS.items() if keys <= set(each.house_rules))
+    return max(next(able), 1 if setup.world is None else worlds.SINCE)
 
 
 def adopt_rules(state: State, version: int) -> State | Refusal:
@@ -84,7 +93,7 @@ def _act(state: State, seat: int, action: do.Action) -> Draft:
         d.set(ruling=None)
     if isinstance(action, do.Telling):
         story.tell(d, seat, action)
-        if state.era is Phase.TENETS:
+        if state.era is Phase.TENETS and not move.timing:
             turns.after_tenet(d, seat)
     else:
         move.play(d, seat, action)

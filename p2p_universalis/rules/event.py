@@ -66,6 +66,9 @@ class Why(StrEnum):
     REINSTATED = auto()  # a refund runs backwards, D4
     ADJUSTMENT = auto()
     LEFT = auto()
+    BAR = auto()
+    GIFT = auto()
+    SPOKEN = auto()  # A2
 
 
 class CoinsMoved(Event, frozen=True):

@@ -1,4 +1,4 @@
-"""What a table is created with: its title, coins and house rules (T1, H1)."""
+"""The house rules that the program enforces, and their values (H1)."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -20,6 +20,10 @@ class RuleKey(StrEnum):
     SKIP_FINE = "skip-fine"
     REPLY_WITHIN = "reply-within"
     DICE = "dice"
+    WORLD_BUILDING = "world-building"
+    FLASHBACKS = "flashbacks"
+    FACTS = "facts"
+    TEMPLATE_DICE = "template-dice"
 
     @property
     def field(self) -> str:
@@ -38,12 +42,13 @@ class Option(StrEnum):
     EACH = "each"
     SEALED = "sealed"
     TABLE = "table"
+    ONCE = "once"
 
 
 class RuleValues(NamedTuple):
     """What a house rule can be set to: a word, or a number in a range."""
 
-    options: tuple[Option, ...] = ()  # EACH goes with a number, and the others instead of one
+    options: tuple[Option, ...] = ()  # in place of a number, but for the EACH of skip-fine
     least: int | None = None  # None: it takes no number
     most: int = MAX_NUMBER
 
@@ -58,6 +63,10 @@ RULE_VALUES = {
     RuleKey.SKIP_FINE: RuleValues((Option.EACH,), 0),
     RuleKey.REPLY_WITHIN: RuleValues((Option.OFF,), 1, MAX_DURATION),
     RuleKey.DICE: RuleValues((Option.SEALED, Option.TABLE)),
+    RuleKey.WORLD_BUILDING: RuleValues((Option.ON, Option.OFF)),
+    RuleKey.FLASHBACKS: RuleValues((Option.ON, Option.OFF)),
+    RuleKey.FACTS: RuleValues((Option.ONCE, Option.EACH)),
+    RuleKey.TEMPLATE_DICE: RuleValues((Option.EACH, Option.ONCE)),
 }
 
 
@@ -74,6 +83,10 @@ class HouseRules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     skip_fine_each: bool = False
     reply_within: int | None = None  # seconds; only front ends look at it
     dice: Option = Option.SEALED  # or TABLE
+    world_building: bool = False
+    flashbacks: bool = False
+    facts: Option = Option.ONCE  # or EACH
+    template_dice: Option = Option.EACH  # or ONCE
 
 
 class Preset(StrEnum):
@@ -82,20 +95,12 @@ class Preset(StrEnum):
     DIGEST = "digest"
     PLAYTEST = "playtest"
     SLOW = "slow"
+    BOOK = "book"
 
 
 PRESETS = {
     Preset.DIGEST: HouseRules(),
     Preset.PLAYTEST: HouseRules(refresh=10),
     Preset.SLOW: HouseRules(interrupt=None, reply_within=24 * 3600),
+    Preset.BOOK: HouseRules(world_building=True, flashbacks=True, facts=Option.EACH),
 }
-
-
-class Setup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The host's choices. It is signed, so it is a permanent wire format."""
-
-    title: str
-    pitch: str = ""
-    language: str = ""
-    coins: int = 25
-    rules: HouseRules = HouseRules()

@@ -17,6 +17,7 @@ MAX_NUMBER = 1_000_000  # any number that a player types
 MAX_DURATION = 366 * 24 * 3600  # seconds
 
 MAX_TRAITS = 200  # on one component
+MAX_LINKED = 500  # traits of others that point at one component
 MAX_CAST = 100  # characters and props on stage
 MAX_TENETS = 500  # in force at once
 MAX_PARTS = 32  # purchases in one sentence
@@ -24,5 +25,9 @@ MAX_LISTED = 30  # targets of a complication, components of an event, facts of a
 MAX_POOL = 100  # dice, tie dice aside
 MAX_THROWS = 64  # of one complication; a tie on the last goes to the targets
 MAX_STATEMENTS = 300  # how far back a challenge reaches
+
+MAX_WORLD_FACTS = 999  # tenets, facts, roles, names and traits: the ids that move 0 has
+MAX_WORLD_BYTES = 50_000  # as JSON: it must fit in the founding
+SEAL_BYTES = 880  # of a secret trait, whatever its length
 
 IDS_PER_MOVE = 1_000  # above MAX_PARTS * MAX_LISTED

@@ -50,12 +50,48 @@ def importance(state: State, component: Component) -> int:
     return max(1, count - flaws * (1 if state.rules.harmful_traits is Option.IGNORE else 2))
 
 
+def templates_of(component: Component) -> tuple[int, ...]:
+    """The template that it is an instance of (P2), then those that it is a member of (P4)."""
+    joined = [trait.about[1] for trait in component.traits if trait.kind is FactKind.MEMBER]
+    return tuple(joined) if component.template is None else (component.template, *joined)
+
+
 def drawable_traits(state: State, component: Component) -> tuple[Fact, ...]:
-    """A component's traits, then its template's (P2). A role that both have counts once."""
-    if component.template is None:
-        return component.traits
-    inherited = state.components[component.template].traits
-    return component.traits + (inherited[1:] if inherited[0].text == component.role else inherited)
+    """A component's traits, then its templates'.
+
+    A role that an instance shares with its template counts once, and a membership stands for one.
+    """
+    traits = component.traits
+    for template in templates_of(component):
+        inherited = state.components[template].traits
+        own_role = template == component.template and inherited[0].text != component.role
+        traits += inherited if own_role else inherited[1:]
+    return traits
+
+
+def link_text(words: str, other: Component) -> str:
+    """The text of a trait that points at another component. It follows that one's name."""
+    called = other.name or other.role
+    return f"{words} {called}" if words else called
+
+
+def holder(state: State, component: Component) -> Component | None:
+    """The component that owns this one (P5)."""
+    for link in map(state.facts.__getitem__, component.linked):
+        if link.kind is FactKind.OWNS:
+            return state.components[link.about[0]]
+    return None
+
+
+def is_flashback(state: State) -> bool:
+    """Whether the eliminated may enter this scene."""
+    return state.rules.flashbacks and state.scene is not None and state.scene.when is When.PAST
+
+
+def spent_by_another(state: State, trait: Fact) -> bool:
+    """Whether, under `template-dice once`, some member has drawn on this trait of a template."""
+    drawn = state.complication.drawn if state.complication else ()
+    return state.rules.template_dice is Option.ONCE and any(id == trait.id for _by, id in drawn)
 
 
 def unused_traits(state: State) -> tuple[tuple[Component, Fact], ...]:
@@ -70,6 +106,8 @@ def unused_traits(state: State) -> tuple[tuple[Component, Fact], ...]:
         if component.controller is not None and complication.pool(component.controller)
         for trait in drawable_traits(state, component)
         if (component.id, trait.id) not in complication.drawn
+        and trait.kind is not FactKind.SECRET
+        and not spent_by_another(state, trait)
         and (trait.kind is not FactKind.NAME or component.kind == "character")
     )
 

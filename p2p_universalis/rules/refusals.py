@@ -4,6 +4,8 @@ from enum import StrEnum, auto
 
 from msgspec import Struct
 
+from p2p_universalis.rules.house import RuleKey
+
 
 class Reason(StrEnum):
     """A comment names the details of `Refusal` that come with the reason."""
@@ -24,6 +26,8 @@ class Reason(StrEnum):
     NO_SUCH_TRAIT = auto()  # text: the component
     NO_SUCH_FACT = auto()
     NO_SUCH_SCENE = auto()
+    WORLD_TOO_LARGE = auto()  # limit: facts; number: kilobytes
+    NOT_FOR_A_WORLD = auto()
     # Seats.
     NOT_SEATED = auto()
     NOT_HOST = auto()  # player: the host
@@ -35,6 +39,7 @@ class Reason(StrEnum):
     EXCUSED = auto()  # player: is excused (perhaps the actor, who must return first)
     NOT_EXCUSED = auto()  # player
     NO_MAJORITY_LEFT = auto()
+    OWES_A_REVEAL = auto()
     # Timing.
     WRONG_PHASE = auto()  # text: the present `Phase`
     NOT_YOUR_TURN = auto()  # player: whose it is
@@ -45,6 +50,7 @@ class Reason(StrEnum):
     CANNOT_AFFORD = auto()  # number: the price; limit: what there is to pay with
     IN_DEBT = auto()  # number: the scene of the withheld bid
     NO_DEBT = auto()
+    NO_GIFTS_NOW = auto()
     # Scenes.
     NOT_FRAMER = auto()  # player: the framer
     NOT_FRAMED = auto()  # `missing_frame(state)` tells what is lacking
@@ -67,8 +73,19 @@ class Reason(StrEnum):
     CLAIMED = auto()  # player: the owner
     ALREADY_CLAIMED_ONE = auto()
     CLAIMS_OFF = auto()
+    BARRED = auto()
+    LINK_TO_ITSELF = auto()
+    ALREADY_OWNED = auto()
+    OWNS_ITS_OWNER = auto()
+    ALREADY_A_MEMBER = auto()
+    # Secret traits.
+    NO_SECRET = auto()  # text: the component
+    STILL_SECRET = auto()
+    BAD_SEAL = auto()
+    SEALED_ELSEWHERE = auto()  # with a key that the seat no longer has
     # Taking back, and disputes.
     NOT_REPEALABLE = auto()
+    NOT_YOUR_WORDS = auto()  # text
     NOTHING_TO_UNDO = auto()
     NOTHING_TO_CHALLENGE = auto()
     OWN_MOVE = auto()
@@ -93,6 +110,7 @@ class Reason(StrEnum):
     # Complications.
     COMPLICATION_OPEN = auto()
     NO_COMPLICATION = auto()
+    NOT_STARTER = auto()  # player: who started it
     OWN_TARGET = auto()  # text: the component
     COMMITTED = auto()  # text: the component
     NO_SIDE = auto()  # player: who has none
@@ -118,6 +136,7 @@ class Refusal(Struct, frozen=True, omit_defaults=True):
     number: int = 0
     limit: int = 0
     part: int | None = None  # the index of the refused part of a sentence
+    lifted_by: RuleKey | None = None  # the house rule that could allow it
 
 
 class Refused(Exception):

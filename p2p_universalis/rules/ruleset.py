@@ -22,6 +22,8 @@ class MoveRule:
     # A telling: by default it is for the narrator of a scene, and can be challenged.
     out_of_turn: bool = False
     in_tenet_round: bool = False
+    builds_world: Callable[[Any], bool] | None = None  # then `world-building` lets it in that round
+    timing: Callable[..., None] | None = None  # its own test, in place of phase and turn
     finishes_sentence: bool = False  # an interrupted narrator may still play it (U3)
     challengeable: bool = True
     ends_scene: bool = False

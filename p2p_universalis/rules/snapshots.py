@@ -18,7 +18,7 @@ class _Versioned(msgspec.Struct, array_like=True):
     version: int
 
 
-class _Saved(_Versioned, Generic[A, M]):
+class _Snapshot(_Versioned, Generic[A, M]):
     core: Core[A, M]
     scenes: list[Scene]
     components: list[Component]
@@ -29,7 +29,7 @@ class _Saved(_Versioned, Generic[A, M]):
 def snapshot(state: State) -> bytes:
     core = Core(**{field: getattr(state, field) for field in Core.__struct_fields__})
     loose = (f for f in state.facts.values() if f.removed is not None or f.kind not in TRAIT_KINDS)
-    saved = _Saved(
+    saved = _Snapshot(
         state.ruleset.version,
         core,
         sorted(state.earlier_scenes.values(), key=lambda scene: scene.number),
@@ -44,7 +44,7 @@ def restore(data: bytes) -> State:
     """Read one's own `snapshot`: only its shape is checked. Raises ValueError if that is wrong."""
     try:
         ruleset = RULESETS[msgspec.msgpack.decode(data, type=_Versioned).version]
-        saved: _Saved = msgspec.msgpack.decode(data, type=ruleset.decodable(_Saved))
+        saved: _Snapshot = msgspec.msgpack.decode(data, type=ruleset.decodable(_Snapshot))
     except (msgspec.DecodeError, KeyError) as error:
         raise ValueError(f"not a snapshot: {error}") from error
     components = saved.components
@@ -66,6 +66,9 @@ def restore(data: bytes) -> State:
         places=HashTrieSet(each.id for each in components if each.kind is Kind.PLACE),
         world_facts=HashTrieSet(
             fact.id for fact in saved.facts if fact.kind is FactKind.WORLD and fact.removed is None
+        ),
+        secrets=HashTrieSet(
+            t.id for each in components for t in each.traits if t.kind is FactKind.SECRET
         ),
     )
 

@@ -12,9 +12,10 @@ from msgspec import Struct
 from rpds import HashTrieMap, HashTrieSet
 
 from p2p_universalis.rules.actions import A, Ballot, CallFine, M, Party
-from p2p_universalis.rules.house import HouseRules, Setup
+from p2p_universalis.rules.house import HouseRules
 from p2p_universalis.rules.id_map import IdMap
 from p2p_universalis.rules.ruleset import Ruleset
+from p2p_universalis.rules.setup import Setup
 from p2p_universalis.rules.world import Complication, Component, Fact, Record, Scene
 
 
@@ -144,6 +145,7 @@ class Dispute(Record, frozen=True):
     waiting: tuple[int, ...] = ()  # who is still to stake, in order
     stakes: tuple[Backing, ...] = ()
     disallowed: tuple[int, ...] = ()
+    each_fact: bool = False  # every fact doubles again: `facts each` held when it was made
 
     def staked(self, party: Party) -> int:
         return sum(stake.amount for stake in self.stakes if stake.party is party)
@@ -153,9 +155,13 @@ class Dispute(Record, frozen=True):
         facts = (stake.fact for stake in self.stakes if stake.party is party)
         return tuple(fact for fact in facts if fact is not None and fact not in self.disallowed)
 
+    def factor(self, party: Party) -> int:
+        """What the facts of a side multiply its coins by."""
+        facts = len(set(self.cited(party)))
+        return 1 << (facts if self.each_fact else min(facts, 1))
+
     def weight(self, party: Party) -> int:
-        """The coins of a side, doubled if it is armed with a fact."""
-        return self.staked(party) * (2 if self.cited(party) else 1)
+        return self.staked(party) * self.factor(party)
 
     @property
     def leader(self) -> Party:
@@ -215,6 +221,7 @@ class State(Core, frozen=True, kw_only=True):
     templates: HashTrieSet[int] = HashTrieSet()
     places: HashTrieSet[int] = HashTrieSet()
     world_facts: HashTrieSet[int] = HashTrieSet()  # not repealed
+    secrets: HashTrieSet[int] = HashTrieSet()  # traits, neither unveiled nor removed
 
     @property
     def phase(self) -> Phase:

@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 from p2p_universalis.rules import event as ev
 from p2p_universalis.rules.actions import Action, Motion, Telling
 from p2p_universalis.rules.draft import Draft
+from p2p_universalis.rules.house import RuleKey
 from p2p_universalis.rules.limits import MAX_STATEMENTS
 from p2p_universalis.rules.lookup import acting_framer, missing_frame, quotes_rule
 from p2p_universalis.rules.refusals import Refused
@@ -23,7 +24,13 @@ _story_fields = attrgetter(*StoryFields.__struct_fields__)
 def tell(d: Draft, seat: int, action: Telling) -> None:
     """Make a statement, if this player may speak now."""
     phase, move = d.state.phase, d.rule_for(action)
-    if phase is Phase.TENETS and move.in_tenet_round:
+    if move.timing:
+        move.timing(d, action)
+    elif phase is Phase.TENETS and move.in_tenet_round:
+        d.check_turn(seat, "T2")
+    elif phase is Phase.TENETS and move.builds_world and move.builds_world(action):
+        if not d.state.rules.world_building:
+            raise d.unless(RuleKey.WORLD_BUILDING, d.wrong_phase(move.rule))
         d.check_turn(seat, "T2")
     elif phase not in NARRATION:
         raise d.wrong_phase(move.rule)

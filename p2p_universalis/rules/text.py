@@ -19,6 +19,15 @@ _VISIBLE = re.compile("[^ \n\xa0\xad\u1680\u2000-\u200f\u202f\u205f-\u2064\u3000
 
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZАБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ"
 _SMALL = str.maketrans(_CAPITALS, _CAPITALS.lower())
+# What word processors and phone keyboards make of a typed sign, or slip in unseen.
+_AS_TYPED = str.maketrans(
+    dict.fromkeys("‘’‚‛‹›ʼʹ′`´", "'")
+    | dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys("‐‑‒–—―−﹘﹣－", "-")
+    | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff", "")
+    | {"⁄": "/", "©": "(c)", "®": "(r)", "™": "(tm)", "→": "->", "⇒": "=>"}
+)
+_DASHES = re.compile("--+")
 _HOMOGLYPHS = str.maketrans("авекмнорстухіјѕαβεκοτχi10", "abekmhopctyxljsabekotxllo")
 
 
@@ -61,9 +70,12 @@ def same_words(one: str, other: str) -> bool:
 
 
 def fold(text: str) -> str:
-    """The form in which references match: without regard to case, spacing, composition or ё."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
+    """The form in which references match: without regard to case, spacing, typography or ё."""
+    if not text.isascii() or "`" in text:
+        # Twice, as normalising both spoils some signs (´) and makes others (the slash of ½).
+        text = unicodedata.normalize("NFKC", text.translate(_AS_TYPED)).translate(_AS_TYPED)
+    if "--" in text:
+        text = _DASHES.sub("-", text)
     return " ".join(text.casefold().split()).replace("ё", "е")
 
 

@@ -23,9 +23,16 @@ class FactKind(StrEnum):
     NAME = auto()
     TRAIT = auto()
     FLAW = auto()  # a harmful trait
+    LINK = auto()  # these three are traits that point at another component
+    OWNS = auto()
+    MEMBER = auto()
+    SECRET = auto()  # it becomes a TRAIT once unveiled
 
 
-TRAIT_KINDS = (FactKind.ROLE, FactKind.NAME, FactKind.TRAIT, FactKind.FLAW)
+TRAIT_KINDS = (
+    FactKind.ROLE, FactKind.NAME, FactKind.TRAIT, FactKind.FLAW,
+    FactKind.LINK, FactKind.OWNS, FactKind.MEMBER, FactKind.SECRET,
+)  # fmt: skip
 
 
 class Fact(Record, frozen=True):
@@ -36,12 +43,16 @@ class Fact(Record, frozen=True):
     text: str  # of a house rule: its key and value, such as "dice table"
     author: int
     scene: int  # 0 in the tenet round
-    about: tuple[int, ...] = ()  # components; a trait has exactly one
+    about: tuple[int, ...] = ()  # components; of a trait: whose it is, then what it points at
     removed: int | None = None  # the move that removed or repealed it
     rule: SetRule | None = None
+    words: str = ""  # of a link: its text without the other component
+    seal: bytes = b""  # of a secret
+    formerly: tuple[str, ...] = ()  # its latest earlier texts (A1)
 
     @property
     def move(self) -> int:
+        """0 if it came with the world (A6), and so is nobody's."""
         return self.id // IDS_PER_MOVE
 
 
@@ -56,6 +67,7 @@ class Component(Record, frozen=True):
     is_template: bool = False
     template: int | None = None  # of an instance
     appearances: tuple[int, ...] = ()  # scene numbers
+    linked: tuple[int, ...] = ()  # the traits of others that point at it
 
     @property
     def role(self) -> str:
@@ -94,6 +106,8 @@ class Scene(Record, frozen=True):
     framed: bool = False  # S3 has been met
     ended: bool = False
     faded: bool = False
+    title: str = ""
+    barred: tuple[int, ...] = ()
 
     @property
     def stage(self) -> tuple[int, ...]:
@@ -165,6 +179,7 @@ class Complication(Record, frozen=True):
     winner: Side | None = None  # set once rolled
     rolled: int = 0  # the move of the latest throw
     settled: tuple[Settled, ...] = ()
+    aim: str = ""
 
     def pool(self, seat: int) -> Pool | None:
         for pool in self.pools:

@@ -54,13 +54,15 @@ def too_late_to_challenge(local: LocalSeat) -> bool:
 
 def against_sealed_bid(
     local: LocalSeat, action: rules.Action, after: rules.State
-) -> TableRefusal | None:
+) -> TableRefusal | rules.Refusal | None:
     """Guard the next auction when a challenge undoes a scene's end: sealed bids stand."""
     before = local.state
     if (box := local.ledger.auction(local.node, before.scene_number + 1)) is None:
         return None
     if isinstance(action, rules.Challenge) and too_late_to_challenge(local):
         return TableRefusal.BIDS_REVEALED
+    if isinstance(action, rules.Away) and before.rounds and box.commits_of(local.seat):
+        return rules.Refusal(rules.Reason.OWES_A_REVEAL, "A4")
     coins = after.players[local.seat].coins
     coming = after.rules.refresh if after.scene and not after.scene.ended else 0
     spends = coins < before.players[local.seat].coins

@@ -19,7 +19,8 @@ def new_identity() -> Identity:
 
 
 def found(name: str, setup: rules.Setup, identity: Identity, format: int) -> SeatInfo:
-    if isinstance(refusal := rules.new_game(setup, name, identity.card), rules.Refusal):
+    ruleset = rules.RULESETS[max(entries.FORMATS[format])]
+    if isinstance(refusal := rules.new_game(setup, name, identity.card, ruleset), rules.Refusal):
         raise NotAllowed(refusal)
     signed = entries.found(identity, name, setup, format)
     lineage = Lineage((signed.id,))

@@ -1,9 +1,10 @@
 """One viewer at a table: what that seat may do, and what only that seat may see."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries
+from p2p_universalis.ledger import entries, secret_traits
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.local_seat import LocalSeat
@@ -108,8 +109,18 @@ class SeatView:
     def returned(self) -> list[ReturnedMove]:
         """Its moves that lost a race and were not told again, until they are dismissed."""
         with self._loop.guard():
-            return self._loop.shown.lost_moves.handed_back(self._key)
+            lost = self._loop.shown.lost_moves.handed_back(self._key)
+            if identity := self.identity:
+                return [
+                    replace(m, action=secret_traits.as_written(m.action, identity)) for m in lost
+                ]
         return []
+
+    def own_secrets(self, component: rules.Component) -> list[str]:
+        """The words of the secret traits that this seat has put on a component."""
+        seals = (t.seal for t in component.traits if t.seal and t.author == self.seat)
+        opened = (secret_traits.recall(self.identity, seal) for seal in seals if self.identity)
+        return [each[0] for each in opened if each]
 
     def dismiss(self, returned: ReturnedMove) -> None:
         with self._loop.guard():
@@ -253,6 +264,10 @@ class SeatView:
         if self._loop.shown.roll_pending and not isinstance(action, rules.Branch):
             return TableRefusal.ROLL_PENDING
         before = self._state_to_judge(local, action)
+        played = local.for_the_table(action)
+        if isinstance(played, rules.Refusal):
+            return played
+        action = played
         if isinstance(result := rules.apply(before, local.seat, action), rules.Refusal):
             return result
         if isinstance(action, rules.Start):

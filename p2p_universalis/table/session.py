@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 import msgspec
 
 from p2p_universalis import rules
+from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.discovery.adverts import Discovery
@@ -70,7 +71,9 @@ class Session:
     async def host(
         cls, name: str, setup: rules.Setup, *, online: bool = True, format: int | None = None
     ) -> Self:
-        """Unless pinned by `format`, the lobby is one that the first release can join too."""
+        """Unless `format` or the setup needs more, the first release can join the lobby too."""
+        if format is None and rules.oldest_version(setup) > 1:
+            format = entries.NEWEST
         identity = new_identity()
         info = found(tidy_name(name), setup, identity, format or 1)
         info.pinned_format = format or 0

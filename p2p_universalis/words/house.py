@@ -1,6 +1,6 @@
 """House rules in words (H1)."""
 
-from p2p_universalis.rules import Fact, HouseRules, Option, Preset, RuleKey, SetRule
+from p2p_universalis.rules import Fact, FactKind, HouseRules, Option, Preset, RuleKey, SetRule
 from p2p_universalis.rules.moves.tenets import as_tenet, unusual
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import one_line
@@ -18,6 +18,10 @@ def rule_name(key: RuleKey) -> str:
         RuleKey.SKIP_FINE: pgettext("house rule", "fine for a skipped turn"),
         RuleKey.REPLY_WITHIN: pgettext("house rule", "time to reply"),
         RuleKey.DICE: pgettext("house rule", "dice"),
+        RuleKey.WORLD_BUILDING: pgettext("house rule", "world-building"),
+        RuleKey.FLASHBACKS: pgettext("house rule", "flashbacks"),
+        RuleKey.FACTS: pgettext("house rule", "cited facts"),
+        RuleKey.TEMPLATE_DICE: pgettext("house rule", "dice from templates"),
     }[key]
 
 
@@ -32,6 +36,10 @@ def rule_help(key: RuleKey) -> str:
         RuleKey.SKIP_FINE: _("What a player pays when their turn is skipped."),
         RuleKey.REPLY_WITHIN: _("How long a player may take before showing as overdue."),
         RuleKey.DICE: _("Whether the program rolls, or players roll real dice."),
+        RuleKey.WORLD_BUILDING: _("Whether cards and facts can be bought in the tenet round."),
+        RuleKey.FLASHBACKS: _("Whether the eliminated can appear in scenes of the past."),
+        RuleKey.FACTS: _("Whether every cited fact doubles a side again."),
+        RuleKey.TEMPLATE_DICE: _("Whether a template's trait gives a die for each member, or one."),
     }[key]
 
 
@@ -40,6 +48,7 @@ def preset_name(preset: Preset) -> str:
         Preset.DIGEST: pgettext("preset", "Standard rules"),
         Preset.PLAYTEST: pgettext("preset", "Generous: 10 coins after each scene"),
         Preset.SLOW: pgettext("preset", "Slow play: no interrupts, a day to reply"),
+        Preset.BOOK: pgettext("preset", "As in the book: world-building, flashbacks, facts add up"),
     }[preset]
 
 
@@ -100,6 +109,22 @@ def _template(rule: SetRule) -> str:
             return _("There is no time limit on replies")
         case RuleKey.REPLY_WITHIN, _option:
             return _("Players reply within {time}")
+        case RuleKey.WORLD_BUILDING, Option.ON:
+            return _("A turn of the tenet round may buy a card or a world fact")
+        case RuleKey.WORLD_BUILDING, _option:
+            return _("The tenet round is for tenets only")
+        case RuleKey.FLASHBACKS, Option.ON:
+            return _("The eliminated may appear in scenes of the past")
+        case RuleKey.FLASHBACKS, _option:
+            return _("The eliminated never appear")
+        case RuleKey.FACTS, Option.EACH:
+            return _("Every cited fact doubles a side again")
+        case RuleKey.FACTS, _option:
+            return _("Cited facts double a side only once")
+        case RuleKey.TEMPLATE_DICE, Option.ONCE:
+            return _("A template's trait gives one die, however many members take part")
+        case RuleKey.TEMPLATE_DICE, _option:
+            return _("A template's trait gives a die for each member")
         case RuleKey.DICE, Option.TABLE:
             return _("Players roll real dice")
     return _("The program rolls the dice")
@@ -116,4 +141,15 @@ def in_force(rules: HouseRules) -> list[str]:
 
 def fact_text(fact: Fact) -> str:
     """The text of any fact, fit to show."""
-    return house_rule(fact.rule) if fact.rule else one_line(fact.text)
+    return house_rule(fact.rule) if fact.rule else trait_text(fact.kind, fact.text)
+
+
+def trait_text(kind: FactKind, text: str) -> str:
+    match kind:
+        case FactKind.OWNS:
+            return _("owns {name}").format(name=one_line(text))
+        case FactKind.MEMBER:
+            return _("member of {name}").format(name=one_line(text))
+        case FactKind.SECRET:
+            return _("a secret")
+    return one_line(text)

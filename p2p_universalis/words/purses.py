@@ -46,6 +46,9 @@ def why(reason: Why) -> str:
         Why.REINSTATED: pgettext("coins", "a struck move that stands again"),
         Why.ADJUSTMENT: pgettext("coins", "an adjustment by vote"),
         Why.LEFT: pgettext("coins", "leaving the table"),
+        Why.BAR: pgettext("coins", "barring a component"),
+        Why.GIFT: pgettext("coins", "a gift"),
+        Why.SPOKEN: pgettext("coins", "what was said aloud"),
     }[reason]
 
 

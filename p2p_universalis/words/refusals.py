@@ -3,7 +3,7 @@
 from p2p_universalis import rules
 from p2p_universalis.rules import Phase, Reason, Refusal, State
 from p2p_universalis.words import terms
-from p2p_universalis.words.house import house_rule
+from p2p_universalis.words.house import house_rule, rule_name
 from p2p_universalis.words.i18n import N_, _
 from p2p_universalis.words.lines import one_line
 
@@ -141,6 +141,31 @@ _REASONS = {
     Reason.BAD_CLOSING: N_(
         "That result does not fit the open round. Wait for the round to close by itself."
     ),
+    Reason.WORLD_TOO_LARGE: N_(
+        "A world holds at most {limit} tenets, facts, roles, names and traits, in {number} KB. "
+        "Leave some out."
+    ),
+    Reason.NOT_FOR_A_WORLD: N_(
+        "A world holds only tenets, house rules, facts, templates and cards. Leave this out."
+    ),
+    Reason.NO_GIFTS_NOW: N_("Coins cannot be given during bidding or a roll. Wait for the result."),
+    Reason.OWES_A_REVEAL: N_("You have a sealed bid that is not yet open. Stay until it is."),
+    Reason.BARRED: N_("{text} is barred from this scene. Wait for the next one."),
+    Reason.LINK_TO_ITSELF: N_("{text} cannot be linked to itself. Choose another component."),
+    Reason.ALREADY_OWNED: N_("{text} has an owner already. Remove that trait of its owner first."),
+    Reason.OWNS_ITS_OWNER: N_("{text} is the owner here, and nothing owns its owner. Use a link."),
+    Reason.ALREADY_A_MEMBER: N_("{text} belongs to that template already. Choose another."),
+    Reason.NO_SECRET: N_("You have no secret on {text}. Only its author can unveil a secret."),
+    Reason.STILL_SECRET: N_("That trait is still secret. Its author must unveil it first."),
+    Reason.BAD_SEAL: N_("The seal does not fit those words. Unveil the secret as it was sealed."),
+    Reason.SEALED_ELSEWHERE: N_(
+        "That secret was sealed before your seat moved to this computer, and cannot be opened "
+        "here. Buy it again as a trait."
+    ),
+    Reason.NOT_YOUR_WORDS: N_(
+        "Nothing of yours that can be reworded now has the words “{text}”. Quote your own words."
+    ),
+    Reason.NOT_STARTER: N_("Only {player}, who started it, can state its aim. Ask them."),
     Reason.BIDS_OPENING: N_(
         "The bids are sealed and are being opened. Wait for the result, or propose to go on "
         "without whoever holds it up."
@@ -212,6 +237,9 @@ def explain(refusal: Refusal, state: State | None = None, seat: int | None = Non
     )
     if refusal.reason is Reason.CANNOT_AFFORD and refusal.rule == "S1":
         text = _("You can bid from 0 to {limit}.").format(limit=refusal.limit)
+    if key := refusal.lifted_by:
+        name = rule_name(key) if rule_name(key) == key else f"{rule_name(key)} ({key})"
+        text += " " + _("A tenet can change this, with the house rule {name}.").format(name=name)
     if refusal.part is not None:
         place = _("Purchase {number} of the sentence: {text}")
         text = place.format(number=refusal.part + 1, text=text)

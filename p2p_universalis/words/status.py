@@ -50,6 +50,8 @@ def _mine(state: State, seat: int) -> str | None:
             return _("Waiting for players. Tell them the code.")
         case Phase.LOBBY:
             return _("Start the game when everyone is here.")
+        case Phase.TENETS if funds and state.rules.world_building:
+            return _("Your turn: buy a tenet, a card or a world fact, or pass.")
         case Phase.TENETS if funds:
             return _("Your turn: buy a tenet for 1 coin, or pass.")
         case Phase.TENETS:

@@ -16,6 +16,7 @@ from p2p_universalis.words.wording import bought, said
 _PURCHASES = frozenset((
     Why.TENET, Why.REPEAL, Why.TIME, Why.RESUME, Why.FADE, Why.INTERRUPT, Why.COMPONENT, Why.TRAIT,
     Why.FACT, Why.ENTER, Why.EXIT, Why.TAKEOVER, Why.ELIMINATE, Why.RESTORE, Why.SENTENCE, Why.DICE,
+    Why.BAR, Why.SPOKEN,
 ))  # fmt: skip
 
 
@@ -51,6 +52,8 @@ def _shown_plainly(event: Event, paid: list[str]) -> bool:
     match event:
         case ev.Created(on_stage=True):
             return event.thing.label.partition("#")[0] in paid
+        case ev.TraitAdded(kind=FactKind.OWNS | FactKind.MEMBER):
+            return False
         case ev.TraitAdded() | ev.FactAdded(kind=FactKind.EVENT | FactKind.WORLD):
             return event.text in paid
         case ev.TimeSet(when=When.NOW):

@@ -82,6 +82,10 @@ def fact_kind_name(kind: FactKind) -> str:
         FactKind.NAME: pgettext("fact", "name"),
         FactKind.TRAIT: pgettext("fact", "trait"),
         FactKind.FLAW: pgettext("fact", "harmful trait"),
+        FactKind.LINK: pgettext("fact", "link"),
+        FactKind.OWNS: pgettext("fact", "belonging"),
+        FactKind.MEMBER: pgettext("fact", "membership"),
+        FactKind.SECRET: pgettext("fact", "secret trait"),
     }[kind]
 
 

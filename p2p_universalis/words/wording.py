@@ -75,5 +75,10 @@ def told(by: ev.Who, spans: Iterable[Span]) -> Line:
     return Line((Span(f"{name}: ", Role.SPEAKER), *spans), Layer.STORY, name)
 
 
+def noted(by: ev.Who, template: str, text: str) -> Line:
+    """A line of the story whose {text} is colour."""
+    return told(by, fill(template, Role.WORDS, text=Span(one_line(text), Role.COLOUR)))
+
+
 def bought(by: ev.Who, template: str, fact: str, **fields: object) -> Line:
     return told(by, fill(template, Role.WORDS, fact=Span(one_line(fact), Role.FACT), **fields))

@@ -45,7 +45,7 @@ def answered(state, seat, offer):
             assert all(option.label for option in field.options())
         elif field.name == "faces":
             answers[field.name] = "3 " * len(next(offer.choices()).action.faces)
-        else:
+        elif field.name != "old":  # Left empty, it stands for all the words.
             answers[field.name] = " some  words "
     return asked.action(answers)
 

@@ -149,17 +149,21 @@ MISTAKES = [
     ("/repeal this world", Slip.AMBIGUOUS, "No firearms in this world, No magic in this world"),
     ("I (/pass)", Slip.NOT_A_PURCHASE, "line of its own"),
     ("A (/prop cup", Slip.UNCLOSED, "closing bracket"),
+    ("/trait guard: tall x0", Slip.COPIES, "from 1 to 32"),
+    ("/secret guard: rich x2", Slip.ONE_SECRET, "one copy at a time"),
+    ("/name coin: Penny", Slip.NAMES_A_TEMPLATE, "Create an instance"),
 ]
 
 
 @pytest.mark.parametrize(("line", "kind", "advice"), MISTAKES, ids=lambda value: str(value)[:20])
 def test_a_mistake_gives_the_cause_and_the_next_step(line, kind, advice):
-    mistake = parse(line, STATE, 0)
+    state = r.apply(STATE, STATE.turn, r.Create(r.Kind.PROP, "coin", template=True)).state
+    mistake = parse(line, state, 0)
     assert mistake.kind is kind
     english = mistake.message
     assert advice in english
     set_language("ru")
-    assert parse(line, STATE, 0).message[:12] != english[:12]
+    assert parse(line, state, 0).message[:12] != english[:12]
 
 
 def test_every_kind_of_mistake_is_tried():

@@ -10,11 +10,12 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.rules.events import Why
 from tests.commands.playing import SCENARIOS, run
 
-SECTIONS = {"T": 7, "S": 8, "U": 3, "C": 10, "D": 6, "X": 13, "H": 2, "P": 2}
+SECTIONS = {"T": 7, "S": 8, "U": 3, "C": 10, "D": 6, "X": 13, "H": 2, "P": 6, "A": 6}
 RULES = {f"{letter}{n}" for letter, count in SECTIONS.items() for n in range(1, count + 1)}
 
 # These say what follows from a move, so what they forbid is refused under another number.
 CONSEQUENCES = {"S2", "S7", "U3", "C4", "D5", "X10", "X11", "P1"}
+FOUNDING = {"A6"}  # It refuses a world, before any line is played: see test_worlds.py.
 
 
 def event(kind, /, **fields):
@@ -101,6 +102,16 @@ AT_WORK = {
     "H2": event(ev.ControlTaken, adjusted=True),
     "P1": event(ev.TraitAdded, times=2),
     "P2": where(ev.Created, lambda before, action, made: made.template is not None),
+    "P3": event(ev.Barred),
+    "P4": event(ev.TraitAdded, kind="member"),
+    "P5": event(ev.TraitAdded, kind="owns"),
+    "P6": event(ev.Gave),
+    "A1": during("challenge", event(ev.Reworded)),
+    "A2": event(ev.Spent),
+    "A3": event(ev.Titled),
+    "A4": event(ev.SteppedAway),
+    "A5": event(ev.Unveiled),
+    "A6": where(ev.Entered, lambda before, action, entry: before.facts[entry.thing.id].move == 0),
 }
 
 
@@ -127,12 +138,12 @@ def test_every_rule_is_seen_at_work():
 
 def test_every_rule_refuses_something():
     refusals = [each for path in SCENARIOS for each in run(path)[1]]
-    assert {given for given, _shows in refusals} - {"unknown"} == RULES - CONSEQUENCES
+    assert {given for given, _shows in refusals} - {"unknown"} == RULES - CONSEQUENCES - FOUNDING
     assert {shows for _given, shows in refusals} >= CONSEQUENCES
 
 
 def test_the_engine_knows_no_other_rule_number():
     source = "".join(path.read_text("utf-8") for path in Path(r.__file__).parent.rglob("*.py"))
-    numbers = set(re.findall(r'"([TSUCDXHP]\d+)"', source))
+    numbers = set(re.findall(r'"([TSUCDXHPA]\d+)"', source))
     # X10 only ever refuses a forged closing, which no player can type.
     assert numbers - {"X10"} == RULES - CONSEQUENCES

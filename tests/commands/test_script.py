@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from p2p_universalis.cli import main
-from p2p_universalis.commands import transcript, vocabulary
+from p2p_universalis.commands import text_files, vocabulary
 from tests.commands.playing import FRAMED
 
 ROOT = Path(__file__).parents[2]
@@ -75,7 +75,7 @@ def test_a_western_code_page_is_read_with_a_note(script):
         (SCRIPT.encode("cp866"), "Line 2: this is not text"),
         (SCRIPT.encode().replace(b"/tenet", b"/\xff", 1), "Line 3: this is not text"),
         (b"PK\x03\x04\x00\x00\x08\x00", "Line 1: this is not text"),
-        (b" " * (transcript.MAX_BYTES + 1), "larger than 16 MB"),
+        (b" " * (text_files.MAX_BYTES + 1), "larger than 16 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )

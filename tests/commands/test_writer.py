@@ -63,7 +63,8 @@ def test_every_action_parses_back(language):
             parsed = r.Branch(players(parsed.argument, state))
         assert parsed == action, write(action, state)
         kinds |= {type(action), type(getattr(action, "motion", action))}
-    assert kinds | {r.Branch} == set(r.RULESETS[r.VERSION].moves)
+    # A seal is made by the program, and handed back as the secret in it.
+    assert kinds | {r.Branch, r.SealTrait} == set(r.RULESETS[r.VERSION].moves)
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,9 @@ from tests.protocol.vectors import PROTOCOL
 TYPES = {
     "entry": entries.kinds(1),
     "closing": rules.ClosingV1,
+    "action-2": rules.RULESETS[2].actions,
+    "closing-2": rules.Closing,
+    "setup-2": rules.Setup,
     "knock": Knock,
     "answer": JoinAccepted | JoinDenied,
     "presence": Presence,
@@ -45,12 +48,26 @@ def _tidy(part):
     return {k: v for k, v in part.items() if not (k in ("title", "description") and type(v) is str)}
 
 
+def _without_version_2(definitions):
+    """Both versions share the types of a setup. Version 1 refuses what was added to them."""
+    later = [key for key in rules.RuleKey if key not in rules.RULESETS[1].house_rules]
+    for name in "World", "WorldCard", "WorldTrait":
+        del definitions[name]
+    del definitions["Setup"]["properties"]["world"]
+    for key in later:
+        del definitions["HouseRules"]["properties"][key.field]
+        definitions["RuleKey"]["enum"].remove(key)
+    definitions["Option"]["enum"].remove(rules.Option.ONCE)
+
+
 def generate(name):
     text = json.dumps(msgspec.json.schema(TYPES[name]))
     text = re.sub(r'_typing\.Union[^"]*"', '"', text)  # a generic class goes by its plain name
     for ours, published in _PUBLISHED.items():
         text = text.replace(f'{ours}"', f'{published}"')
     schema = json.loads(text, object_hook=_tidy)
+    if name == "entry":
+        _without_version_2(schema["$defs"])
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
     return json.dumps(schema, indent=1) + "\n"
 

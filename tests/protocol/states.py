@@ -55,4 +55,16 @@ def described(state):
         statements={each.move: each.cost for each in rules.challengeable(state)},
         struck=sorted(state.struck),
     )
-    return plain(described)
+    return plain(_with_version_2(described, state) if state.ruleset.version > 1 else described)
+
+
+def _with_version_2(described, state):
+    described["rules"] |= _pick(state.rules, "world_building flashbacks facts template_dice")
+    for shown, round in zip(described["rounds"], rules.open_rounds(state), strict=True):
+        shown["sealed"] = round.sealed
+    for id, fact in state.facts.items():
+        described["facts"][id]["seal"] = fact.seal or None
+    for name, fields in ("scene", "title barred"), ("complication", "aim"):
+        if described[name]:
+            described[name] |= _pick(getattr(state, name), fields)
+    return described

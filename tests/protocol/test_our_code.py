@@ -105,22 +105,25 @@ def closed(state, step):
 
 @pytest.mark.parametrize("name", load("games"))
 def test_games(name):
-    game = load("games")[name]
+    assert played(load("games")[name], rules.RULESETS[1]).phase is rules.Phase.ENDED
+
+
+def played(game, ruleset):
     setup, key = msgspec.convert([game["setup"], game["key"]], tuple[rules.Setup, bytes])
-    state, expected = rules.new_game(setup, game["name"], key, rules.RULESETS[1]), game["state"]
+    state, expected = rules.new_game(setup, game["name"], key, ruleset), game["state"]
     assert described(state) == expected
     for step in game["steps"]:
         if "closing" in step:
             result = closed(state, step)
         else:
             result = rules.apply(
-                state, step["seat"], msgspec.convert(step["action"], rules.ActionV1)
+                state, step["seat"], msgspec.convert(step["action"], ruleset.actions)
             )
         assert isinstance(result, rules.Refusal) == ("refused" in step), (step, result)
         if "refused" not in step:
             state, expected = result.state, patched(expected, step["state"])
             assert described(state) == expected, step
-    assert state.phase is rules.Phase.ENDED
+    return state
 
 
 def test_the_games_hold_every_action_and_closing_and_carry_every_motion():

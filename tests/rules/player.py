@@ -6,6 +6,8 @@ from math import inf
 from msgspec.structs import replace
 
 from p2p_universalis import rules as r
+from p2p_universalis.commands import cards
+from p2p_universalis.commands.reader import Reader
 from p2p_universalis.rules import OfferKind as K
 
 ROLES = ["guard", "Guard", "witch", "мельник", "lantern", "tower", "ёж", "old ship"]
@@ -20,6 +22,8 @@ WEIGHTS = {
     K.FADE: 0.3, K.OFF_STAGE: 0.3, K.TEMPLATE: 0.3, K.OBSTACLE: 0.5, K.CALL_OFF: 0.1, K.FINE: 0.1,
     K.EXCUSE: 0.15, K.ADJUST_COINS: 0.05, K.ADJUST_CONTROL: 0.05, K.ADJUST_TURN: 0.05,
     K.FORGIVE: 0.1, K.ADMIT: 0, K.DISMISS: 0, K.SEAT: 0, K.REMOVE: 0, K.BRANCH: 0, K.FINISH: 0,
+    K.CARD: 0.5, K.LINK: 0.4, K.OWN: 0.8, K.MEMBER: 0.5, K.BAR: 0.3, K.SECRET: 0.5, K.UNVEIL: 0.3,
+    K.REWORD: 0.2, K.GIVE: 0.05, K.SPEND: 0.2, K.TITLE: 0.2, K.AIM: 0.3, K.AWAY: 0.03,
 }  # fmt: skip
 _EVEN = dict.fromkeys(K, 1)
 ROSTER = {K.SEAT: 0.3, K.REMOVE: 0.05, K.BRANCH: 0.01, K.FINISH: 0.005}
@@ -59,6 +63,19 @@ def _fill(state, action, most, rng):
             return replace(action, count=amount)
         case r.Obstacle():
             return replace(action, dice=amount)
+        case r.Give() | r.Spend():
+            return replace(action, amount=amount)
+        case r.Reword():
+            return replace(action, new=rng.choice(WORDS))
+        case r.Unveil():
+            return action
+        case r.Sentence():
+            kind, role, trait = action.parts[0].purchase.kind, rng.choice(ROLES), rng.choice(WORDS)
+            items = cards.read_items(f"{trait} x{rng.randint(1, 3)}")
+            return cards.card(Reader(state, 0), r.Create(kind, role), items)
+        case r.AddLink() | r.Own() if rng.random() < 0.7:
+            other = rng.choice([*state.stage, *islice(state.components, 4)])
+            action = replace(action, other=other)
         case r.Create():
             return replace(action, role=rng.choice(ROLES))
         case r.SetRule():
@@ -91,6 +108,10 @@ def house_rule(rng):
             r.SetRule(key.SKIP_FINE, rng.randint(0, 2), rng.choice([None, word.EACH])),
             r.SetRule(key.REPLY_WITHIN, 3600),
             r.SetRule(key.DICE, option=rng.choice([word.SEALED, word.TABLE])),
+            r.SetRule(key.WORLD_BUILDING, option=word.ON),
+            r.SetRule(key.FLASHBACKS, option=rng.choice([word.ON, word.ON, word.OFF])),
+            r.SetRule(key.FACTS, option=word.EACH),
+            r.SetRule(key.TEMPLATE_DICE, option=word.ONCE),
         ]
     )
 

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from graphlib import TopologicalSorter
 from itertools import islice
 from random import Random
 
@@ -29,6 +30,10 @@ HOUSE_RULES = st.fixed_dictionaries(
         "skip_fine": st.integers(0, 3),
         "skip_fine_each": st.booleans(),
         "dice": st.just(r.Option.TABLE),
+        "world_building": st.just(True),
+        "flashbacks": st.just(True),
+        "facts": st.just(r.Option.EACH),
+        "template_dice": st.just(r.Option.ONCE),
     },
 )
 SEEDS = st.integers(0, 2**32)
@@ -70,6 +75,10 @@ def list_price(state, action):
             return int(action.fade)
         case r.Stake(amount=coins) | r.BuyDice(count=coins) | r.Obstacle(dice=coins):
             return coins
+        case r.Spend():
+            return action.amount
+        case r.AddLink() | r.Own() | r.Member() | r.Bar() | r.Secret() | r.SealTrait():
+            return 1
     one_coin = (r.Tenet, r.SetRule, r.Repeal, r.Resume, r.Create, r.Instantiate, r.Enter, r.Exit)
     return int(
         isinstance(action, (*one_coin, r.Name, r.AddTrait, r.RemoveTrait, r.AddEvent, r.AddFact))
@@ -127,7 +136,17 @@ def check_world(state):
     controlled = {c.id: c for c in state.components.values() if c.controller is not None}
     assert sorted(controlled) == sorted(state.stage)
     for each in controlled.values():
-        assert each.controller in state.order and not each.eliminated and not each.is_template
+        assert each.controller in state.order and not each.is_template
+        assert not each.eliminated or state.scene.when is r.When.PAST
+        assert each.id not in state.scene.barred
+    links = [t for each in state.components.values() for t in each.traits if t.about[1:]]
+    assert sorted((t.about[1], t.id) for t in links) == sorted(
+        (each.id, id) for each in state.components.values() for id in each.linked
+    )
+    assert all(t.text == r.link_text(t.words, state.components[t.about[1]]) for t in links)
+    owners = [t.about[::-1] for t in links if t.kind is r.FactKind.OWNS]
+    assert len(dict(owners)) == len(owners)
+    TopologicalSorter({owned: [owner] for owned, owner in owners}).prepare()  # no circle
     for each in state.components.values():
         assert all(state.facts[trait.id] == trait for trait in each.traits)
     assert not any(fact.move in state.struck for fact in state.facts.values())
@@ -258,7 +277,8 @@ class Game(RuleBasedStateMachine):
                 assert isinstance(result, r.Accepted), (action, result)
                 assert offer.price in (None, price)
                 future = isinstance(action, r.SetTime) and action.when is r.When.FUTURE
-                assert price.total == list_price(state, action) + future * (len(state.order) - 1)
+                to_others = future * (len(state.order) - 1) + isinstance(action, r.Give)
+                assert price.total == list_price(state, action) + to_others
                 if price.total and not any(isinstance(e, ev.Struck) for e in result.events):
                     paid = Counter()
                     for e in result.events:

@@ -26,7 +26,8 @@ def played(table):
 
 
 def every_kind():
-    kinds = set(rules.RULESETS[1].moves) - {*rules.Ballot.__args__, rules.Propose}
+    kinds = set(rules.RULESETS[rules.VERSION].moves) - {*rules.Ballot.__args__, rules.Propose}
+    kinds.remove(rules.Secret)  # It is played as its seal.
     return {each.__struct_config__.tag for each in kinds}
 
 
@@ -105,6 +106,21 @@ async def test_a_game_with_every_kind_of_move_needs_no_command():
         await do("Restore", "lantern")
         await do("Template", "Character", "guard")
         await do("Create off stage", "Place", "cave")
+        await do("Scene title", "Arrival")
+        await choose(pilot, "Whole card", "Character")
+        await dialog(pilot)
+        await keys(pilot, *"pilot", "tab", *"Kit", "tab", *"calm x2, -old", "enter")
+        await sees(pilot, "pilot: Kit, calm ×2, −old")
+        await do("Reword", "Kit", "calm", "steady")
+        await do("Link", "Kit", "brother of")
+        await do("Belonging", "Kit", "")
+        await do("Join a template", "Kit", "")
+        await do("Secret trait", "Kit", "a spy")
+        await do("Unveil a secret", "")
+        await sees(pilot, "comes out: a spy")
+        await do("Bar from the scene", "cave")
+        await do("Pay for what I said", "1")
+        await do("Give coins", "Bob", "1")
 
         await at_table(pilot)
         await keys(pilot, *"She finds a", "f7")
@@ -160,6 +176,8 @@ async def test_a_game_with_every_kind_of_move_needs_no_command():
         await group.has_keyboard("Bob")
 
         await do("Obstacle", "Mara", "2")
+        await do("State the aim", "To stop her")
+        await sees(pilot, "The aim: To stop her")
         await do("Call off")
         await group.carry()
         await group.has_keyboard("Bob")
@@ -185,6 +203,10 @@ async def test_a_game_with_every_kind_of_move_needs_no_command():
         ):
             await do(*motion)
             await group.carry()
+        await group.take_keyboard("Carol")
+        await do("Come back")
+        await group.take_keyboard("Carol")
+        await do("Step away", "")
         await group.take_keyboard("Carol")
         await do("Come back")
         await do("Adjust the turn", "Alice", "")

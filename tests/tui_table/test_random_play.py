@@ -36,6 +36,8 @@ async def test_random_answers_to_every_question(seed, language):
         if blank.name == "faces":
             count = int("".join(filter(str.isdigit, blank.label)))
             return " ".join(str(dice.randint(1, 10)) for _ in range(count))
+        if blank.name == "old":  # of a rewording: empty means all the words
+            return ""
         return "1" if blank.kind == "number" else f"word {dice.randrange(9)}"
 
     def carry_out(intent):

@@ -36,7 +36,8 @@ def _read_trait(reader: Reader, text: str) -> int:
     holder, drawn = reader.holder, _drawn(reader.state)
     assert holder
     traits = rules.drawable_traits(reader.state, holder)
-    return references.trait(text, sorted(traits, key=lambda t: (holder.id, t.id) in drawn)).id
+    unused_first = sorted(traits, key=lambda t: (holder.id, t.id) in drawn)
+    return references.trait(text, unused_first, counted=True).id
 
 
 def _unused(state: State, holder: rules.Component) -> Iterator[Fact]:
@@ -147,6 +148,8 @@ _COMMANDS = (
     Command("obstacle", "препятствие", "X1", OfferKind.OBSTACLE, rules.Obstacle,
             Pair(slots.number("dice"), "vs", slots.with_why(_TARGETS)),
             form=FormPlan((_TARGET,), _obstacle)),
+    Command("aim", "замысел", "A3", OfferKind.AIM, rules.Aim, slots.text(), synonyms=("цель",),
+            form=FormPlan(fields=labels.text(N_("What are you trying to bring about?")))),
     Command("side", "сторона", "X2", OfferKind.SIDE, rules.JoinSide,
             slots.keyword("side", rules.Side),
             form=FormPlan((Question(N_("Which side?"), lambda action: action.side, _side),))),

@@ -15,7 +15,6 @@ from p2p_universalis.rules import Action, Kind, OfferKind
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.terms import kind_name
 
-_TEMPLATES = suggest.components(lambda each: each.is_template)
 _WAITING = suggest.components(
     lambda each: each.controller is None and not each.eliminated and not each.is_template
 )
@@ -25,7 +24,7 @@ _ELIMINATED = suggest.components(lambda each: each.eliminated)
 _ROLE = slots.text("role", "ROLE")
 _NEW = Words(slots.keyword("kind", Kind), _ROLE)
 _INSTANCE = Maybe(
-    slots.component("template", _TEMPLATES), ":", slots.text("role", "ROLE", optional=True)
+    slots.component("template", suggest.TEMPLATES), ":", slots.text("role", "ROLE", optional=True)
 )
 _OFF_STAGE = Shape(
     "character|place|prop|instance ROLE",
@@ -115,6 +114,7 @@ _KIND = Question(
     lambda action: action.kind,
     lambda asked, action: capital(kind_name(action.kind)),
 )
+_TRAIT_FORM = FormPlan((labels.COMPONENT,), _trait, make=labels.repeated)
 _TEMPLATE = labels.which_component(N_("Of which template?"), lambda action: action.template)
 
 
@@ -139,14 +139,14 @@ _COMMANDS = (
     Command("take", "взять", "C10", OfferKind.TAKE, rules.Take,
             slots.component("component", suggest.STAGED), form=FormPlan((labels.COMPONENT,))),
     Command("name", "имя", "C2", OfferKind.NAME, rules.Name,
-            About(suggest.ANY, slots.text("text", "NAME")),
+            slots.AboutIndividual(suggest.ANY, slots.text("text", "NAME")),
             form=FormPlan((labels.COMPONENT,), _name)),
     Command("trait", "качество", "C2", OfferKind.TRAIT, rules.AddTrait,
-            About(suggest.ANY, slots.text()), form=FormPlan((labels.COMPONENT,), _trait)),
+            About(suggest.ANY, slots.text()), repeats=True, form=_TRAIT_FORM),
     Command("flaw", "изъян", "C2", OfferKind.FLAW, rules.AddTrait, About(suggest.ANY, slots.text()),
-            {"harmful": True}, synonyms=("вредное",), form=FormPlan((labels.COMPONENT,), _trait)),
+            {"harmful": True}, synonyms=("вредное",), repeats=True, form=_TRAIT_FORM),
     Command("untrait", "снять", "C2", OfferKind.UNTRAIT, rules.RemoveTrait,
-            AboutTrait(suggest.ANY, _REMOVED), form=FormPlan((labels.TRAIT,))),
+            AboutTrait(suggest.ANY, _REMOVED), repeats=True, form=FormPlan((labels.TRAIT,))),
     Command("event", "событие", "C3", OfferKind.EVENT, rules.AddEvent, slots.text(),
             form=FormPlan(fields=_event)),
     Command("about", "касается", "C3", N_("Buy an event that concerns these components."),

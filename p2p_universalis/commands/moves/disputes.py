@@ -44,6 +44,8 @@ def _is_staked_on(state: State, fact: Fact) -> bool:
 
 def _may_be_cited(state: State, fact: Fact) -> bool:
     dispute = state.challenge
+    if fact.kind is rules.FactKind.SECRET:
+        return False
     return not dispute or (fact.move != dispute.move and fact.id not in dispute.disallowed)
 
 
@@ -79,7 +81,7 @@ def statement_label(state: rules.State, move: int | None) -> str:
     statement = next(each for each in state.statements if each.move == move)
     name = "" if statement.seat is None else state.players[statement.seat].name
     ended = isinstance(statement.action, rules.EndScene)
-    said = worded(statement.text, rules.quotes_rule(state, statement))
+    said = worded(rules.present_text(state, statement), rules.quotes_rule(state, statement))
     text = _("the end of the scene") if ended else one_line(said, 120)
     return f"{name}: " + (text or _("a move without words"))
 

@@ -88,6 +88,8 @@ _COMMANDS = (
     Command("continue", "продолжить", "S4", OfferKind.CONTINUE, rules.Continue),
     Command("resume", "возобновить", "S5", OfferKind.RESUME, rules.Resume, slots.number("scene"),
             form=FormPlan((Question(N_("Which scene?"), lambda action: action.scene, _scene),))),
+    Command("title", "название", "A3", OfferKind.TITLE, rules.Title, slots.text(),
+            form=FormPlan(fields=labels.text(N_("The title of the scene")))),
     Command("end", "конец", "S6", OfferKind.END, rules.EndScene, synonyms=("завершить",),
             form=FormPlan(confirm=True)),
     Command("fade", "затенить", "S6", OfferKind.FADE, rules.EndScene, fixed={"fade": True},

@@ -158,6 +158,7 @@ _COMMANDS = (
             rules.AdjustCoins, _ADJUST, reader=_read_adjustment, writer=_write_adjustment),
     Command("excuse", "отпустить", "T6", OfferKind.EXCUSE, rules.Excuse, slots.players("seats"),
             form=FormPlan((_ABSENT,), confirm=True, title=_absent)),
+    Command("away", "отойти", "A4", OfferKind.AWAY, rules.Away, form=FormPlan(confirm=True)),
     Command("return", "вернуться", "T6", OfferKind.RETURN, rules.Return),
     Command("disclose", "раскрыть", "S1",
             N_("Open a bid that you withheld. At a table, the program does it."),

@@ -90,7 +90,7 @@ def _which_value(title: str, key: RuleKey, now: rules.HouseRules) -> Next:
             counted(_("A number of days"), 86_400),
         ],
     }
-    words = [word for word in rules.RULE_VALUES[key].options if word is not rules.Option.EACH]
+    words = [] if key is RuleKey.SKIP_FINE else list(rules.RULE_VALUES[key].options)
     words.sort(key=lambda word: word is rules.Option.SEALED)  # whoever comes here wants real dice
     options: list[StepOption[Callable[[], Next]]] = numbers.get(key, []) + [
         StepOption(house_rule(SetRule(key, option=word)), partial(SetRule, key, option=word))

@@ -15,6 +15,7 @@ from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import State, events
 from p2p_universalis.table.table import Table
 from p2p_universalis.words.dice import dice_source, faces, payout, percent
+from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import Role
 from p2p_universalis.words.terms import dice, side_name
@@ -64,7 +65,10 @@ def title(state: State) -> str:
 def pools(state: State, *, sources: bool = True, roomy: bool = False) -> list[Part]:
     tallies = sides(state)
     few = sum(len(pool.sources) for side in tallies for pool in side.pools) <= _FEW
-    parts: list[Part] = []
+    aim = state.complication.aim if state.complication else ""
+    parts: list[Part] = [Paragraph(text(_("The aim: {text}").format(text=aim)), lines=2)] * bool(
+        aim
+    )
     for side in tallies:
         chance = side.chance and _("{percent} to win").format(percent=side.chance)
         heading = listing(strong(capital(side.name)), dice(side.dice))
@@ -90,7 +94,7 @@ def unused(viewer: Viewer) -> list[Part]:
     by_component: dict[int, list[Control]] = defaultdict(list)
     for component, trait in rules.unused_traits(state):
         draw = Begin(K.DRAW, component.id, trait.id)
-        by_component[component.id].append(Control(trait_text(trait.text, trait.kind), draw))
+        by_component[component.id].append(Control(trait_text(fact_text(trait), trait.kind), draw))
     if not by_component:
         return [Paragraph(muted(_("Every trait has been drawn on.")))]
     committed = state.complication.committed if state.complication else ()

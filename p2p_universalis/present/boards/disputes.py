@@ -43,7 +43,7 @@ def _backing(state: State, dispute: rules.Dispute, party: Party) -> list[Paragra
     backers = ", ".join(f"{names(state, [each.seat])} {each.amount}¢" for each in stakes)
     total = str(dispute.weight(party))
     if dispute.cited(party):
-        total = f"{dispute.staked(party)} × 2 = {total}"
+        total = f"{dispute.staked(party)} × {dispute.factor(party)} = {total}"
     if dispute.leader is party and dispute.weight(party):
         total = _("leading with {total}").format(total=total)
     parts = [Paragraph(listing(strong(label), backers), strong(total), item=True)]

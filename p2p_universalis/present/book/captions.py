@@ -54,11 +54,13 @@ def scene_name(number: int) -> str:
 
 def scene_title(scene: BookScene) -> str:
     name = scene_name(scene.number)
-    return f"{name}: {scene.place}" if scene.place else name
+    return f"{name}: {called}" if (called := scene.title or scene.place) else name
 
 
 def scene_frame(scene: BookScene) -> str:
     parts = [pgettext("book", "framed by {name}").format(name=scene.framer)]
+    if scene.title and scene.place:
+        parts.append(scene.place)
     if scene.when and scene.when is not When.NOW:
         parts.append(": ".join(filter(None, [terms.when_name(scene.when), scene.time])))
     elif scene.time:
@@ -121,20 +123,29 @@ def former_traits(card: BookCard) -> str:
     return ""
 
 
+def formerly(made: BookCard | BookFact) -> str:
+    earlier = ", ".join(dict.fromkeys(made.formerly))
+    return earlier and pgettext("book", "Reworded from: {texts}").format(texts=earlier)
+
+
 def origin(made: BookCard | BookFact) -> str:
     """`Ann, scene 2`."""
+    if not made.by:
+        return pgettext("book", "came with the world")
     if not made.scene:
         return made.by
     return pgettext("book", "{name}, scene {number}").format(name=made.by, number=made.scene)
 
 
 def maker(made: BookCard | BookFact) -> str:
+    if not made.by:
+        return origin(made).capitalize()
     return pgettext("book", "Made by {origin}").format(origin=origin(made))
 
 
 def fact_note(fact: BookFact) -> str:
     repealed = pgettext("book", "{origin}; repealed").format(origin=origin(fact))
-    return repealed if fact.removed else origin(fact)
+    return ". ".join(filter(None, (repealed if fact.removed else origin(fact), formerly(fact))))
 
 
 def struck_out() -> str:

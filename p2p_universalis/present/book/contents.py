@@ -7,12 +7,15 @@ from enum import StrEnum, auto
 from msgspec import Struct
 
 from p2p_universalis import rules
+from p2p_universalis.commands import cards
+from p2p_universalis.present.book.mending import mended
 from p2p_universalis.rules import FactKind, State, events
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import Passage
 from p2p_universalis.words import i18n
 from p2p_universalis.words.house import fact_text, in_force
 from p2p_universalis.words.lines import Layer, Role, Span, clean, one_line
+from p2p_universalis.words.moves.links import links_to
 from p2p_universalis.words.story import tell
 
 FORMAT = "universalis-book"
@@ -54,6 +57,8 @@ class BookFact(Struct):
     scene: int
     about: tuple[int, ...]
     removed: bool
+    words: str  # of a link: its text without the other component
+    formerly: list[str]
 
 
 class BookCard(Struct):
@@ -72,6 +77,10 @@ class BookCard(Struct):
     is_template: bool
     template: int | None
     traits: list[BookFact]
+    linked: list[str]
+    """The links and ownership of others that point at it, in words."""
+    formerly: list[str]
+    """Earlier wordings of its role, name and traits."""
 
 
 class BookScene(Struct):
@@ -86,6 +95,7 @@ class BookScene(Struct):
     resumed: bool
     ended: bool
     faded: bool
+    title: str
     paragraphs: list[BookParagraph]
 
 
@@ -125,7 +135,7 @@ def gather(table: Table, mechanics: bool) -> Book:
     starts = {scene.opened: scene.paragraphs for scene in scenes}
     histories: defaultdict[int, dict[int, int]] = defaultdict(dict)
     chapter = opening
-    for passage in map(table.passage, range(table.length)):
+    for passage in mended(state, [table.passage(number) for number in range(table.length)]):
         chapter = starts.get(passage.number, chapter)
         if mechanics or chapter is not opening:
             _extend(chapter, paragraphs(passage, mechanics, passage.number in state.struck))
@@ -173,9 +183,10 @@ def paragraphs(passage: Passage, mechanics: bool, struck: bool = False) -> Itera
     """A passage as a book prints it: without headings, and with its teller set apart."""
     if struck and not mechanics:
         return
-    if isinstance(passage.action, rules.SetTime) and not mechanics:
-        return  # It stands under the scene's title.
+    if isinstance(passage.action, rules.SetTime | rules.Title) and not mechanics:
+        return  # It stands at the head of the scene.
     departure = isinstance(passage.action, rules.Eliminate)
+    listed = cards.is_list(passage.action) or isinstance(passage.action, rules.Aim)
     for line in tell(passage.events):
         roles = {span.role for span in line.spans}
         if Role.HEADING in roles:
@@ -184,7 +195,7 @@ def paragraphs(passage: Passage, mechanics: bool, struck: bool = False) -> Itera
             dropped = (Role.SPEAKER,) if mechanics else (Role.SPEAKER, Role.PRICE)
             told = roles & {Role.COLOUR, Role.DIALOGUE} or not (departure or Role.WORDS in roles)
             spans = [span for span in line.spans if span.role not in dropped]
-            voice = Voice.PROSE if told else Voice.FACTS
+            voice = Voice.PROSE if told and not listed else Voice.FACTS
             yield BookParagraph(passage.number, line.by, voice, spans, struck)
         elif mechanics and line.layer is Layer.MECHANICS:
             yield BookParagraph(passage.number, line.by, Voice.MECHANICS, list(line.spans), struck)
@@ -205,13 +216,28 @@ def scene_of(state: State, scene: rules.Scene) -> BookScene:
         resumed=scene.resumed,
         ended=scene.ended,
         faded=scene.faded,
+        title=one_line(scene.title),
         paragraphs=[],
     )
 
 
 def fact_of(state: State, fact: rules.Fact) -> BookFact:
-    by, removed = _name(state, fact.author), fact.removed is not None
-    return BookFact(fact.id, fact.kind, fact_text(fact), by, fact.scene, fact.about, removed)
+    return BookFact(
+        id=fact.id,
+        kind=fact.kind,
+        text=fact_text(fact),
+        by=_author(state, fact),
+        scene=fact.scene,
+        about=fact.about,
+        removed=fact.removed is not None,
+        words=one_line(fact.words),
+        formerly=list(map(one_line, fact.formerly)),
+    )
+
+
+def _author(state: State, fact: rules.Fact) -> str:
+    """Empty for what came with the world."""
+    return _name(state, fact.author) if fact.move else ""
 
 
 def card_of(state: State, component: rules.Component, traits: Iterable[BookFact]) -> BookCard:
@@ -222,13 +248,15 @@ def card_of(state: State, component: rules.Component, traits: Iterable[BookFact]
         role=one_line(component.role),
         name=component.name and one_line(component.name),
         importance=rules.importance(state, component),
-        by=_name(state, component.author),
+        by=_author(state, component.traits[0]),
         scene=component.scene,
         appearances=component.appearances,
         eliminated=component.eliminated,
         is_template=component.is_template,
         template=component.template,
         traits=[t for t in traits if t.removed or t.kind not in (FactKind.ROLE, FactKind.NAME)],
+        linked=list(links_to(state, component)),
+        formerly=[one_line(text) for trait in component.traits for text in trait.formerly],
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from p2p_universalis import rules
 from p2p_universalis.present.book import captions, contents
+from p2p_universalis.present.book.mending import mended
 from p2p_universalis.present.paragraphs import GAP, bullet, headed, news_of, said, story_line
 from p2p_universalis.present.parts import Paragraph
 from p2p_universalis.present.text import Text, listing, muted, strong, text
@@ -33,8 +34,8 @@ def with_controller(state: State, component: Component) -> Text:
 
 def traits_of(state: State, component: Component) -> list[str]:
     """Without its role and name."""
-    kinds = (rules.FactKind.TRAIT, rules.FactKind.FLAW)
-    return captions.traits(contents.fact_of(state, t) for t in component.traits if t.kind in kinds)
+    traits = (t for t in component.traits[1:] if t.kind is not rules.FactKind.NAME)
+    return captions.traits(contents.fact_of(state, trait) for trait in traits)
 
 
 def component_page(table: Table, component: Component, moves: list[int]) -> Iterator[Paragraph]:
@@ -49,11 +50,13 @@ def component_page(table: Table, component: Component, moves: list[int]) -> Iter
         yield said(_("The own character of {name}").format(name=state.players[owner].name))
     yield said(captions.maker(card), Role.MUTED)
     yield said(captions.appearances(card), Role.MUTED)
-    yield from headed(pgettext("book", "Traits"), _traits(traits_of(state, component)))
-    if component.template is not None:
-        title = _("Traits of the template {label}")
-        inherited = _traits(traits_of(state, state.components[component.template]))
-        yield from headed(title.format(label=contents.label(state, component.template)), inherited)
+    if card.formerly:
+        yield said(captions.formerly(card), Role.MUTED)
+    traits = [*traits_of(state, component), *card.linked]
+    yield from headed(pgettext("book", "Traits"), _traits(traits))
+    for template in rules.templates_of(component):
+        title = _("Traits of the template {label}").format(label=contents.label(state, template))
+        yield from headed(title, _traits(traits_of(state, state.components[template])))
     yield from headed(pgettext("book", "History"), _history(table, moves))
 
 
@@ -78,7 +81,9 @@ def fact_page(table: Table, fact: Fact) -> Iterator[Paragraph]:
     yield said(fact_text(fact), Role.STRONG if fact.removed is None else Role.STRUCK)
     yield GAP
     yield said(terms.fact_kind_name(fact.kind).capitalize())
-    yield said(captions.maker(contents.fact_of(state, fact)), Role.MUTED)
+    booked = contents.fact_of(state, fact)
+    for note in filter(None, (captions.maker(booked), captions.formerly(booked))):
+        yield said(note, Role.MUTED)
     if fact.removed is not None and (seat := table.passage(fact.removed).seat) is not None:
         where = captions.scene_name(contents.scene_at(state, fact.removed))
         repealed = _("Repealed by {name} ({scene})")
@@ -100,8 +105,10 @@ def scene_page(table: Table, scene: Scene) -> Iterator[Paragraph]:
     yield from scene_heading(state, scene)
     yield GAP
     following = rules.find_scene(state, scene.number + 1)
-    for move in range(scene.opened, following.opened if following else table.length):
-        if move not in state.struck and move < table.length:  # A rewind may come meanwhile.
-            yield from _story_of(table.passage(move))
+    # A rewind may have come since `state` was read.
+    end = min(following.opened, table.length) if following else table.length
+    for passage in mended(state, [table.passage(move) for move in range(scene.opened, end)]):
+        if passage.number not in state.struck:
+            yield from _story_of(passage)
     if not scene.ended and state.phase is not rules.Phase.ENDED:
         yield from (GAP, said(_("This scene is still being played."), Role.MUTED))

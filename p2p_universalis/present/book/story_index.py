@@ -42,7 +42,10 @@ class StoryIndex:
         return (move for move, text in told if word in text)
 
 
-_WORDY = (events.Narrated, events.Spoke, events.FactAdded, events.TraitAdded)
+_WORDY = (
+    events.Narrated, events.Spoke, events.FactAdded, events.TraitAdded, events.Unveiled,
+    events.Titled, events.Aimed, events.Spent,
+)  # fmt: skip
 _KEPT: WeakKeyDictionary[Table, StoryIndex] = WeakKeyDictionary()
 
 
@@ -65,6 +68,8 @@ def _things(event: Event) -> tuple[events.Thing, ...]:
             | events.Restored()
             | events.ControlTaken()
             | events.Claimed()
+            | events.Barred()
+            | events.Unveiled()
         ):
             return (event.thing,)
         case events.PlaceChanged():

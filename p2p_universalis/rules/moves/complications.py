@@ -10,9 +10,11 @@ from p2p_universalis.rules.actions import Action, Kind, Motion, Propose, Side, T
 from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Event, Thing, Who
+from p2p_universalis.rules.house import RuleKey
 from p2p_universalis.rules.limits import MAX_LISTED, MAX_POOL, MAX_TEXT
-from p2p_universalis.rules.lookup import drawable_traits, unused_traits
+from p2p_universalis.rules.lookup import drawable_traits, spent_by_another, unused_traits
 from p2p_universalis.rules.moves.components import on_stage
+from p2p_universalis.rules.prices import BLANK
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.ruleset import Moment
 from p2p_universalis.rules.state import Phase
@@ -27,6 +29,7 @@ from p2p_universalis.rules.world import (
 )
 
 AREA = Area(since=1)
+AREA_2 = Area(since=2)
 
 
 class Conflict(Telling, frozen=True, tag="conflict"):
@@ -117,6 +120,31 @@ def _from(d: Draft, starter: int, pools: list[Pool]) -> tuple[Pool, ...]:
     return tuple(sorted(pools, key=lambda pool: (seating.index(pool.seat) - first) % len(seating)))
 
 
+class Aim(Telling, frozen=True, tag="aim"):
+    """Say what one's own complication is for, in or out of turn. It is colour (A3)."""
+
+    text: str
+
+
+class Aimed(Event, frozen=True):
+    by: Who
+    text: str
+
+
+@AREA_2.move(Aim, "A3", out_of_turn=True)
+def _state_aim(d: Draft, seat: int, action: Aim) -> str:
+    complication = gathering(d, "A3")
+    if seat != complication.starter:
+        raise Refused(Reason.NOT_STARTER, "A3", player=d.name(complication.starter))
+    check_text(action.text, MAX_TEXT, "A3")
+    d.set(complication=replace(complication, aim=action.text))
+    d.emit(Aimed(d.who(seat), action.text))
+    return action.text
+
+
+AREA_2.offer("aim", "A3", Moment.IN_SCENE, 55, just(Aim(BLANK)))
+
+
 class JoinSide(Telling, frozen=True, tag="side"):
     """Join a side, for good (X2)."""
 
@@ -170,7 +198,12 @@ def _draw(d: Draft, seat: int, action: Draw) -> str:
         raise d.refuse(Reason.NAME_GIVES_NOTHING, "X6", component)
     if trait.kind is FactKind.NAME and action.harmful:
         raise d.refuse(Reason.NAME_ALWAYS_HELPS, "X6", component)
+    if trait.kind is FactKind.SECRET:
+        raise Refused(Reason.STILL_SECRET, "A5")
+    spent = spent_by_another(d.state, trait)
     _use(d, (component.id, trait.id), trait.text)
+    if spent:
+        raise d.unless(RuleKey.TEMPLATE_DICE, Refused(Reason.ALREADY_DRAWN, "H1", text=trait.text))
     owner, sign = _aim(d, own, action.opponent, "X4")
     count = -sign if action.harmful else sign
     source = DiceSource(Origin.TRAIT, count, seat, d.move, trait.text, action.why, component.id)

@@ -2,26 +2,39 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
 from p2p_universalis.rules import event as ev
-from p2p_universalis.rules.actions import Action, Kind, Purchase, Telling
+from p2p_universalis.rules.actions import Action, Kind, Purchase, Telling, When
 from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Event, Thing, Who
 from p2p_universalis.rules.house import RuleKey
 from p2p_universalis.rules.limits import MAX_CAST, MAX_LABEL, MAX_LISTED, MAX_TEXT, MAX_TRAITS
-from p2p_universalis.rules.lookup import importance, label, owner
+from p2p_universalis.rules.lookup import importance, is_flashback, label, link_text, owner
 from p2p_universalis.rules.prices import BLANK
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.ruleset import Moment
 from p2p_universalis.rules.state import Phase
 from p2p_universalis.rules.text import check_count, check_list, check_text, same_words
-from p2p_universalis.rules.world import Component, FactKind, OutcomeChange, Settled
+from p2p_universalis.rules.world import (
+    TRAIT_KINDS,
+    Component,
+    Fact,
+    FactKind,
+    OutcomeChange,
+    Settled,
+)
 
 AREA = Area(since=1)
+AREA_2 = Area(since=2)
 _FRAMING = {Phase.FRAMING: "S3"}
+
+
+def _always(action: Action) -> bool:
+    return True
 
 
 class Create(Purchase, frozen=True, tag="create"):
@@ -33,7 +46,7 @@ class Create(Purchase, frozen=True, tag="create"):
     template: bool = False
 
 
-@AREA.move(Create, "C1")
+@AREA.move(Create, "C1", builds_world=_always)
 def _create(d: Draft, seat: int, action: Create) -> str:
     check_text(action.role, MAX_LABEL, "C1")
     on_stage = not (action.off_stage or action.template)
@@ -47,9 +60,9 @@ AREA.offer(
 AREA.offer("character", "C1", Moment.BUYING, 40, just(Create(Kind.CHARACTER, BLANK)))
 AREA.offer("prop", "C1", Moment.BUYING, 50, just(Create(Kind.PROP, BLANK)))
 AREA.offer("off_stage", "C1", Moment.BUYING, 160, just(*(Create(k, BLANK, True) for k in Kind)))
-AREA.offer(
-    "template", "P2", Moment.BUYING, 170, just(*(Create(k, BLANK, template=True) for k in Kind))
-)
+_TEMPLATES = just(*(Create(kind, BLANK, template=True) for kind in Kind))
+AREA.offer("template", "P2", Moment.BUYING, 170, _TEMPLATES)
+AREA_2.offer("template", "P2", Moment.BUYING_TENETS, 6, _TEMPLATES)
 
 
 class Instantiate(Purchase, frozen=True, tag="instance"):
@@ -100,6 +113,7 @@ def _make(
     is_template: bool = False,
     template: Component | None = None,
 ) -> None:
+    on_stage = on_stage and d.state.scene is not None  # there is none yet when a world is built
     fact = d.new_fact(seat, FactKind.ROLE, role, (d.next_id,))
     parent = template.id if template else None
     made = Component(fact.id, kind, (fact,), is_template=is_template, template=parent)
@@ -127,15 +141,19 @@ def _enter(d: Draft, seat: int, action: Enter) -> str:
     component = d.component(action.component, "C7")
     if component.is_template:
         raise d.refuse(Reason.IS_A_TEMPLATE, "P2", component)
-    if component.eliminated:
-        raise d.refuse(Reason.ELIMINATED, "C5", component)
+    if component.eliminated and not is_flashback(d.state):
+        gone = d.refuse(Reason.ELIMINATED, "C5", component)
+        raise d.unless(RuleKey.FLASHBACKS, gone) if d.scene.when is When.PAST else gone
     if component.controller is not None:
         raise d.refuse(Reason.ALREADY_ON_STAGE, "C7", component)
+    if component.id in d.scene.barred:
+        raise d.refuse(Reason.BARRED, "P3", component)
     _check_unclaimed(d, seat, component)
     _check_not_reversing(d, seat, component, OutcomeChange.EXITED)
     bring_on(d, seat, component)
     if component.kind is not Kind.PLACE:
         d.emit(Entered(d.who(seat), d.thing(component)))
+    bring_belongings(d, seat, component)
     d.charge(1, ev.Why.ENTER, "C8" if component.kind is Kind.PLACE else "C7")
     return label(d.state, component)
 
@@ -143,10 +161,11 @@ def _enter(d: Draft, seat: int, action: Enter) -> str:
 def _entrances(view: MenuView, *, places: bool) -> Iterator[Action]:
     complication, scene = view.state.complication, view.state.scene
     assert scene
+    flashback = is_flashback(view.state)
     held = complication and not complication.winner and scene.place in complication.committed
     if not (held if places else len(scene.cast) >= MAX_CAST):
         for each in view.newest(view.state.components, view.state.places if places else None):
-            if (each.kind is Kind.PLACE) == places and not each.eliminated:
+            if (each.kind is Kind.PLACE) == places and (flashback or not each.eliminated):
                 yield Enter(each.id)
 
 
@@ -173,6 +192,8 @@ def bring_on(d: Draft, seat: int, component: Component, *, announce: bool = True
         d.set_scene(place=component.id)
         if announce:
             d.emit(PlaceChanged(d.who(seat), d.thing(component), d.thing(old) if old else None))
+        if old:
+            _send_belongings_off(d, seat, old)
     else:
         check_count(len(scene.cast) + 1, MAX_CAST, "C7")
         d.set_scene(cast=(*scene.cast, component.id))
@@ -198,16 +219,21 @@ def _exit_stage(d: Draft, seat: int, action: Exit) -> str:
     component = on_stage(d, action.component, "C7")
     if component.kind is Kind.PLACE:
         raise d.refuse(Reason.PLACE_CANNOT_EXIT, "C8", component)
-    _check_control(d, seat, component)
+    check_control(d, seat, component)
     _check_free_to_go(d, component)
-    _take_off(d, component)
-    _settle(d, seat, OutcomeChange.EXITED, component)
-    d.emit(Exited(d.who(seat), d.thing(component)))
+    _send_off(d, seat, component)
+    _send_belongings_off(d, seat, component)
     d.charge(1, ev.Why.EXIT, "C7")
     return label(d.state, component)
 
 
 AREA.offer("exit", "C7", Moment.BUYING, 70, lambda view: (Exit(each.id) for each in view.stage))
+
+
+def _send_off(d: Draft, seat: int, component: Component) -> None:
+    _take_off(d, component)
+    _settle(d, seat, OutcomeChange.EXITED, component)
+    d.emit(Exited(d.who(seat), d.thing(component)))
 
 
 def _take_off(d: Draft, component: Component) -> Component:
@@ -233,6 +259,9 @@ def _take(d: Draft, seat: int, action: Take) -> str:
         raise d.refuse(Reason.COMMITTED, "X3", component)
     _check_unclaimed(d, seat, component)
     hand_over(d, seat, component, adjusted=False)
+    for each in _belongings(d, seat, component):
+        if each.controller == component.controller:
+            hand_over(d, seat, each, adjusted=False)
     if d.state.rules.takeover != 1:
         d.house_rule = RuleKey.TAKEOVER
     d.charge(d.state.rules.takeover, ev.Why.TAKEOVER, "C10")
@@ -255,6 +284,39 @@ def hand_over(d: Draft, seat: int, component: Component, *, adjusted: bool) -> N
     d.emit(ControlTaken(d.who(seat), d.thing(component), d.who(component.controller), adjusted))
 
 
+def _belongings(d: Draft, seat: int, component: Component) -> list[Component]:
+    """What goes along when a player moves this component, given as it was before the move (P5)."""
+    state = d.state
+    held = (*d.scene.barred, *(state.complication.committed if state.complication else ()))
+    found = [component]
+    for going in found:  # it grows as it is read
+        owned = (state.components[t.about[1]] for t in going.traits if t.kind is FactKind.OWNS)
+        found += [
+            each
+            for each in owned
+            if not each.eliminated and each.id not in held
+            if each.controller in (None, seat, component.controller)
+            if owner(state, each.id) in (None, seat)
+        ]
+    return found[1:]
+
+
+def bring_belongings(d: Draft, seat: int, component: Component) -> None:
+    """A place that is owned stays where it is: only a narrator moves the scene."""
+    for each in _belongings(d, seat, component):
+        waits = each.controller is None and each.kind is not Kind.PLACE
+        sent_off = _reversed(d, seat, each, OutcomeChange.EXITED)
+        if waits and not sent_off and len(d.scene.cast) < MAX_CAST:
+            bring_on(d, seat, each)
+            d.emit(Entered(d.who(seat), d.thing(each)))
+
+
+def _send_belongings_off(d: Draft, seat: int, component: Component) -> None:
+    for each in _belongings(d, seat, component):
+        if each.id in d.scene.cast:
+            _send_off(d, seat, each)
+
+
 class Name(Purchase, frozen=True, tag="name"):
     """Name a component that has no name (C2)."""
 
@@ -262,13 +324,14 @@ class Name(Purchase, frozen=True, tag="name"):
     text: str
 
 
-@AREA.move(Name, "C2")
+@AREA.move(Name, "C2", builds_world=_always)
 def _name(d: Draft, seat: int, action: Name) -> str:
-    return _add_trait(d, seat, action.component, FactKind.NAME, action.text)
+    check_text(action.text, MAX_LABEL, "C2")
+    return add_trait(d, seat, d.component(action.component, "C2"), FactKind.NAME, action.text)
 
 
 def _namings(view: MenuView) -> Iterator[Action]:
-    return (Name(each.id, BLANK) for each in view.everything() if each.name is None)
+    return (Name(c.id, BLANK) for c in view.everything() if c.name is None and not c.is_template)
 
 
 AREA.offer("name", "C2", Moment.BUYING, 80, _namings)
@@ -282,10 +345,11 @@ class AddTrait(Purchase, frozen=True, tag="trait"):
     harmful: bool = False
 
 
-@AREA.move(AddTrait, "C2")
+@AREA.move(AddTrait, "C2", builds_world=_always)
 def _buy_trait(d: Draft, seat: int, action: AddTrait) -> str:
     kind = FactKind.FLAW if action.harmful else FactKind.TRAIT
-    return _add_trait(d, seat, action.component, kind, action.text)
+    check_text(action.text, MAX_LABEL, "C2")
+    return add_trait(d, seat, d.component(action.component, "C2"), kind, action.text)
 
 
 def _additions(view: MenuView, *, harmful: bool) -> Iterator[Action]:
@@ -297,7 +361,7 @@ AREA.offer("flaw", "C2", Moment.BUYING, 100, partial(_additions, harmful=True))
 
 
 class TraitAdded(Event, frozen=True):
-    """`kind` is NAME, TRAIT or FLAW. `thing` has its label from before."""
+    """`kind` is that of any trait but the role. `thing` has its label from before."""
 
     by: Who
     thing: Thing
@@ -307,22 +371,41 @@ class TraitAdded(Event, frozen=True):
     times: int = 1  # P1
 
 
-def _add_trait(d: Draft, seat: int, reference: int, kind: FactKind, text: str) -> str:
-    check_text(text, MAX_LABEL, "C2")
-    component = d.component(reference, "C2")
-    _check_control(d, seat, component)
+def add_trait(
+    d: Draft, seat: int, component: Component, kind: FactKind, text: str, *other: int, **more: Any
+) -> str:
+    """`other` is the component that it points at, and `more` are fields of its `Fact`."""
+    check_control(d, seat, component)
     if kind is FactKind.NAME and component.name is not None:
         raise d.refuse(Reason.ALREADY_NAMED, "C2", component)
     check_count(len(component.traits) + 1, MAX_TRAITS, "C2")
     _check_not_reversing(d, seat, component, OutcomeChange.REMOVED, text)
     thing = d.thing(component)
-    fact = d.new_fact(seat, kind, text, (component.id,))
+    fact = d.new_fact(seat, kind, text, (component.id, *other), **more)
     traits = d.change(component, traits=(*component.traits, fact)).traits
+    _follow_name(d, fact)
     _settle(d, seat, OutcomeChange.ADDED, component, fact.id)
     times = sum([each.text == text and each.kind is kind for each in traits])
     d.emit(TraitAdded(d.who(seat), thing, fact.id, kind, text, times))
     d.charge(1, ev.Why.TRAIT, "C2")
     return f"{thing.label}: {text}"
+
+
+def change_fact(d: Draft, fact: Fact) -> None:
+    """Put a fact in the place of the one with its id, on its component too."""
+    d.put_fact(fact.id, fact)
+    if fact.kind in TRAIT_KINDS:
+        component = d.state.components[fact.about[0]]
+        d.change(component, traits=tuple(fact if t.id == fact.id else t for t in component.traits))
+        _follow_name(d, fact)
+
+
+def _follow_name(d: Draft, changed: Fact) -> None:
+    """Traits that point at a component call it what it is called now."""
+    if changed.kind is FactKind.NAME or changed.kind is FactKind.ROLE:
+        component = d.state.components[changed.about[0]]
+        for link in [d.state.facts[id] for id in component.linked]:
+            change_fact(d, replace(link, text=link_text(link.words, component)))
 
 
 class RemoveTrait(Purchase, frozen=True, tag="untrait"):
@@ -343,7 +426,7 @@ class TraitRemoved(Event, frozen=True):
 @AREA.move(RemoveTrait, "C2")
 def _remove_trait(d: Draft, seat: int, action: RemoveTrait) -> str:
     component = d.component(action.component, "C2")
-    _check_control(d, seat, component)
+    check_control(d, seat, component)
     trait = next((each for each in component.traits if each.id == action.trait), None)
     if trait is None:
         raise d.refuse(Reason.NO_SUCH_TRAIT, "C2", component)
@@ -354,6 +437,9 @@ def _remove_trait(d: Draft, seat: int, action: RemoveTrait) -> str:
     thing = d.thing(component)
     d.put_fact(trait.id, replace(trait, removed=d.move))
     d.change(component, traits=tuple([each for each in component.traits if each.id != trait.id]))
+    _follow_name(d, trait)
+    for other in (d.state.components[id] for id in trait.about[1:]):
+        d.change(other, linked=tuple(id for id in other.linked if id != trait.id))
     _settle(d, seat, OutcomeChange.REMOVED, component, trait.id)
     d.emit(TraitRemoved(d.who(seat), thing, trait.id, trait.kind, trait.text))
     d.charge(1, ev.Why.TRAIT, "C2")
@@ -379,7 +465,7 @@ def _add_event(d: Draft, seat: int, action: AddEvent) -> str:
     check_list(action.about, MAX_LISTED, "C3", optional=True)
     about = [d.component(reference, "C3") for reference in action.about]
     for component in about:
-        _check_control(d, seat, component)
+        check_control(d, seat, component)
     _state_fact(d, seat, FactKind.EVENT, action.text, about, "C3")
     d.charge(1, ev.Why.FACT, "C3")
     return action.text
@@ -394,7 +480,7 @@ class AddFact(Purchase, frozen=True, tag="fact"):
     text: str
 
 
-@AREA.move(AddFact, "C3")
+@AREA.move(AddFact, "C3", builds_world=_always)
 def _add_fact(d: Draft, seat: int, action: AddFact) -> str:
     _state_fact(d, seat, FactKind.WORLD, action.text, [], "C3")
     d.charge(1, ev.Why.FACT, "C3")
@@ -402,6 +488,7 @@ def _add_fact(d: Draft, seat: int, action: AddFact) -> str:
 
 
 AREA.offer("fact", "C3", Moment.BUYING, 130, just(AddFact(BLANK)))
+AREA_2.offer("fact", "C3", Moment.BUYING_TENETS, 4, just(AddFact(BLANK)))
 
 
 def _state_fact(
@@ -430,7 +517,7 @@ def _eliminate(d: Draft, seat: int, action: Eliminate) -> str:
     component = d.component(action.component, "C5")
     if component.eliminated:
         raise d.refuse(Reason.ELIMINATED, "C5", component)
-    _check_control(d, seat, component)
+    check_control(d, seat, component)
     _check_free_to_go(d, component)
     _check_not_reversing(d, seat, component, OutcomeChange.RESTORED)
     price = _price(d, component)
@@ -515,7 +602,7 @@ class Claimed(Event, frozen=True):
 @AREA.move(Claim, "H1", out_of_turn=True)
 def _claim(d: Draft, seat: int, action: Claim) -> str:
     if not d.state.rules.own_characters:
-        raise Refused(Reason.CLAIMS_OFF, "H1")
+        raise d.unless(RuleKey.OWN_CHARACTERS, Refused(Reason.CLAIMS_OFF, "H1"))
     component = d.component(action.component, "H1")
     if component.kind is not Kind.CHARACTER:
         raise d.refuse(Reason.NOT_A_CHARACTER, "H1", component)
@@ -550,7 +637,7 @@ def on_stage(d: Draft, reference: int, rule: str) -> Component:
     return component
 
 
-def _check_control(d: Draft, seat: int, component: Component) -> None:
+def check_control(d: Draft, seat: int, component: Component) -> None:
     """C9, except that the narrators of an outcome may act on all that is committed (X12)."""
     if component.controller is None or component.controller == seat:
         return
@@ -567,7 +654,7 @@ def _check_free_to_go(d: Draft, component: Component) -> None:
 
 def _check_unclaimed(d: Draft, seat: int, component: Component) -> None:
     if (claimant := owner(d.state, component.id)) not in (None, seat):
-        raise d.refuse(Reason.CLAIMED, "H1", component, claimant)
+        raise d.unless(RuleKey.OWN_CHARACTERS, d.refuse(Reason.CLAIMED, "H1", component, claimant))
 
 
 def _settle(
@@ -582,8 +669,17 @@ def _settle(
 def _check_not_reversing(
     d: Draft, seat: int, component: Component, change: OutcomeChange, text: str = ""
 ) -> None:
+    if done := _reversed(d, seat, component, change, text):
+        raise d.refuse(Reason.REVERSES_OUTCOME, "X12", component, done.seat)
+
+
+def _reversed(
+    d: Draft, seat: int, component: Component, change: OutcomeChange, text: str = ""
+) -> Settled | None:
+    """Such a change by an earlier narrator of this outcome."""
     for done in d.state.complication.settled if d.state.complication else ():
         if done.seat == seat or done.change is not change or done.component != component.id:
             continue
         if done.fact is None or same_words(d.state.facts[done.fact].text, text):
-            raise d.refuse(Reason.REVERSES_OUTCOME, "X12", component, done.seat)
+            return done
+    return None

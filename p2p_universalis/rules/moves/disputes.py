@@ -11,14 +11,17 @@ from p2p_universalis.rules.actions import Action, CallFine, FineVoted, Motion, P
 from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Event, Who
+from p2p_universalis.rules.house import Option
 from p2p_universalis.rules.limits import MAX_TEXT
 from p2p_universalis.rules.lookup import challengeable, is_rule, quotes_rule, seats_from
+from p2p_universalis.rules.moves.rewording import present_text
 from p2p_universalis.rules.prices import BLANK, Price
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.rounds import end_vote, open_vote, votes
 from p2p_universalis.rules.ruleset import Moment
 from p2p_universalis.rules.state import NARRATION, Backing, Dispute, Phase, Round, RoundKind, Ruling
 from p2p_universalis.rules.text import check_number, check_text
+from p2p_universalis.rules.world import FactKind
 
 AREA = Area(since=1)
 
@@ -50,8 +53,14 @@ def _challenge(d: Draft, seat: int, action: Challenge) -> None:
         raise Refused(Reason.NOTHING_TO_CHALLENGE, "D1")
     if target.seat == seat:
         raise Refused(Reason.OWN_MOVE, "D1")
-    d.set(challenge=Dispute(seat, target.seat, target.move, action.reason))
-    details = target.move, target.text, action.reason, quotes_rule(d.state, target)
+    each_fact = d.state.rules.facts is Option.EACH
+    d.set(challenge=Dispute(seat, target.seat, target.move, action.reason, each_fact=each_fact))
+    details = (
+        target.move,
+        present_text(d.state, target),
+        action.reason,
+        quotes_rule(d.state, target),
+    )
     d.emit(Challenged(d.who(seat), d.who(target.seat), *details))
 
 
@@ -165,6 +174,8 @@ def _stake(d: Draft, seat: int, action: Stake) -> None:
     d.check_turn(seat, "D3")
     check_number(action.amount, 1)
     fact = None if action.fact is None else d.fact(action.fact, "D4")
+    if fact and fact.kind is FactKind.SECRET:
+        raise Refused(Reason.STILL_SECRET, "A5")
     if fact and fact.move == dispute.move:
         raise Refused(Reason.CITES_ITSELF, "D4", text=fact.text)
     if fact and fact.id in dispute.disallowed:

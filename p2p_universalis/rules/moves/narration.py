@@ -13,7 +13,7 @@ from p2p_universalis.rules.area import Area, just
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Event, Thing, Who
 from p2p_universalis.rules.limits import MAX_COLOUR, MAX_PARTS
-from p2p_universalis.rules.moves.components import Create, Instantiate, on_stage
+from p2p_universalis.rules.moves.components import AddTrait, Create, Instantiate, Name, on_stage
 from p2p_universalis.rules.prices import BLANK
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.ruleset import Moment
@@ -90,7 +90,20 @@ class Sentence(Telling, Generic[P], frozen=True, tag="sentence"):
     parts: tuple[Part[P], ...]
 
 
-@AREA.move(Sentence, "T4")
+def is_card(sentence: Sentence) -> bool:
+    """Whether it buys nothing but one component's role, name and traits."""
+    about = set()
+    for index, part in enumerate(sentence.parts):
+        if isinstance(part.purchase, Name | AddTrait):
+            about.add(part.purchase.component)
+        elif isinstance(part.purchase, Create):
+            about.add(made_by(index))
+        else:
+            return False
+    return len(about) == 1
+
+
+@AREA.move(Sentence, "T4", builds_world=is_card)
 def _sentence(d: Draft, seat: int, action: Sentence) -> str:
     check_text(action.text, MAX_COLOUR, "T4", prose=True)
     check_count(len(action.parts), MAX_PARTS, "T4")
@@ -119,6 +132,15 @@ def made_by(part: int) -> int:
     return -1 - part
 
 
+def _blank_card(kind: Kind) -> Sentence:
+    parts: tuple[Part, ...]
+    parts = Part(Create(kind, BLANK), 0, 1), Part(AddTrait(made_by(0), BLANK), 3, 4)
+    return Sentence(f"{BLANK}: {BLANK}", parts)
+
+
+AREA.offer("card", "C1", Moment.BUYING_TENETS, 2, just(*map(_blank_card, Kind)), price_varies=True)
+
+
 class Undo(Action, frozen=True, tag="undo"):
     """Take back one's own latest purchase or colour (T5)."""
 
@@ -132,7 +154,7 @@ def _undo(d: Draft, seat: int, action: Undo) -> None:
     if not (last and last.seat == seat and last.open_to_challenge and last.move > state.undo_floor):
         raise Refused(Reason.NOTHING_TO_UNDO, "T5")
     story.strike(d, last.move, undone_by=seat)
-    if state.phase is Phase.TENETS:
+    if state.phase is Phase.TENETS and not d.rule_for(last.action).timing:
         d.set(narrator=seat)
 
 

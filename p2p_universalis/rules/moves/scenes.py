@@ -7,15 +7,17 @@ from p2p_universalis.rules.actions import Action, Purchase, Telling, When
 from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Event, Thing, Who
-from p2p_universalis.rules.limits import MAX_TEXT
+from p2p_universalis.rules.limits import MAX_LABEL, MAX_TEXT
 from p2p_universalis.rules.lookup import acting_framer, find_scene, funds, missing_frame, owner
-from p2p_universalis.rules.moves.components import bring_on
+from p2p_universalis.rules.moves.components import bring_belongings, bring_on
+from p2p_universalis.rules.prices import BLANK
 from p2p_universalis.rules.refusals import Reason, Refused
 from p2p_universalis.rules.ruleset import Moment
 from p2p_universalis.rules.text import check_text
 from p2p_universalis.rules.world import FactKind, Scene
 
 AREA = Area(since=1)
+AREA_2 = Area(since=2)
 
 
 class SetTime(Purchase, frozen=True, tag="time"):
@@ -119,10 +121,36 @@ def _bring_back(d: Draft, seat: int, earlier: Scene, stage: tuple[int, ...]) -> 
     for key in stage:
         component = d.state.components[key]
         free = component.controller is None and owner(d.state, key) in (None, seat)
-        if free and not component.eliminated:
+        if free and not component.eliminated and key not in d.scene.barred:
             bring_on(d, seat, component, announce=False)
             back.append(d.thing(component))
     d.emit(SceneFollowed(d.who(seat), earlier.number, d.scene.resumed, tuple(back)))
+    for thing in back:
+        bring_belongings(d, seat, d.state.components[thing.id])
+
+
+class Title(Telling, frozen=True, tag="title"):
+    """Give the scene a title, in or out of turn. It is colour (A3)."""
+
+    text: str
+
+
+class Titled(Event, frozen=True):
+    by: Who
+    scene: int
+    text: str
+
+
+@AREA_2.move(Title, "A3", out_of_turn=True)
+def _title(d: Draft, seat: int, action: Title) -> str:
+    _check_framer(d, seat, "A3")
+    check_text(action.text, MAX_LABEL, "A3")
+    d.set_scene(title=action.text)
+    d.emit(Titled(d.who(seat), d.scene.number, action.text))
+    return action.text
+
+
+AREA_2.offer("title", "A3", Moment.IN_SCENE, 90, just(Title(BLANK)))
 
 
 class EndScene(Telling, frozen=True, tag="end"):

@@ -22,6 +22,7 @@ from p2p_universalis.rules.state import Phase, Player, Purse, State
 from p2p_universalis.rules.text import check_bytes, check_list, check_text
 
 AREA = Area(since=1)
+AREA_2 = Area(since=2)
 
 
 class Admit(Action, frozen=True, tag="admit"):
@@ -250,6 +251,37 @@ def check_present(d: Draft, seat: int, rule: str) -> None:
     d.check_seated(seat, rule)
     if d.state.players[seat].excused:
         raise Refused(Reason.EXCUSED, rule, player=d.name(seat))
+
+
+class Away(Action, frozen=True, tag="away"):
+    """Excuse oneself, with no vote (A4)."""
+
+
+class SteppedAway(Event, frozen=True):
+    who: Who
+
+
+@AREA_2.move(Away, "A4", keeps_ruling=True)
+def _away(d: Draft, seat: int, action: Away) -> None:
+    if d.state.era in (Phase.LOBBY, Phase.ENDED):
+        raise d.wrong_phase("A4")
+    if any(debt.seat == seat for debt in d.state.debts):
+        raise Refused(Reason.OWES_A_REVEAL, "A4")
+    if not _leaves_a_majority(d.state, Excuse((seat,))):
+        raise Refused(Reason.NO_MAJORITY_LEFT, "A4")
+    d.set_player(seat, excused=True)
+    d.emit(SteppedAway(d.who(seat)))
+    _sit_out(d, seat)
+
+
+def _not_away_twice(d: Draft, seat: int, action: Action) -> None:
+    """Asked before the move, which would itself bring the player back."""
+    if isinstance(action, Away):
+        check_present(d, seat, "A4")
+
+
+AREA_2.before_moves.append(_not_away_twice)
+AREA_2.offer("away", "A4", Moment.ANY_TIME, 75, just(Away()))
 
 
 class Return(Action, frozen=True, tag="return"):

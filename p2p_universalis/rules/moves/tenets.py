@@ -19,11 +19,14 @@ from p2p_universalis.rules.text import check_count, check_number, check_text
 from p2p_universalis.rules.world import FactKind
 
 AREA = Area(since=1)
-
+AREA_2 = Area(since=2)
 
 AREA.house_rules += [
     RuleKey.REFRESH, RuleKey.SCENES, RuleKey.TAKEOVER, RuleKey.INTERRUPT, RuleKey.OWN_CHARACTERS,
     RuleKey.HARMFUL_TRAITS, RuleKey.SKIP_FINE, RuleKey.REPLY_WITHIN, RuleKey.DICE,
+]  # fmt: skip
+AREA_2.house_rules += [
+    RuleKey.WORLD_BUILDING, RuleKey.FLASHBACKS, RuleKey.FACTS, RuleKey.TEMPLATE_DICE,
 ]  # fmt: skip
 
 

@@ -74,7 +74,7 @@ def _interrupt(d: Draft, seat: int, action: Interrupt) -> None:
     if state.phase is Phase.FRAMING:
         raise Refused(Reason.NOT_FRAMED, "S3")
     if state.rules.interrupt is None:
-        raise Refused(Reason.INTERRUPTS_OFF, "H1")
+        raise d.unless(RuleKey.INTERRUPT, Refused(Reason.INTERRUPTS_OFF, "H1"))
     if state.rules.interrupt != 1:
         d.house_rule = RuleKey.INTERRUPT
     d.emit(Interrupted(d.who(seat), d.who(state.narrator)))

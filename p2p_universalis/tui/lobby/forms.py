@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from p2p_universalis import rules
+from p2p_universalis.commands import worlds
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser, Sighting
 from p2p_universalis.network.failures import MalformedAddress, NetworkFailure
@@ -71,6 +72,9 @@ class _NewGame(SeatForm):
         presets = [(preset_name(preset), preset) for preset in rules.Preset]
         self._preset = ChoiceField("preset", presets)
         yield row(_("Rules to play by"), self._preset)
+        offered = [(worlds.blurb(name), name) for name in worlds.BUILT_IN]
+        self._world = ChoiceField("world", [(_("None: start from nothing"), ""), *offered])
+        yield row(_("World"), self._world)
 
     def setup(self, pitch: str = "") -> rules.Setup:
         title, typed = tidy_name(self.text("title")), "".join(self.text("coins").split())
@@ -78,7 +82,9 @@ class _NewGame(SeatForm):
         check("pitch", rules.Setup(title, pitch))
         if not re.fullmatch(r"\d{1,20}", typed):
             raise BadField("coins", _("Coins are a whole number, such as 25."))
-        setup = rules.Setup(title, pitch, language(), int(typed), rules.PRESETS[self._preset.value])
+        house_rules = rules.PRESETS[self._preset.value]
+        world = worlds.built_in(self._world.value) if self._world.value else None
+        setup = rules.Setup(title, pitch, language(), int(typed), house_rules, world)
         check("coins", setup)
         return setup
 

@@ -7,7 +7,7 @@ from p2p_universalis.words import dice, terms
 from p2p_universalis.words.house import worded
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Layer, Line, Role, Span, one_line
-from p2p_universalis.words.wording import NP_, OfferWords, Wording, detail, line, said
+from p2p_universalis.words.wording import NP_, OfferWords, Wording, detail, line, noted, said
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {
@@ -16,6 +16,8 @@ _OFFERS: dict[str, OfferWords] = {
     OfferKind.OBSTACLE: OfferWords(NP_("offer", "Obstacle"),
         N_("Start a complication by buying dice, even out of turn."),
         NP_("price", "{price} a die")),
+    OfferKind.AIM: OfferWords(NP_("offer", "State the aim"),
+        N_("Say what the complication that you started is for.")),
     OfferKind.SIDE: OfferWords(NP_("offer", "Join a side"),
         N_("Join a side of the complication, for good.")),
     OfferKind.DRAW: OfferWords(NP_("offer", "Use a trait"),
@@ -110,6 +112,7 @@ WORDING = Wording(
     _OFFERS,
     events={
         ev.ComplicationStarted: _started,
+        ev.Aimed: lambda event: noted(event.by, _("The aim: {text}"), event.text),
         ev.SideJoined: _side_joined,
         ev.PoolChanged: _pool_changed,
         ev.RollOpened: _roll_opened,

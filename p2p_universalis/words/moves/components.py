@@ -3,6 +3,7 @@
 from p2p_universalis.rules import FactKind, OfferKind
 from p2p_universalis.rules import events as ev
 from p2p_universalis.words import terms
+from p2p_universalis.words.house import trait_text
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Line
 from p2p_universalis.words.wording import NP_, OfferWords, Wording, bought, said
@@ -60,18 +61,21 @@ def _control_taken(event: ev.ControlTaken) -> Line:
 
 
 def _trait_added(event: ev.TraitAdded) -> Line:
-    template = "{thing} — {fact}"
-    if event.kind is FactKind.NAME:
-        template = _("{thing} is named {fact}")
-    elif event.kind is FactKind.FLAW:
-        template = _("{thing} — {fact} (harmful)")
+    if event.kind is FactKind.SECRET:
+        return bought(event.by, _("{fact} has a secret"), event.thing.label)
+    template = {
+        FactKind.NAME: _("{thing} is named {fact}"),
+        FactKind.FLAW: _("{thing} — {fact} (harmful)"),
+        FactKind.OWNS: _("{thing} owns {fact}"),
+        FactKind.MEMBER: _("{thing} joins the template {fact}"),
+    }.get(event.kind, "{thing} — {fact}")
     text = event.text if event.times == 1 else f"{event.text} ×{event.times}"
     return bought(event.by, template, text, thing=event.thing.label)
 
 
 def _trait_removed(event: ev.TraitRemoved) -> Line:
     template = _("{thing} loses the trait {fact}")
-    return bought(event.by, template, event.text, thing=event.thing.label)
+    return bought(event.by, template, trait_text(event.kind, event.text), thing=event.thing.label)
 
 
 def _fact_added(event: ev.FactAdded) -> Line:

@@ -6,7 +6,16 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.words import terms
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Line
-from p2p_universalis.words.wording import NP_, OfferWords, Wording, bought, detail, heading, said
+from p2p_universalis.words.wording import (
+    NP_,
+    OfferWords,
+    Wording,
+    bought,
+    detail,
+    heading,
+    noted,
+    said,
+)
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {
@@ -23,6 +32,8 @@ _OFFERS: dict[str, OfferWords] = {
         N_("Continue the scene just ended, with its cast.")),
     OfferKind.RESUME: OfferWords(NP_("offer", "Resume a scene"),
         N_("Go back to a finished scene.")),
+    OfferKind.TITLE: OfferWords(NP_("offer", "Scene title"),
+        N_("Give the scene that you framed a title.")),
     OfferKind.END: OfferWords(NP_("offer", "End scene"), N_("End the scene that you framed.")),
     OfferKind.FADE: OfferWords(NP_("offer", "Fade scene"),
         N_("End the scene so that nobody can go back to it.")),
@@ -78,6 +89,7 @@ WORDING = Wording(
         ev.PlaceChanged: lambda e: bought(e.by, pgettext("story", "Place: {fact}"), e.place.label),
         ev.TimeSet: _time_set,
         ev.SceneFollowed: _followed,
+        ev.Titled: lambda e: noted(e.by, _("The scene is called “{text}”"), e.text),
         ev.Framed: lambda event: detail(event, _("Scene {number} is framed.")),
         ev.SceneEnded: _ended,
         ev.GameEnded: lambda event: heading(pgettext("heading", "The end")),

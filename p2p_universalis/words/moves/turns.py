@@ -4,10 +4,20 @@ from collections.abc import Iterable
 
 from p2p_universalis.rules import OfferKind
 from p2p_universalis.rules import events as ev
-from p2p_universalis.words import purses
+from p2p_universalis.words import purses, terms
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Layer, Line, Role, Span, clean, fill
-from p2p_universalis.words.wording import NP_, OfferWords, Wording, detail, line, said, told
+from p2p_universalis.words.wording import (
+    NP_,
+    OfferWords,
+    Wording,
+    bought,
+    detail,
+    line,
+    quoted,
+    said,
+    told,
+)
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {
@@ -20,6 +30,14 @@ _OFFERS: dict[str, OfferWords] = {
         N_("Speak for a character that you control, even out of turn.")),
     OfferKind.UNDO: OfferWords(NP_("offer", "Take back"),
         N_("Take back your latest purchase or colour.")),
+    OfferKind.REWORD: OfferWords(NP_("offer", "Reword"),
+        N_("Change words that you wrote, to mend a typo or to settle a challenge.")),
+    OfferKind.SPEND: OfferWords(NP_("offer", "Pay for what I said"),
+        N_("Pay for facts that you told aloud, without typing them. They give no dice."),
+        NP_("price", "{price} or more")),
+    OfferKind.GIVE: OfferWords(NP_("offer", "Give coins"),
+        N_("Give some of your coins to another player, even out of turn."),
+        NP_("price", "{price} or more")),
 }
 # fmt: on
 
@@ -46,6 +64,21 @@ def _passed(event: ev.Passed) -> Line:
     return detail(event, _("{who} passes."))
 
 
+def _reworded(event: ev.Reworded) -> Line:
+    old, new = event.change.old, event.change.new
+    template = _("Reworded: {old} is now {new}") if new else _("Reworded: {old} is left out")
+    return told(event.by, fill(template, Role.WORDS, old=quoted([old]), new=quoted([new])))
+
+
+def _spent(event: ev.Spent) -> Line:
+    template = _("Said aloud: {fact}") if event.text else _("Said aloud, and paid for")
+    return bought(event.by, template, event.text)
+
+
+def _gave(event: ev.Gave) -> Line:
+    return said(event, _("{who} gives {to} {coins}."), coins=terms.coins(event.amount))
+
+
 def _coins_moved(event: ev.CoinsMoved) -> Line:
     return line(f"{event.who.name}: {purses.coin_movement(event)}", Layer.DETAIL)
 
@@ -58,6 +91,9 @@ WORDING = Wording(
         ev.TurnBegan: lambda event: detail(event, _("The turn goes to {who}.")),
         ev.Passed: _passed,
         ev.Interrupted: N_("{who} interrupts {narrator}."),
+        ev.Reworded: _reworded,
+        ev.Spent: _spent,
+        ev.Gave: _gave,
         ev.CoinsMoved: _coins_moved,
     },
 )

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from tests.protocol.making import basics, games, ledgers
+from tests.protocol.making import basics, games, ledgers, version_2
 from tests.protocol.vectors import PROTOCOL
 
 MAKERS = {
@@ -12,6 +12,8 @@ MAKERS = {
     "sealing": basics.hashes,
     "ledgers": ledgers.cases,
     "games": games.games,
+    "games-2": version_2.games,
+    "secret-traits": version_2.seals,
 }
 
 
