@@ -12,6 +12,8 @@ class FileFlaw(StrEnum):
     """`detail` is the system's reason."""
     UNKNOWN = auto()
     """Neither a bundle nor a request."""
+    NOT_PACKED = auto()
+    """Not a packed seat."""
     TRUNCATED = auto()
     DAMAGED = auto()
     OVERSIZED = auto()
@@ -41,3 +43,10 @@ class NoFolder(Failure):
     """What was given as a folder to watch is not there, or is a file."""
 
     path: Path
+
+
+@dataclass
+class SeatIsHere(Failure):
+    """Unpacking would replace a seat that may have played on."""
+
+    folder: Path

@@ -34,6 +34,16 @@ Address = Annotated[
 Port = Annotated[
     int, Option(min=0, max=65535, show_default=False, help=_("The port to listen on."))
 ]
+Output = Annotated[
+    Path,
+    Option(
+        "--output",
+        "-o",
+        metavar=_("FILE"),
+        show_default=False,
+        help=_("The file or folder to write to; this folder if none."),
+    ),
+]
 Offline = Annotated[bool, Option("--offline", help=_("Use no network: play by file."))]
 Folder = Annotated[
     Path | None,
@@ -203,19 +213,7 @@ def tables(as_json: AsJson = False) -> None:
 
 @app.command(help=_("Write a game to one encrypted file for its players."))
 def bundle(
-    table: Table = None,
-    name: Whose = None,
-    output: Annotated[
-        Path,
-        Option(
-            "--output",
-            "-o",
-            metavar=_("FILE"),
-            show_default=False,
-            help=_("The file or folder to write to; this folder if none."),
-        ),
-    ] = Path(),
-    as_json: AsJson = False,
+    table: Table = None, name: Whose = None, output: Output = Path(), as_json: AsJson = False
 ) -> None:
     from p2p_universalis.cli import by_file
 
@@ -245,6 +243,25 @@ def import_files(
     from p2p_universalis.cli import by_file
 
     sys.exit(by_file.Importer(table, name, yes, spectator, as_json).take_all(paths))
+
+
+@app.command(help=_("Pack your seat in a file, to move it to another computer."))
+def pack(
+    table: Table = None, name: Whose = None, output: Output = Path(), as_json: AsJson = False
+) -> None:
+    from p2p_universalis.cli import packing
+
+    packing.pack(table, name, output.absolute(), as_json)
+
+
+@app.command(help=_("Take over a seat that was packed on another computer."))
+def unpack(
+    file: Annotated[Path, Argument(metavar=_("FILE"), help=_("The file that `pack` wrote."))],
+    as_json: AsJson = False,
+) -> None:
+    from p2p_universalis.cli import packing
+
+    packing.unpack(file.absolute(), as_json)
 
 
 @app.command(help=_("Check every signature, bid, die and coin of a game."))

@@ -85,16 +85,21 @@ class VoteRecordFile:
                 file.write(data)
             if remembered.complete and not self._alone:
                 self._alone = True
-                for path in self._others():  # Their folders no longer know the latest votes.
-                    path.unlink()
+                for path in self._others():
+                    if (other := _load(path)) is None or other.remembered.complete:
+                        path.unlink()  # Its folder will not know the latest votes any more.
         except OSError:
             # Play goes on. With no record the next start asks the others; a stale one would lie.
             self.erase()
 
-    def begin(self) -> None:
-        """For a new folder. One made again for the same seat inherits what the last one signed."""
+    def begin(self, brought: Remembered | None = None) -> None:
+        """For a new folder: a new seat's, or one that has `brought` a record from elsewhere."""
         earlier = (_load(path) for path in [self._path, *self._others()])
-        self.write(next((saved.remembered for saved in earlier if saved), Remembered()))
+        if saved := next(filter(None, earlier), None):
+            # This seat has been here before. Of two records, neither is known to be the later.
+            self.write(Remembered(complete=False) if brought else saved.remembered)
+        else:
+            self.write(brought or Remembered())
 
     def erase(self) -> None:
         self._alone = False

@@ -66,7 +66,10 @@ class SeatView:
             return Standing.JOINING if self._is_expected(self.identity) else Standing.GONE
         if self._loop.peers.shut_out:
             return Standing.GONE
-        return Standing.WATCHING if self.seat is None else Standing.SEATED
+        if self.seat is not None:
+            return Standing.SEATED
+        # A leaver is a member until that is settled, and by file may never hear that it is.
+        return Standing.GONE if self._key in self._loop.shown.linking.seats else Standing.WATCHING
 
     @property
     def language(self) -> str | None:

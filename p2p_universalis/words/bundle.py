@@ -11,6 +11,7 @@ from p2p_universalis.bundles import (
     NoFolder,
     SeatRequest,
 )
+from p2p_universalis.bundles.failures import SeatIsHere
 from p2p_universalis.words.i18n import LANGUAGES, N_, _, language, ngettext
 
 _FLAWS = {
@@ -18,6 +19,10 @@ _FLAWS = {
     FileFlaw.UNKNOWN: N_(
         "{path} is neither a Universalis bundle nor a request for a seat. Check that it is the "
         "file that you were sent; if it came in an archive, unpack it first."
+    ),
+    FileFlaw.NOT_PACKED: N_(
+        "{path} is not a packed seat. Make one with `universalis pack` on the old computer; a "
+        "bundle goes to `universalis import`."
     ),
     FileFlaw.TRUNCATED: N_(
         "{path} is cut short, so nothing was changed. Let the download or copy finish, or ask for "
@@ -64,7 +69,12 @@ _ADMISSIONS_BY_FOLDER = {
 }
 
 
-def explain(bad: BadFile | NoFolder) -> str:
+def explain(bad: BadFile | NoFolder | SeatIsHere) -> str:
+    if isinstance(bad, SeatIsHere):
+        return _(
+            "This seat is already on this computer, so nothing was changed. If that copy is the "
+            "older one, move the folder {path} somewhere else and unpack again."
+        ).format(path=bad.folder)
     if isinstance(bad, NoFolder):
         return _(
             "There is no folder {path}. Plug the stick in, or make the folder, and try again."

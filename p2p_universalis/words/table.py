@@ -394,7 +394,8 @@ def _failure(failure: Failure) -> str:
             return _(_DENIALS[denial]).format(name=name)
     # Bundles bring ciphers along, which a start need not load.
     from p2p_universalis.bundles import BadFile, NoFolder
+    from p2p_universalis.bundles.failures import SeatIsHere
     from p2p_universalis.words import bundle
 
-    assert isinstance(failure, BadFile | NoFolder), failure
+    assert isinstance(failure, BadFile | NoFolder | SeatIsHere), failure
     return bundle.explain(failure)

@@ -55,8 +55,7 @@ class Laptops:
                 return
         raise AssertionError("the news never ends")
 
-    async def table(self, *names):
-        """A started game."""
+    async def lobby(self, *names):
         self.use(names[0])
         table = [
             await Session.host(names[0], rules.Setup("By Post"), online=False, format=self.format)
@@ -65,6 +64,11 @@ class Laptops:
         for name in names[1:]:
             bundles.admit(table[0], self.ask(name))
             table.append(await self.arrive(table[0], name))
+        return table
+
+    async def table(self, *names):
+        """A started game."""
+        table = await self.lobby(*names)
         play(table[0], "/start")
         await self.send(*table)
         if table[0].table.format > 1:
