@@ -150,7 +150,7 @@ class _TableLoop:
 
     @property
     def _alone(self) -> bool:
-        return len(self._table.online) <= len(self._table.seats)
+        return self._table.online <= set(self._table.seats)
 
     def _may_take(self, line: Line) -> bool:
         if self._behind or (self._joining and self._front.patient):

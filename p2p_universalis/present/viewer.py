@@ -80,7 +80,10 @@ class Viewer:
 
     @property
     def notices(self) -> list[Notice]:
-        return self.only.notices if self.only else self.table.notices
+        if self.only:
+            return self.only.notices
+        private = {key for key, _secret in self.session.info.phones.guests}
+        return [notice for notice in self.table.notices if notice.to not in private]
 
     @property
     def language(self) -> str | None:

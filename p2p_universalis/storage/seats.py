@@ -27,6 +27,17 @@ _T = TypeVar("_T")
 _Secret = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
 
 
+class PhoneKeys(msgspec.Struct):
+    """What lets phones find this laptop again after a restart, and prove who they are."""
+
+    port: int = 0
+    invitation: bytes = b""
+    watching: bytes = b""
+    guests: list[tuple[bytes, bytes]] = []
+    """The key of each seat that is played from a phone, with that phone's secret."""
+    serving: bool = False
+
+
 class SeatInfo(msgspec.Struct, kw_only=True):
     """What a seat needs besides the ledger. With these and its key, peers can refill the rest."""
 
@@ -46,6 +57,7 @@ class SeatInfo(msgspec.Struct, kw_only=True):
     """The token that this folder shares with the record of its votes."""
     folder: str = ""
     """The watched folder, if any."""
+    phones: PhoneKeys = msgspec.field(default_factory=PhoneKeys)
     port: int = 0
     known: list[tuple[bytes, list[tuple[str, int]]]] = []
     introduced: list[bytes] = []
@@ -140,10 +152,10 @@ class SavedSeat:
         keys = _Keys(FORMAT, [identity.secret for identity in identities])
         write_privately(self.folder / "seat.key", msgspec.json.encode(keys))
 
-    def save(self) -> None:
+    def save(self, *, spare_too: bool = False) -> None:
         data = msgspec.json.encode(self.info)
         write_privately(self.folder / "seat.json", data)
-        if not (spare := self.folder / "seat.spare.json").exists():
+        if not (spare := self.folder / "seat.spare.json").exists() or spare_too:
             write_privately(spare, data)
 
     def lock(self) -> None:

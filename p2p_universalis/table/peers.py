@@ -99,6 +99,12 @@ class Peers:
             if len(self._roster.own_seated) > 1:
                 self._notices.changed()
 
+    def set_absent(self, key: bytes, absent: bool) -> None:
+        if absent != (key in self.presence.absent_here):
+            self.presence.absent_here ^= {key}
+            self._announce()
+            self._notices.changed()
+
     def review(self) -> None:
         """The roster has changed."""
         if self.transport:
@@ -147,7 +153,7 @@ class Peers:
             self.misbehaved(peer, PeerFlaw.MALFORMED)
             return
         before, self.presence.heard[peer] = self.presence.heard[peer], presence
-        if presence.through != before.through:
+        if (presence.through, presence.absent) != (before.through, before.absent):
             self._timers.start("relay", RELAY_DELAY, self._announce)
         if presence != before:
             self._notices.changed()

@@ -23,6 +23,8 @@ class Presence(msgspec.Struct, frozen=True):
     """Each of those further seats, with the link key of its laptop."""
     typists: _Keys = ()
     """Those of its own further seats who are typing."""
+    absent: _Keys = ()
+    """Those in `through` whose player is on a phone that is out of reach."""
 
 
 class Presences:
@@ -31,6 +33,8 @@ class Presences:
         self.heard: dict[bytes, Presence] = {}
         """The latest from each linked peer."""
         self.link_key: bytes | None = None
+        self.absent_here: set[bytes] = set()
+        """This laptop's guests whose phones are not connected."""
 
     @property
     def reachable(self) -> set[bytes]:
@@ -45,6 +49,17 @@ class Presences:
             if presence.typing:
                 keys.add(peer)
         return keys
+
+    @property
+    def absent(self) -> set[bytes]:
+        """A seat's own laptop is believed before any other."""
+        via = self._first_hand()
+        return self.absent_here | {
+            key
+            for peer, presence in self._from_players()
+            for key in presence.absent
+            if self._is_far(key) and via.get(key, peer) == peer
+        }
 
     @property
     def through(self) -> dict[bytes, bytes]:
@@ -62,6 +77,7 @@ class Presences:
             linked=tuple(linked),
             through=tuple(sorted(through.items())),
             typists=tuple(sorted(key for key in typing if key != self.link_key)),
+            absent=tuple(sorted(self.absent.intersection(through))),
         )
 
     def _from_players(self) -> list[tuple[bytes, Presence]]:

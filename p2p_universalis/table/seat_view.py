@@ -44,6 +44,10 @@ class SeatView:
     # Who this is
 
     @property
+    def key(self) -> bytes:
+        return self._key
+
+    @property
     def seat(self) -> int | None:
         return self._loop.shown.sitting.seats.get(self._key)
 
@@ -144,6 +148,20 @@ class SeatView:
         """Call on each keystroke; it lapses by itself."""
         if self.identity and not self._loop.broken:
             self._loop.peers.set_typing(self._key, typing)
+
+    def set_present(self, present: bool) -> None:
+        """For a guest: whether their phone is connected."""
+        if not self._loop.broken:
+            self._loop.peers.set_absent(self._key, not present)
+
+    @property
+    def receipts(self) -> list[str]:
+        """The ids of a guest's latest requests, so that none is played twice. Kept on disk."""
+        return self._saved(f"receipts/{self._key.hex()}").split()
+
+    @receipts.setter
+    def receipts(self, ids: list[str]) -> None:
+        self._save(f"receipts/{self._key.hex()}", " ".join(ids))
 
     @property
     def draft(self) -> str:

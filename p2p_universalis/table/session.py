@@ -38,8 +38,8 @@ def interfaces() -> list[str] | None:
     return [address.strip() for address in listed if address.strip()] or None
 
 
-class FolderWatcher(Protocol):
-    """See `bundles.watch`."""
+class Attachment(Protocol):
+    """What a higher layer runs for as long as the table is open."""
 
     async def close(self) -> None: ...
 
@@ -53,7 +53,10 @@ class Session:
     def __init__(self, info: SeatInfo, identities: list[Identity], seat: SavedSeat | None) -> None:
         self.info = info
         self.seat = seat
-        self.folder: FolderWatcher | None = None
+        self.folder: Attachment | None = None
+        """See `bundles.watch`."""
+        self.phones: Attachment | None = None
+        """See `web.server.serve`."""
         self._network: TableNetwork | None = None
         self._starting: asyncio.Task[None] | None = None
         self._closed = False
@@ -66,6 +69,8 @@ class Session:
         self._views = [SeatView(self.table, identities[0], info.name)]
         self._adding = asyncio.Lock()
         self._spare: Identity | None = None
+        for guest in self.guests:
+            guest.set_present(False)
 
     @classmethod
     async def host(
@@ -169,8 +174,8 @@ class Session:
         self._closed = True
         if self._starting:
             self._starting.cancel()
-        if self.folder:
-            await self.folder.close()
+        for attached in filter(None, (self.phones, self.folder)):
+            await attached.close()
         game_loop = self.table.game_loop
         if self._network and not game_loop.broken:
             game_loop.finish_duties()
@@ -186,7 +191,18 @@ class Session:
 
     @property
     def views(self) -> list[SeatView]:
-        """In the order in which they came. One who loses the seat stays until the next start."""
+        """Those at this keyboard, as they came. One who loses the seat stays until a restart."""
+        return [view for view in self._all_views() if not self._is_guest(view)]
+
+    @property
+    def guests(self) -> list[SeatView]:
+        """Those who play from a phone. No screen of the laptop's own may show what they see."""
+        return [view for view in self._all_views() if self._is_guest(view)]
+
+    def _is_guest(self, view: SeatView) -> bool:
+        return any(view.key == key for key, _secret in self.info.phones.guests)
+
+    def _all_views(self) -> list[SeatView]:
         served = [view.identity for view in self._views]
         for identity in self.table.exchange.identities:
             if identity not in served and self._has_place(identity):
@@ -201,8 +217,10 @@ class Session:
     def view_of(self, seat: int) -> SeatView | None:
         return next((view for view in self.views if view.seat == seat), None)
 
-    async def add_seat(self, name: str, language: str | None = None) -> SeatView:
-        """Ask for a seat for a friend at this laptop, as any newcomer would.
+    async def add_seat(
+        self, name: str, language: str | None = None, phone: bytes | None = None
+    ) -> SeatView:
+        """Ask for a seat for a friend at this laptop, or on the phone with this secret.
 
         The view is JOINING until the host's program, or the table's vote, has seated it.
         """
@@ -216,6 +234,7 @@ class Session:
                 self._spare = identity
             identity = self._spare
             request = admission.JoinRequest(tidy_name(name)[:200], identity.card)
+            self.set_phone(identity.key, phone)  # First, or the keyboard could get the seat.
             if self.admissions.answers:
                 self.admissions.admit(request)
             else:
@@ -226,6 +245,16 @@ class Session:
             self._views.append(view := SeatView(self.table, identity, request.name))
         view.language = language
         return view
+
+    def set_phone(self, key: bytes, secret: bytes | None) -> None:
+        """Give a seat to the phone with this secret, and to no other. Raises CannotWrite."""
+        phones = self.info.phones
+        guests = [guest for guest in phones.guests if guest[0] != key]
+        guests += [(key, secret)] if secret else []
+        if guests != phones.guests:
+            phones.guests = guests
+            if self.seat:
+                self.seat.save(spare_too=True)
 
     # Around the table. Changes here reach `table.watch` too.
 

@@ -204,7 +204,8 @@ class Table:
     @property
     def online(self) -> set[int]:
         """The seats within reach, directly or through another player, own ones included."""
-        return {*self.seats, *self.seats_of(self.game_loop.peers.presence.reachable)}
+        presence = self.game_loop.peers.presence
+        return {*self.seats, *self.seats_of(presence.reachable)} - self.seats_of(presence.absent)
 
     @property
     def typing(self) -> set[int]:

@@ -150,3 +150,17 @@ async def test_a_bundle_carries_the_friends_moves(party, tmp_path):
     assert ben.views[1].say("By post.") is None
     await bundles.import_into(ann, await bundles.write(ben, tmp_path))
     assert [(remark.seat, remark.text) for remark in ann.table.talk()] == [(DEE, "By post.")]
+
+
+async def test_a_guest_is_kept_from_the_keyboard_and_is_away_until_the_phone_connects(party):
+    sessions = await party.gather()
+    dee = await sessions[BEN].add_seat("Dee", phone=b"the phone's secret")
+    await until(lambda: all(s.table.online == {ANN, BEN, CY, DEE} for s in sessions))
+    assert (sessions[BEN].guests, sessions[BEN].view_of(DEE)) == ([dee], None)
+
+    sessions[BEN] = await party.reopen(sessions[BEN])
+    assert [view.name for view in sessions[BEN].views] == ["Ben"]
+    await until(lambda: all(s.table.sits_through == {DEE: BEN} for s in sessions))
+    await until(lambda: all(s.table.online == {ANN, BEN, CY} for s in sessions))
+    sessions[BEN].guests[0].set_present(True)
+    await until(lambda: all(DEE in s.table.online for s in sessions))

@@ -1,0 +1,1 @@
+"""Seats for phones and a big screen for the room, served by this laptop."""
