@@ -319,7 +319,11 @@ class Mesh:
                 session = await handshake.greet(wire, self._key, self._table, sitting=sitting)
                 peer = session.peer
                 self._answered(peer, address)
-                if peer in self._links.wires or not await self._ask(wire, session, sitting):
+                if peer in self._links.wires:
+                    return
+                if not await self._ask(wire, session, sitting):
+                    if self._handler.sitting() != sitting:
+                        self.add_address(address)  # There may be more to its chain.
                     return
                 await expect(wire, Welcome)
             if self._objection(peer, wire):
@@ -346,8 +350,6 @@ class Mesh:
         handshake.prove(wire, self._key, session)
         await chains.take(wire, self._handler)
         chains.show(wire, session, self._handler)
-        if self._handler.sitting() != sitting:
-            self._strangers.clear()  # There may be more to the chain.
         if asking := self._judge(session, wire) is None:
             tell(wire, Proceed())
         else:

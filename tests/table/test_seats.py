@@ -8,6 +8,7 @@ import pytest
 from p2p_universalis import rules
 from p2p_universalis.network.links.messages import LinkRefusal, tell
 from p2p_universalis.storage.failures import SeatInUse
+from p2p_universalis.table.admission import SEAT, WATCH, JoinRequest
 from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import News, Notice, Standing, TableRefusal
@@ -138,3 +139,23 @@ async def test_a_player_with_another_version_is_explained(party):
         ann.add_address(address)
         await until(lambda: ann.table.notices)
     assert ann.table.notices == [Notice(News.OTHER_VERSION)]
+
+
+@pytest.mark.parametrize("format", [1, 2])
+async def test_a_key_for_which_anyone_could_sign_is_turned_down(party, format):
+    ann = await party.keep(Session.host("Ann", rules.Setup("Mill"), online=False, format=format))
+    small_order, spelled_twice = (1).to_bytes(32, "little"), (2**255 - 16).to_bytes(32, "little")
+    for key in small_order, spelled_twice:
+        for role in SEAT, WATCH:
+            with pytest.raises(Denied) as denied:
+                ann.admissions.admit(JoinRequest("Ben", key + bytes(32)), role)
+            assert denied.value.denial is Denial.GARBLED
+    assert ann.table.exchange.count == 1
+
+
+async def test_a_pinned_format_holds_whatever_the_players_have(party):
+    party.format = 1
+    ann, ben = await party.gather(("Ann", "Ben"))
+    ann = await party.reopen(ann)
+    await play([ann, ben], ann, rules.Start())
+    assert (ann.table.format, ben.table.format, ann.table.notices) == (1, 1, [])
