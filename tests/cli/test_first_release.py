@@ -116,8 +116,8 @@ def test_by_file_the_first_release_is_seated_and_an_update_is_heard(players, old
     ann.event("notice", kind="older_players", player="Ben")
     assert last_json(ben.run("import", bundle, "--json"))["created"]
     before = tmp_path / "before.universalis"
-    assert ben.run("bundle", "--out", before).returncode == 0
-    assert players.new("Ben", ben.home).run("bundle", "--out", bundle).returncode == 0
+    assert ben.run("bundle", "--output", before).returncode == 0
+    assert players.new("Ben", ben.home).run("bundle", "--output", bundle).returncode == 0
     ann.play(f"/import {bundle}", f"/import {before}", "/start")
     assert ann.state["format"] == 2
 
