@@ -20,6 +20,8 @@ _GRAVE = (
     News.DISK_FULL,
     News.STORE_SET_ASIDE,
     News.OTHER_VERSION,
+    News.OLDER_PLAYERS,
+    News.TOO_OLD,
     News.FOLDER_FULL,
     News.FOLDER_CLOSED,
     News.FOLDER_BAD_FILE,

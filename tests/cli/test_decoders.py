@@ -19,6 +19,7 @@ from p2p_universalis.storage.failures import TooNew
 
 ME = Identity(bytes(32))
 REQUEST = requests.encode("Зоя", ME)
+FIRST_REQUEST = requests.encode("Зоя", ME, format=1)
 HELD = [b"first", b"second"]
 
 
@@ -111,11 +112,11 @@ def test_an_unusable_mailbox_does_not_stop_the_others(path):
     assert read(path, file.getvalue()) == (HELD, b"notes")
 
 
-@given(SPLICES.map(lambda splice: spliced(REQUEST, *splice)) | st.binary(max_size=200))
+@given(SPLICES.map(lambda splice: spliced(FIRST_REQUEST, *splice)) | st.binary(max_size=200))
 def test_a_changed_request_is_refused_or_means_the_same(path, data):
     path.write_bytes(data)
     try:
-        assert requests.read_request(path) == SeatRequest("Зоя", ME.card)
+        assert requests.read_request(path) == SeatRequest("Зоя", ME.card, format=1)
     except (BadFile, TooNew) as refused:
         assert refused.path == path
 
@@ -137,7 +138,7 @@ def test_a_request_reads_however_it_was_saved(path, saved):
 @pytest.mark.parametrize(
     ("data", "defect"),
     [
-        (REQUEST[:-20], FileFlaw.TRUNCATED),
+        (FIRST_REQUEST[:-20], FileFlaw.TRUNCATED),
         (requests.encode("\x1b[2J", ME), FileFlaw.DAMAGED),
         (REQUEST + bytes(requests.MAX_REQUEST_BYTES), FileFlaw.UNKNOWN),
     ],
@@ -183,3 +184,9 @@ def test_the_longest_line_passes_and_a_longer_one_is_refused():
 @pytest.mark.parametrize("dropped", ["my (1).md", "'my (1).md'", '"my (1).md"', r"my\ \(1\).md"])
 def test_a_file_dropped_on_the_terminal_is_found(dropped, tmp_path):
     assert typed_path(dropped, tmp_path) == tmp_path / "my (1).md"
+
+
+def test_a_request_that_lost_its_last_line_passes_for_the_first_releases(path):
+    for end in range(len(FIRST_REQUEST), len(REQUEST) - 1):
+        path.write_bytes(REQUEST[:end])
+        assert requests.read_request(path) == SeatRequest("Зоя", ME.card, format=1)

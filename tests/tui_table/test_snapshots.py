@@ -8,6 +8,7 @@ import pytest
 from p2p_universalis import rules
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.network.discovery.adverts import Discovery
+from p2p_universalis.table.admission import JoinRequest
 from p2p_universalis.table.session import Session
 from p2p_universalis.words.i18n import set_language
 from p2p_universalis.words.status import status
@@ -40,9 +41,7 @@ async def waiting_room(language, monkeypatch):
     session.info.code = CODE
     monkeypatch.setattr(Session, "discovery", Discovery.ON)
     for name in guests:
-        assert (
-            session.view.submit(rules.Admit(name, Identity(name.encode().ljust(32)).card)) is None
-        )
+        session.admissions.admit(JoinRequest(name, Identity(name.encode().ljust(32)).card))
     return session
 
 
