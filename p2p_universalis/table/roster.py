@@ -80,12 +80,14 @@ class Roster:
         self._find_authors()
         *earlier, self._firm = self._chain.rosters()
         self.removed = frozenset[bytes]().union(*earlier) - self._firm
-        linked = self._firm.union(key_of(s.card) for s in self.spectators())
-        self.members = linked.union(self._shown.sitting.seats.keys() - self.removed)
-        joined = self.joining and self._has_joined(linked)
-        if joined and (caught_up() or self._introduced <= linked):
+        watching = {key_of(spectator.card) for spectator in self.spectators()}
+        # A key that only a proof seats is linked with, but is no member until its seat is here.
+        known = frozenset(watching.union(self._shown.linking.seats))
+        self.members = known.union(self._shown.sitting.seats) - (self.removed - watching)
+        joined = self.joining and self._has_joined(known)
+        if joined and (caught_up() or self._introduced <= known):
             self._introduced = frozenset()
-        self.admitted = linked | (self._introduced - self.removed)
+        self.admitted = self._firm.union(watching, self._introduced - self.removed)
         return (self.members, self.admitted) != before
 
     def _find_authors(self) -> None:

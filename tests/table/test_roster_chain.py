@@ -218,3 +218,15 @@ async def test_a_false_chain_changes_nothing(away):
     assert loop(cy).chain.sitting == true.change
 
     assert loop(ann).chain.show(stranger.key, before[0]) == b"[]"
+
+
+async def test_a_seat_that_is_only_proven_is_still_joining(away):
+    ann, cy = away.ann, away.cy
+    friend = await cy.add_seat("Eve")
+    await away.laptops.send(cy, ann)
+    away.vote(ann)
+    loop(cy).take_chain(away.shown(ann, cy))
+    assert friend.identity.key in loop(cy).roster.admitted
+    assert friend.standing is Standing.JOINING
+    await away.laptops.send(ann, cy)
+    assert friend.standing is Standing.SEATED
