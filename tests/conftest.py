@@ -6,8 +6,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from p2p_universalis.words.i18n import set_language
+from tests import loopback
 
-CONFINED = {"UNIVERSALIS_INTERFACES": "127.0.0.1", "UNIVERSALIS_LANGUAGE": "en"}
+collect_ignore = ["systems"]  # Run when named.
+
+CONFINED = {"UNIVERSALIS_INTERFACES": loopback.ADDRESS, "UNIVERSALIS_LANGUAGE": "en"}
 
 # Set at once too, for fixtures of a wider scope than the one below.
 os.environ.update(CONFINED)

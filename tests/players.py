@@ -18,6 +18,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from tests import loopback
+
 PROGRAM = (sys.executable, "-m", "p2p_universalis")
 PATIENCE = 60.0
 
@@ -31,7 +33,7 @@ class Player:
         wanted = {
             **os.environ,
             "UNIVERSALIS_HOME": str(home),
-            "UNIVERSALIS_INTERFACES": "127.0.0.1",
+            "UNIVERSALIS_INTERFACES": loopback.ADDRESS,
             "UNIVERSALIS_LANGUAGE": "en",
             "PYTHONDONTWRITEBYTECODE": None,  # An installed program is not compiled at every start.
             **(env or {}),

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from p2p_universalis import system
 from p2p_universalis.bundles import files
 from p2p_universalis.bundles.envelope import CHUNK, MAGIC, MAX_FILE_BYTES
 from p2p_universalis.bundles.failures import BadFile, FileFlaw
@@ -81,16 +82,12 @@ def deliver(copy: Path, path: Path) -> None:
         with copy.open("rb") as source, draft.open("xb") as target:
             shutil.copyfileobj(source, target)
             target.flush()
-            os.fsync(target.fileno())
-        draft.replace(path)
+            system.sync(target.fileno())
+        system.replace(draft, path)
     finally:
         remove(draft)
     with suppress(OSError):  # Without this, the new name reaches a stick half a minute later.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        system.sync_name(path)
 
 
 def remove(path: Path) -> None:

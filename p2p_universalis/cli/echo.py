@@ -2,10 +2,8 @@
 
 import atexit
 import sys
-from contextlib import suppress
 
-if sys.platform != "win32":
-    import termios
+from p2p_universalis import system
 
 
 class Echo:
@@ -17,20 +15,13 @@ class Echo:
         return self._usual is not None
 
     def hide(self) -> None:
-        """On Windows, a read that has begun keeps its echo, so nothing is hidden there."""
-        if sys.platform != "win32" and not self.hidden and sys.stdin and sys.stdin.isatty():
-            with suppress(termios.error):
-                modes = termios.tcgetattr(sys.stdin)
-                usual, modes[3] = modes[3], modes[3] & ~termios.ECHO | termios.ECHONL
-                termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
-                self._usual = usual
+        if not self.hidden and sys.stdin and sys.stdin.isatty():
+            self._usual = system.hide_typing()
+            if self.hidden:
                 atexit.register(self.show)
 
     def show(self) -> None:
-        if sys.platform != "win32" and self._usual is not None:
-            with suppress(termios.error):
-                modes = termios.tcgetattr(sys.stdin)
-                modes[3] = self._usual
-                termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+        if self._usual is not None:
+            system.show_typing(self._usual)
             self._usual = None
             atexit.unregister(self.show)

@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import StrEnum, auto
 
+from p2p_universalis import system
 from p2p_universalis.commands.results import MAX_LINE
 from p2p_universalis.present.answers import Answer, refusal
 from p2p_universalis.words.i18n import _
@@ -122,7 +123,10 @@ def _chunks() -> Iterator[bytes]:
     if not isinstance(buffer, io.BufferedReader):
         return
     with suppress(OSError, ValueError):
-        while (chunk := buffer.raw.read(64 * 1024)) != b"":
+        while True:
+            system.await_typing()
+            if (chunk := buffer.raw.read(64 * 1024)) == b"":
+                return
             if chunk is None:  # Whoever started us left the pipe non-blocking.
                 time.sleep(0.02)
             else:

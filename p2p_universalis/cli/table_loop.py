@@ -1,15 +1,13 @@
 """Playing a table from standard input: each line gets one answer, in order."""
 
 import asyncio
-import signal
-import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from p2p_universalis import bundles
+from p2p_universalis import bundles, system
 from p2p_universalis.cli.stdin import Line, Lines, Unreadable
 from p2p_universalis.commands import Local, LocalName
 from p2p_universalis.network.failures import NetworkFailure
@@ -59,13 +57,7 @@ def run(main: Callable[[Lines], Coroutine[Any, Any, int]]) -> int:
             if not task.cancelling():
                 task.cancel()
 
-        if sys.platform == "win32":
-            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
-        else:
-            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-                if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-                    loop.add_signal_handler(number, stop)
+        system.on_request_to_stop(loop, stop)
         with suppress(asyncio.CancelledError):
             return await task
         return 0

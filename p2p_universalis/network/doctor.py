@@ -7,6 +7,7 @@ from enum import Enum
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from p2p_universalis import system
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.discovery.adverts import Discovery, Sighting
 from p2p_universalis.network.discovery.browser import Browser
@@ -40,6 +41,8 @@ class Sign(Enum):
     PORT_TAKEN = "port-taken"
     LISTENING = "listening"
     CANNOT_LISTEN = "cannot-listen"
+    WINDOWS_FIREWALL = "windows-firewall"
+    MACOS_PERMISSION = "macos-permission"
     NO_TABLES = "no-tables"
     REACHABLE = "reachable"  # A table's title, here and below.
     UNREACHABLE = "unreachable"
@@ -48,6 +51,7 @@ class Sign(Enum):
 
 _OK = {Sign.INTERFACE, Sign.MULTICAST, Sign.LISTENING, Sign.REACHABLE}
 _NOTES = {Sign.CONFINED, Sign.LINK_LOCAL, Sign.VPN, Sign.VIRTUAL, Sign.NO_TABLES}
+_NOTES |= {Sign.WINDOWS_FIREWALL, Sign.MACOS_PERMISSION}
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,11 @@ async def examine(interfaces: Sequence[str] | None) -> list[Finding]:
     if not locals_:
         return findings
     findings.append(await _listening(locals_, interfaces is not None))
+    # A program cannot see these settings, and each blocks only other machines.
+    if system.WINDOWS:
+        findings.append(Finding(Sign.WINDOWS_FIREWALL))
+    if system.MACOS:
+        findings.append(Finding(Sign.MACOS_PERMISSION))
     browser = Browser(interfaces)
     await browser.start()
     try:
@@ -132,7 +141,8 @@ def _multicast(browser: Browser, locals_: list[LocalAddress]) -> Iterator[Findin
     if browser.status is Discovery.PORT_TAKEN:
         yield Finding(Sign.PORT_TAKEN)
         return
-    nearby = [local for local in locals_ if local.kind <= InterfaceKind.LINK_LOCAL] or locals_
+    # Beside a working network, an adapter with no address from a router may well lead nowhere.
+    nearby = [local for local in locals_ if local.kind == locals_[0].kind]
     for name in dict.fromkeys(local.name for local in nearby):
         yield Finding(Sign.MULTICAST if name in browser.hearing else Sign.DEAF, name)
 

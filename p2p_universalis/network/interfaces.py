@@ -4,16 +4,19 @@ import asyncio
 import ipaddress
 import re
 import socket
-import struct
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from p2p_universalis import system
 from p2p_universalis.network.addresses import IP, ip_of, needs_zone
 
 _VPN = re.compile(r"^(u?tun|tap|wg|zt|ppp|ipsec)|vpn|tailscale|wireguard|zerotier|nordlynx", re.I)
 _VIRTUAL = re.compile(r"^(docker|br-|veth|virbr|vmnet|vbox|cni|podman|lx[cd])|virtual|vmware", re.I)
+# What macOS keeps for itself: loopback, AirDrop, and links to its own chips.
+_APPLE = re.compile(r"(lo|awdl|llw|anpi|nan)\d+")
+# Windows shares its Mobile Hotspot at this address, on an adapter that it calls virtual.
+_HOTSPOT = ipaddress.ip_address("192.168.137.1")
 
 
 class InterfaceKind(IntEnum):
@@ -39,11 +42,19 @@ class LocalAddress:
     def kind(self) -> InterfaceKind:
         if self.ip.is_loopback:
             return InterfaceKind.LOOPBACK
+        if self.ip == _HOTSPOT:
+            return InterfaceKind.LAN
         if _VPN.search(self.name):
             return InterfaceKind.VPN
         if _VIRTUAL.search(self.name):
             return InterfaceKind.VIRTUAL
         return InterfaceKind.LINK_LOCAL if self.ip.is_link_local else InterfaceKind.LAN
+
+    @property
+    def is_idle(self) -> bool:
+        """An address that a tunnel or a virtual adapter gave itself leads to no player."""
+        is_real = self.kind is InterfaceKind.LINK_LOCAL and not _APPLE.fullmatch(self.name)
+        return self.ip.is_link_local and not is_real
 
     @property
     def family(self) -> socket.AddressFamily:
@@ -66,21 +77,25 @@ def scan(interfaces: Sequence[str] | None) -> list[LocalAddress]:
         adapters = list(ifaddr.get_adapters())
     except (OSError, ValueError):
         return []
-    found = [
-        LocalAddress(ip, address.network_prefix, adapter.nice_name, adapter.index or 0)
-        for adapter in adapters
-        if _is_up(adapter.name)
-        for address in adapter.ips
-        if (ip := ip_of(address.ip if isinstance(address.ip, str) else address.ip[0]))
-    ]
+    found = []
+    for adapter in adapters:
+        for address in adapter.ips:
+            if ip := ip_of(address.ip if isinstance(address.ip, str) else address.ip[0]):
+                local = LocalAddress(
+                    ip, address.network_prefix, adapter.nice_name, adapter.index or 0
+                )
+                if not local.is_idle and system.is_connected(
+                    adapter.name, local.family, local.sockaddr(0)
+                ):
+                    found.append(local)
     if interfaces is not None:
         found = [local for wanted in interfaces for local in _matching(wanted.strip(), found)]
     return sorted(dict.fromkeys(found), key=lambda local: (local.kind, local.ip.version))
 
 
 async def rescan(interfaces: Sequence[str] | None) -> list[LocalAddress]:
-    """`scan`, for polling. It is slow on Windows; elsewhere a thread would cost more."""
-    if sys.platform == "win32":
+    """`scan`, for polling. Where it is quick, a thread would cost more."""
+    if system.SLOW_TO_LIST_ADAPTERS:
         return await asyncio.to_thread(scan, interfaces)
     return scan(interfaces)
 
@@ -92,18 +107,3 @@ def _matching(wanted: str, found: list[LocalAddress]) -> list[LocalAddress]:
         loopbacks = [local for local in found if local.ip.is_loopback]
         return [LocalAddress(ip, 8, local.name, local.index) for local in loopbacks[:1]]
     return [local for local in found if local.ip == ip or local.name == wanted]
-
-
-def _is_up(name: str) -> bool:
-    """Linux goes on listing the addresses of an interface that is down or unplugged."""
-    if sys.platform != "linux":
-        return True
-    import fcntl
-
-    get_flags, running = 0x8913, 0x40  # SIOCGIFFLAGS, IFF_RUNNING
-    try:
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            reply = fcntl.ioctl(probe, get_flags, struct.pack("16s24x", name.encode()))
-    except OSError:
-        return True
-    return bool(struct.unpack_from("H", reply, 16)[0] & running)

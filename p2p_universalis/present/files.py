@@ -1,13 +1,11 @@
 """The commands that read or write a file: /bundle, /import, /folder and /export."""
 
 import os
-import re
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from p2p_universalis import bundles
+from p2p_universalis import bundles, system
 from p2p_universalis.commands import Local, LocalName
 from p2p_universalis.present.answers import Answer, Json, refusal
 from p2p_universalis.present.news import (
@@ -141,7 +139,7 @@ def unquoted(text: str) -> str:
     """A terminal quotes or escapes the path of a file that is dropped on it."""
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         return text[1:-1]
-    return text if sys.platform == "win32" else re.sub(r"\\(\W)", r"\1", text)
+    return system.unescape_path(text)
 
 
 def typed_path(text: str, folder: Path = Path()) -> Path:

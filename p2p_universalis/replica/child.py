@@ -1,10 +1,12 @@
 """The child process: answers one job at a time, and ends when its parent's pipe closes."""
 
+import os
 import pickle
 import sys
 from contextlib import suppress
 from typing import IO
 
+from p2p_universalis import system
 from p2p_universalis.replica import limits
 
 
@@ -22,44 +24,20 @@ def receive(pipe: IO[bytes]) -> object:
     return pickle.loads(data)
 
 
-if sys.platform == "win32":
-    import faulthandler
-
-    def _limit_memory() -> None:
-        """Windows has no such limit; the screening of changes bounds their size instead."""
-
-    def _die_after(seconds: int) -> None:
-        if seconds:
-            faulthandler.dump_traceback_later(seconds, exit=True)
-        else:
-            faulthandler.cancel_dump_traceback_later()
-
-else:
-    import resource
-    import signal
-
-    def _limit_memory() -> None:
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with suppress(ValueError, OSError):  # macOS refuses
-            resource.setrlimit(resource.RLIMIT_AS, (limits.CHILD_BYTES, limits.CHILD_BYTES))
-
-    def _die_after(seconds: int) -> None:
-        signal.alarm(seconds)
-
-
 def main() -> None:
     # Here, because the parent imports this module too and must not load Automerge.
     from p2p_universalis.replica.documents import Documents
 
-    _limit_memory()
+    system.limit_own_memory(limits.CHILD_BYTES)
     documents = Documents()
-    answer: object = None  # the first one says that we are ready
+    # The first answer says that we are ready, and who: on Windows a launcher stands between us.
+    answer: object = os.getpid()
     with suppress(EOFError, OSError):
         while True:
             sys.stdout.buffer.write(encode(answer))
             sys.stdout.buffer.flush()
             job = receive(sys.stdin.buffer)
             # The parent times each job too, but it may be dead by then.
-            _die_after(2 * limits.JOB_SECONDS)
+            system.die_after(2 * limits.JOB_SECONDS)
             answer = documents.run(job)  # type: ignore[arg-type]
-            _die_after(0)
+            system.die_after(0)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO
 
+from p2p_universalis import system
 from p2p_universalis.replica import limits
 from p2p_universalis.replica.child import encode, receive
 from p2p_universalis.replica.host import PeerFlaw
@@ -24,6 +25,7 @@ _BOOT = (
 _PIPE_BYTES = 4096  # fits in an empty pipe on any system, so writing it cannot block
 _START_SECONDS = 60.0
 _RESTART_SECONDS = 1.0
+_WATCH_SECONDS = 0.02
 
 
 @dataclass
@@ -44,6 +46,7 @@ class ProcessWorker:
         self._child: subprocess.Popen[bytes] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._ready = False
+        self._working_pid = 0
         self._closed = False
 
     @property
@@ -55,15 +58,7 @@ class ProcessWorker:
             return
         loop = asyncio.get_running_loop()
         try:
-            child = subprocess.Popen(
-                [sys.executable, "-I", "-c", _BOOT, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                # Apart from the terminal, so that Ctrl+C is for the parent alone.
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+            child = system.start_child([sys.executable, "-I", "-c", _BOOT, *map(str, sys.path)])
         except OSError:
             self._timer = loop.call_later(_RESTART_SECONDS, self._restart)
             return
@@ -99,7 +94,16 @@ class ProcessWorker:
                 _write(self._child.stdin, data)
             else:
                 threading.Thread(target=_write, args=(self._child.stdin, data), daemon=True).start()
-            self._timer = asyncio.get_running_loop().call_later(self._job_seconds, self._child.kill)
+            loop = asyncio.get_running_loop()
+            deadline = loop.time() + self._job_seconds
+            self._timer = loop.call_later(_WATCH_SECONDS, self._watch, self._child, deadline)
+
+    def _watch(self, child: "subprocess.Popen[bytes]", deadline: float) -> None:
+        loop = asyncio.get_running_loop()
+        if loop.time() >= deadline or system.has_outgrown(self._working_pid, limits.CHILD_BYTES):
+            child.kill()
+        else:
+            self._timer = loop.call_later(_WATCH_SECONDS, self._watch, child, deadline)
 
     def _listen(self, loop: asyncio.AbstractEventLoop, child: "subprocess.Popen[bytes]") -> None:
         assert child.stdin and child.stdout
@@ -120,6 +124,9 @@ class ProcessWorker:
         if self._closed:
             return
         self._cancel_timer()
+        if not self._ready:
+            assert isinstance(answer, int)
+            self._working_pid = answer
         task, self._running, self._ready = self._running, None, True
         self._advance()
         if task:

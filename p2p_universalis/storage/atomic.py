@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from p2p_universalis import system
 from p2p_universalis.storage.failures import as_cannot_write
 
 
@@ -18,8 +19,10 @@ def whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
         with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+            system.sync(file.fileno())
+        system.replace(draft, path)
+        with suppress(OSError):  # Not every kind of disk can.
+            system.sync_name(path)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -29,9 +32,3 @@ def write_privately(path: Path, data: bytes) -> None:
     """Replace a file in one step, readable only by its owner."""
     with as_cannot_write(path), whole(path, 0o600) as file:
         file.write(data)
-    with suppress(OSError):  # Windows cannot open a folder, and does not need to.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -290,6 +290,7 @@ def _prepare(db: sqlite3.Connection, path: Path, read_only: bool) -> None:
     if (read_only or not blank) and (application != APPLICATION_ID or version < 1):
         raise StoreDamaged("not a game store")
     if not read_only:
+        db.execute("PRAGMA fullfsync = ON")  # See `system.sync`.
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
         # Ids are random, so a batch of entries touches as many pages of their index.

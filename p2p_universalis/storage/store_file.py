@@ -10,8 +10,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+from p2p_universalis import system
+
 FORMAT = 2
 """The newest. A store is of format 1, which the first release can open, until it needs votes."""
+
 APPLICATION_ID = int.from_bytes(b"Univ")
 SCHEMA = f"""
 BEGIN;
@@ -61,7 +64,7 @@ def unwrap_start(data: bytes) -> bytes | None:
 
 
 def uri(path: Path, options: str) -> str:
-    return f"{path.absolute().as_uri()}?{options}"
+    return f"{system.sqlite_uri(path.absolute())}?{options}"
 
 
 def _beside(path: Path, suffix: str) -> Path:
@@ -98,7 +101,7 @@ def set_aside(path: Path) -> Path:
     target = next(n for n in names if not any(_beside(n, s).exists() for s in suffixes))
     for suffix in suffixes:
         with suppress(FileNotFoundError):
-            _beside(path, suffix).rename(_beside(target, suffix))
+            system.replace(_beside(path, suffix), _beside(target, suffix))
     return target
 
 

@@ -4,13 +4,12 @@ A start shows either the lobby or a table, so each is imported only when it is w
 """
 
 import asyncio
-import signal
-import sys
 from collections.abc import Mapping
 from typing import Any
 
 from textual.screen import Screen
 
+from p2p_universalis import system
 from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.failures import Failure
@@ -46,9 +45,7 @@ def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) 
     app = UniversalisApp(opening, typed)
 
     async def main() -> None:
-        if sys.platform != "win32":
-            for ending in (signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(ending, app.exit)
+        system.on_request_to_stop(asyncio.get_running_loop(), app.exit)
         await app.run_async()
 
     asyncio.run(main())

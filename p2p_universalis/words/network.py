@@ -98,6 +98,16 @@ _FINDINGS = {
         "The game cannot take connections, probably because of a firewall. You can still join "
         "and play; to host, allow Python in your firewall."
     ),
+    "windows-firewall": N_(
+        "Windows treats a new Wi-Fi as a public network, where its firewall keeps others out. To "
+        "host or to see tables, tick “Public” for Python in Windows Security, “Allow an app "
+        "through firewall”. Joining by address works without that."
+    ),
+    "macos-permission": N_(
+        "macOS lets a program reach computers nearby only with your permission. If you find or "
+        "reach no table, turn on your terminal in System Settings, Privacy & Security, Local "
+        "Network."
+    ),
     "no-tables": N_(
         "No table is in sight. If one is open, check that you are both on the same network. "
         "Guest and hotel Wi-Fi often keeps devices apart (client isolation): join by address, "

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from p2p_universalis import system
 from p2p_universalis.storage.failures import StoreDamaged, StoreFull, TooNew
 from p2p_universalis.storage.store import Store
 from p2p_universalis.storage.store_file import salvage, set_aside
@@ -19,7 +20,7 @@ RAWS = [move.raw for move in MOVES]
 
 @pytest.fixture
 def path(tmp_path):
-    path = tmp_path / "игра #1?" / "game.db"
+    path = tmp_path / ("игра #1%" if system.WINDOWS else "игра #1%?") / "game.db"
     with closing(Store.open(path)) as store:
         store.append(MOVES)
     return path

@@ -3,10 +3,10 @@
 import asyncio
 import errno
 import socket
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from p2p_universalis import system
 from p2p_universalis.network.addresses import IP, Address, host_of, needs_zone, zone_index
 from p2p_universalis.network.interfaces import LocalAddress
 from p2p_universalis.network.links.wire import Wire
@@ -25,7 +25,7 @@ class Listener:
         self.port = port if 0 < port < 65536 else 0
         self._confined = confined
         self._accept = accept
-        self._servers: dict[_Place, asyncio.Server] = {}
+        self._servers: dict[_Place, Callable[[], None]] = {}  # What stops each.
 
     def covers(self, local: LocalAddress) -> bool:
         if self._confined:
@@ -35,20 +35,20 @@ class Listener:
     async def follow(self, locals_: Sequence[LocalAddress]) -> None:
         wanted: Sequence[_Place] = list(map(_place, locals_)) if self._confined else _EVERYWHERE
         for place in self._servers.keys() - set(wanted):
-            self._servers.pop(place).close()
+            self._servers.pop(place)()
         loop = asyncio.get_running_loop()
         bound = self._bind([place for place in wanted if place not in self._servers])
         try:
             while bound:
                 place, sock = bound.popitem()
-                self._servers[place] = await loop.create_server(self._accept, sock=sock)
+                self._servers[place] = await system.serve(loop, sock, self._accept)
         finally:
             for sock in bound.values():
                 sock.close()
 
     def close(self) -> None:
         while self._servers:
-            self._servers.popitem()[1].close()
+            self._servers.popitem()[1]()
 
     def _bind(self, places: list[_Place]) -> dict[_Place, socket.socket]:
         """Bind all to one port; if none listens yet and the port is not to be had, to another."""
@@ -78,8 +78,7 @@ def _listen(place: _Place, port: int) -> socket.socket:
     family, (host, *scope) = place
     sock = socket.socket(family, socket.SOCK_STREAM)
     try:
-        if sys.platform != "win32":  # There it would let others steal the port.
-            sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        system.reclaim_port(sock)
         if family == socket.AF_INET6:
             sock.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
         sock.bind((host, port, *scope))

@@ -8,13 +8,10 @@ vouches for. So no seat key enters TLS: both seats sign the certificate that the
 import datetime
 import os
 import ssl
-import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
+
+from p2p_universalis import system
 
 
 class Server(NamedTuple):
@@ -57,18 +54,7 @@ def new_server() -> Server:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     context.num_tickets = 0
-    with _scratch_file() as path:
+    with system.scratch_file() as path:
         path.write_bytes(pem)
         context.load_cert_chain(path, password=password)
     return Server(context, certificate.public_bytes(serialization.Encoding.DER))
-
-
-@contextmanager
-def _scratch_file() -> Iterator[Path]:
-    """In memory where possible, so that a full disk does not keep a player off the network."""
-    if sys.platform == "linux" and hasattr(os, "memfd_create") and Path("/proc/self").exists():
-        with open(os.memfd_create("tls"), "wb") as file:  # noqa: PTH123
-            yield Path(f"/proc/self/fd/{file.fileno()}")
-    else:
-        with tempfile.TemporaryDirectory() as folder:
-            yield Path(folder, "tls.pem")

@@ -2,8 +2,6 @@
 
 import os
 import re
-import string
-import sys
 import unicodedata
 from contextlib import suppress
 from itertools import islice
@@ -13,6 +11,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
+from p2p_universalis import system
 from p2p_universalis.present.files import typed_path
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.widgets.dialog import Confirm
@@ -65,7 +64,7 @@ class _FilePicker(FormDialog[Path]):
             return
         shown = [("↑ " + _("one folder up"), folder.parent)] if folder.parent != folder else []
         shown += [(f"  {path.name}", path) for path in files]
-        shown += [("» " + _("drive {path}").format(path=path), path) for path in _drives()]
+        shown += [("» " + _("drive {path}").format(path=path), path) for path in system.drives()]
         shown += [(f"▸ {path.name}{os.sep}", path) for path in folders]
         self._folder, self._entries = folder, [path for _label, path in shown]
         self._list.set_options(plain(label) for label, _path in shown)
@@ -184,15 +183,3 @@ def _contents(folder: Path, suffix: str) -> tuple[list[Path], list[Path]]:
                     files.append((-entry.stat().st_mtime, Path(entry)))
     folders.sort(key=lambda path: path.name.casefold())
     return folders, [path for _age, path in sorted(files)]
-
-
-def _drives() -> list[Path]:
-    """Where a USB stick turns up."""
-    places: list[Path] = []
-    if sys.platform == "win32":
-        places += [Path(f"{letter}:\\") for letter in string.ascii_uppercase[2:]]
-    else:
-        for pattern in ("Volumes/*", "media/*", "media/*/*", "run/media/*/*"):
-            with suppress(OSError):
-                places += Path("/").glob(pattern)
-    return [path for path in places if os.path.ismount(path) and _is_folder(path)]
