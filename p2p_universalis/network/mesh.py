@@ -8,9 +8,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from p2p_universalis.network.addresses import Address
 from p2p_universalis.network.discovery import adverts
-from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advert, Discovery
+from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advert, Discovery, OwnAdvert
 from p2p_universalis.network.discovery.directory import addresses_of
-from p2p_universalis.network.discovery.mdns import Mdns, OwnAdvert
+from p2p_universalis.network.discovery.mdns import Mdns
 from p2p_universalis.network.interfaces import LocalAddress, rescan
 from p2p_universalis.network.links import chains, handshake, sockets, tls
 from p2p_universalis.network.links.address_book import MAX_ADDRESSES, AddressBook
@@ -210,7 +210,7 @@ class Mesh:
 
     async def _keep_interfaces(self) -> None:
         while True:
-            await self._mdns.tick(self._locals, curious=bool(self._missing()))
+            await self._mdns.tick(self._locals, sought=frozenset(self._missing()))
             await asyncio.sleep(TICK)
             await self._follow(await rescan(self._interfaces))
 

@@ -1,5 +1,7 @@
 """A convention hall."""
 
+import re
+
 from tests.lanparty.room import (
     BID,
     JOINED,
@@ -15,6 +17,13 @@ from tests.lanparty.room import (
 from tests.players import agree
 
 TITLES = [f"Saga {number}" for number in range(13)]
+
+
+def count_mdns(bystander):
+    """Returns a function that tells how many mDNS packets have passed this host's cable."""
+    chain = 'type filter hook ingress device "eth0" priority 0\nudp dport 5353 counter'
+    bystander.sh("nft -f -", input=f"table netdev tally {{\nchain seen {{\n{chain}\n}}\n}}\n")
+    return lambda: int(re.search(r"packets (\d+)", bystander.sh("nft list ruleset"))[1])
 
 
 def forty_tables(room):
@@ -36,8 +45,9 @@ def forty_tables(room):
     with room.timing(("closed tables vanish", None)):
         corners[0].process.stdin.close()
         listing(ben, lambda tables: tables.keys() == everything - ids[0])
-    with room.idle(), room.timing(("killed tables vanish", None)):
-        corners[1].kill()
+    corners[1].kill()
+    open_lobby(room.laptop("passer-by")).event("lobby")
+    with room.idle(), room.timing(("killed tables vanish, once another lobby opens", None)):
         listing(ben, lambda tables: tables.keys() == everything - ids[0] - ids[1])
 
     table, code = list(codes[2].items())[7]

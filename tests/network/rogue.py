@@ -10,6 +10,7 @@ from p2p_universalis.network.links import handshake, sockets, tls
 from p2p_universalis.network.links.messages import Welcome, expect, tell
 from p2p_universalis.network.links.wire import Wire
 from p2p_universalis.network.tasks import Tasks
+from tests import loopback
 
 
 @asynccontextmanager
@@ -49,7 +50,7 @@ async def serving(script):
             wire.close()
 
     server = await asyncio.get_running_loop().create_server(
-        lambda: Wire(context, lambda wire: tasks.spawn(run(wire))), "127.0.0.1", 0
+        lambda: Wire(context, lambda wire: tasks.spawn(run(wire))), loopback.ADDRESS, 0
     )
     try:
         yield Address(*server.sockets[0].getsockname())
@@ -61,14 +62,18 @@ async def serving(script):
 def announcement(advert, key, port, ttl=8, txt=None):
     names = records.names(advert.table, handshake.public(key))
     txt = adverts.encode(advert, key, port) if txt is None else txt
-    (packet,) = records.announcement(names, txt, port, [ip_of("127.0.0.1")], ttl)
+    own = records.OwnRecords(names, txt, port, [ip_of(loopback.ADDRESS)], ttl)
+    (packet,) = own.response(own.announced)
     return packet
 
 
-def shout(*packets):
+def shout(*packets, port=5353):
     """Multicast on the loopback interface alone."""
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sock:
-        sock.bind(("127.0.0.1", 0))
-        sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton("127.0.0.1"))
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        sock.bind((loopback.ADDRESS, port))
+        sock.setsockopt(
+            socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(loopback.ADDRESS)
+        )
         for packet in packets:
             sock.sendto(packet, ("224.0.0.251", 5353))

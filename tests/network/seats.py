@@ -11,9 +11,9 @@ from p2p_universalis.network.discovery.adverts import Advert
 from p2p_universalis.network.links.handshake import public
 from p2p_universalis.network.mesh import Mesh
 from p2p_universalis.network.pairing.codes import nameplate
-from tests import waiting
+from tests import loopback, waiting
 
-LOOPBACK = ["127.0.0.1"]
+LOOPBACK = [loopback.ADDRESS]
 
 until = partial(waiting.until, timeout=30)
 

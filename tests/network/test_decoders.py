@@ -10,16 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2p_universalis.network.addresses import Address, ip_of
+from p2p_universalis.network.allowance import Allowance, Rate
 from p2p_universalis.network.discovery import adverts, directory, records
-from p2p_universalis.network.discovery.adverts import Advert
-from p2p_universalis.network.discovery.directory import Directory
+from p2p_universalis.network.discovery.adverts import Advert, OwnAdvert
+from p2p_universalis.network.discovery.directory import Directory, Lease
+from p2p_universalis.network.discovery.participant import Participant
 from p2p_universalis.network.links import address_book, messages
 from p2p_universalis.network.links.handshake import public
 from p2p_universalis.network.links.messages import AddressGossip, Whereabouts
 from p2p_universalis.network.links.wire import Broken, Wire
-from p2p_universalis.network.pairing.guesses import Allowance, Rate
 from tests.network.rogue import announcement
 from tests.network.seats import new_key
+from tests.replica.world import Clock
 
 quick = settings(derandomize=True, deadline=None, max_examples=120, database=None)
 
@@ -55,8 +57,11 @@ def test_the_longest_advert_is_cut_to_one_packet():
     advert = replace(ADVERT, title=long, pitch=long, host=long, nameplates=("417",) * 4, seats=12)
     txt = adverts.encode(advert, KEY, 1)
     ips = map(ip_of, ["10.0.0.1", "10.0.0.2", "fd00::1", "fe80::1"])
-    (packet,) = records.announcement(records.names(advert.table, public(KEY)), txt, 1, ips, 8)
-    assert len(packet) <= 1452
+    own = records.OwnRecords(records.names(advert.table, public(KEY)), txt, 1, ips, 8)
+    query = records.read(records.one_shot_query(records.subtype(advert.table)))
+    (packet,) = own.response(own.announced)
+    (reply,) = own.response(own.answering(query.questions[0]), to=query)
+    assert max(len(packet), len(reply)) <= 1452
     assert adverts.decode(txt, 1)[1].title == "🐉" * 149 + "…"
 
 
@@ -82,13 +87,20 @@ def test_unknown_fields_are_ignored_and_escapes_are_inert():
     assert adverts.decode(txt, 1)[1].title == "a [2J b"
 
 
+QUERY = records.query(records.SERVICE, {f"other.{records.SERVICE}": 100})[0]
+
+
 @quick
-@given(damaged(announcement(ADVERT, KEY, 4000)) | damaged(records.query(None, True)) | st.binary())
+@given(damaged(announcement(ADVERT, KEY, 4000)) | damaged(QUERY) | st.binary())
 def test_damaged_packets_list_nothing_false(packet):
-    assert all(isinstance(name, str) for name in records.questions(packet))
-    seen = Directory()
-    for txt, port, hosts, _ in records.services(packet):
-        seen.note(txt, port, hosts, "10.0.0.1", 0)
+    clock, seen = Clock(), Directory()
+    ours = Participant(clock, lambda packet: None, seen, lambda: None)
+    ours.responder.advertise(OwnAdvert(ADVERT.table, public(KEY), TXT, 4000), [ip_of("10.0.0.2")])
+    ours.querier.seek(None)
+    ours.querier.restart()
+    for take in (ours.heard, ours.reply, ours.heard_reply):
+        take(packet, "10.0.0.1")
+    clock.run(2)
     assert [table.advert for table in seen.sightings()] in ([], [ADVERT])
 
 
@@ -144,21 +156,21 @@ def titles(seen):
 
 def test_a_flood_of_adverts_is_bounded_and_hides_nobody():
     seen = Directory()
-    seen.note(TXT, 4000, [], "10.0.0.1", 0)
+    seen.note(TXT, 4000, [], "10.0.0.1", Lease(0, 8))
     flood = [adverts.encode(Advert(b"%d" % n, "false"), KEY, 1) for n in range(200)]
     for source in range(10):
         for txt in flood:
-            seen.note(txt, 1, [], f"10.0.1.{source}", 0)
-    seen.note(adverts.encode(Advert(b"late", "late"), KEY, 1), 1, [], "10.0.0.2", 0)
+            seen.note(txt, 1, [], f"10.0.1.{source}", Lease(0, 8))
+    seen.note(adverts.encode(Advert(b"late", "late"), KEY, 1), 1, [], "10.0.0.2", Lease(0, 8))
     assert len(seen.advertisers()) == directory.MAX_ENTRIES
     assert {ADVERT.title, "late"} <= set(titles(seen))
 
 
 def test_a_false_advertiser_cannot_retitle_close_or_withdraw_a_table():
     seen = Directory()
-    seen.note(TXT, 4000, [], "10.0.0.1", 0)
+    seen.note(TXT, 4000, [], "10.0.0.1", Lease(0, 8))
     false = replace(ADVERT, title="Gone", open=False, nameplates=(), version=2)
-    seen.note(adverts.encode(false, new_key(), 1), 1, [], "10.0.0.1", 0)
+    seen.note(adverts.encode(false, new_key(), 1), 1, [], "10.0.0.1", Lease(0, 8))
     seen.farewell(TXT, 4000, "10.0.0.66", 0)
     seen.expire(2)
     (table,) = seen.sightings()
@@ -168,10 +180,10 @@ def test_a_false_advertiser_cannot_retitle_close_or_withdraw_a_table():
 
 def test_the_silent_expire():
     seen = Directory()
-    assert seen.note(TXT, 4000, [], "10.0.0.1", 0)
-    assert not seen.note(TXT, 4000, [], "10.0.0.1", 5)
-    assert not seen.expire(12)
-    assert seen.expire(13)
+    assert seen.note(TXT, 4000, [], "10.0.0.1", Lease(0, 8))
+    assert not seen.note(TXT, 4000, [], "10.0.0.1", Lease(5, 8))
+    assert not seen.expire(14)
+    assert seen.expire(15) == {public(KEY)}
     assert titles(seen) == []
 
 

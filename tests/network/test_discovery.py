@@ -1,7 +1,9 @@
 """Real mDNS on loopback, where other test runs may be advertising too."""
 
+import asyncio
 import os
 import random
+import socket
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,6 +13,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
 from p2p_universalis.network.discovery import adverts, records
 from p2p_universalis.network.discovery.browser import Advert, Browser, Discovery
+from tests import loopback
 from tests.network.rogue import announcement, shout
 from tests.network.seats import LOOPBACK, new_key, until
 
@@ -80,7 +83,7 @@ async def test_a_stock_mdns_stack_and_ours_see_each_other(sit, browser):
         )
         await until(lambda: name in found)
         info = await stock.async_get_service_info(records.SERVICE, name, 20_000)
-        assert (info.parsed_addresses(), info.port) == (["127.0.0.1"], host.mesh.port)
+        assert (info.parsed_addresses(), info.port) == ([loopback.ADDRESS], host.mesh.port)
         assert info.properties[b"t0"] == b"Ours"
         await watcher.async_cancel()
 
@@ -96,6 +99,38 @@ async def test_a_stock_mdns_stack_and_ours_see_each_other(sit, browser):
         assert (await until(lambda: find(browser, advert.table))).advert == advert
     finally:
         await stock.async_close()
+
+
+async def test_a_response_from_another_port_is_no_mdns(browser):
+    stray, marker = Advert(os.urandom(32), "Stray"), Advert(os.urandom(32), "Last")
+    shout(announcement(stray, new_key(), 1), port=0)
+    shout(announcement(marker, new_key(), 1))
+    await until(lambda: find(browser, marker.table))
+    assert not find(browser, stray.table)
+
+
+async def test_a_one_shot_query_is_answered_to_the_asker(sit):
+    host = await sit()
+    host.advertise()
+    await until(lambda: host.mesh.discovery is Discovery.ON)
+    with socket.socket(type=socket.SOCK_DGRAM) as asker:
+        asker.setblocking(False)
+        asker.bind((LOOPBACK[0], 0))
+        asker.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(LOOPBACK[0]))
+        asker.sendto(records.one_shot_query(records.subtype(host.table)), ("224.0.0.251", 5353))
+        reply = await asyncio.wait_for(asyncio.get_running_loop().sock_recv(asker, 9000), 30)
+    assert [service.port for service in records.read(reply).services()] == [host.mesh.port]
+
+
+async def test_discovery_recovers_when_a_socket_goes_deaf(sit, browser):
+    """Windows's event loop reports an error once, and reads that socket no more."""
+    (channel,) = browser._mdns.multicast
+    channel._sockets.close()
+    for receiver in channel._receivers:
+        receiver.error_received(ConnectionResetError())
+    host = await sit()
+    host.advertise()
+    await until(lambda: find(browser, host.table))
 
 
 def test_importing_the_layer_leaves_the_slow_libraries_for_later():

@@ -20,6 +20,7 @@ from p2p_universalis.network.links.messages import (
     tell,
 )
 from p2p_universalis.network.links.wire import MAX_FRAME, Broken, FrameKind
+from tests import loopback
 from tests.network import rogue
 from tests.network.seats import Seat, new_key, until
 
@@ -115,7 +116,7 @@ async def test_a_new_link_replaces_one_that_the_peer_has_forgotten(sit, lower):
 
 
 async def test_a_latecomer_is_turned_away_until_seated(sit):
-    host = await sit()
+    host = await sit(interfaces=["127.0.0.1"])
     late = await sit(host.table)
     late.admit(host)
     late.mesh.add_address(Address("localhost", host.mesh.port))
@@ -164,7 +165,7 @@ async def test_closing_while_starting_leaves_nothing_running(strict_loop):
 
 async def test_a_dead_first_address_holds_nothing_up(sit):
     a = await sit()
-    with socket.create_server(("127.0.0.1", 0)) as mute:
+    with socket.create_server((loopback.ADDRESS, 0)) as mute:
         b = await sit(a.table, known={a.id: [Address(*mute.getsockname()), a.address]})
         a.admit(b)
         b.admit(a)

@@ -28,6 +28,7 @@ from p2p_universalis.network.pairing.failures import (
     Unreachable,
     WrongCode,
 )
+from tests import loopback
 from tests.network import rogue
 from tests.network.seats import LOOPBACK, new_key, until
 
@@ -99,7 +100,7 @@ async def test_no_table_and_an_unreachable_one_are_told_apart(browser, code):
         await pair(code, browser=browser, timeout=0.1)
     assert (missing.value.nameplate, missing.value.discovery) == (code[:3], Discovery.ON)
     with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
+        closed.bind((loopback.ADDRESS, 0))
         address, key = Address(*closed.getsockname()), new_key()
         advert = Advert(os.urandom(32), "Far", nameplates=(code[:3],))
         rogue.shout(rogue.announcement(advert, key, address.port))
@@ -145,10 +146,10 @@ async def test_guesses_are_limited_even_all_at_once_and_friends_still_get_in(
     assert not host.knocks
     with socket.socket() as probe:
         try:
-            probe.bind(("127.0.0.2", 0))
+            probe.bind(("127.0.0.3", 0))
         except OSError:
             pytest.skip("this system has only one loopback address")
-    await joining.pair(code, new_key(), b"", ["127.0.0.2"], host.address, timeout=30)
+    await joining.pair(code, new_key(), b"", ["127.0.0.3"], host.address, timeout=30)
     assert len(host.knocks) == 1
 
 
@@ -235,4 +236,4 @@ async def test_the_advert_is_the_same_whatever_the_words(sit, browser, code):
     host.advertise()
     await advertised(browser, host.id)
     wordless = Advert(host.table, "A table", nameplates=(code[:3],))
-    assert host.mesh._mdns._beacon.txt == adverts.encode(wordless, host.key, host.mesh.port)
+    assert host.mesh._mdns.advert.txt == adverts.encode(wordless, host.key, host.mesh.port)

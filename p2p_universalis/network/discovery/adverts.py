@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -68,6 +69,13 @@ class Sighting:
     advert: Advert
     addresses: tuple[Address, ...]
     advertisers: tuple[Advertiser, ...] = ()
+
+
+class OwnAdvert(NamedTuple):
+    table: bytes
+    peer: bytes
+    txt: bytes
+    port: int
 
 
 def encode(advert: Advert, key: Ed25519PrivateKey, port: int) -> bytes:

@@ -1,7 +1,7 @@
 """The tables nearby. An advert is only a hint: nothing but pairing or a link proves anything."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from p2p_universalis.network.discovery.adverts import Advert, Advertiser, Discovery, Sighting
 from p2p_universalis.network.discovery.mdns import Mdns
@@ -52,7 +52,11 @@ class Browser:
 
     def refresh(self) -> None:
         """Ask every table to answer now."""
-        self._mdns.ask(urgent=True)
+        self._mdns.ask_once()
+
+    def doubt(self, peers: Collection[bytes]) -> None:
+        """These could not be reached: drop them from the list unless they are heard again."""
+        self._mdns.directory.doubt(peers, asyncio.get_running_loop().time())
 
     async def close(self) -> None:
         await self._tasks.cancel()
@@ -65,13 +69,14 @@ class Browser:
         await self._tick()
         for _ in range(_REPEATS):
             await asyncio.sleep(_REPEAT_AFTER)
-            self.refresh()
+            if not self._mdns.directory:
+                self.refresh()
         while True:
             await self._tick()
             await asyncio.sleep(_TICK)
 
     async def _tick(self) -> None:
-        await self._mdns.tick(await rescan(self._interfaces), curious=True)
+        await self._mdns.tick(await rescan(self._interfaces), sought=None)
 
     def _changed(self) -> None:
         if self._notice is None:

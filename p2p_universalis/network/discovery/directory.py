@@ -1,7 +1,7 @@
 """Who has advertised what lately. No I/O, and bounded whatever is heard."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,14 +10,15 @@ from p2p_universalis.network.addresses import Address, hearsay
 from p2p_universalis.network.discovery import adverts
 from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advertiser, Sighting
 
-LIFETIME = 8  # Seconds: three answers in a row may be lost before a table vanishes.
-FAREWELL = 0.8  # Long enough for the advertiser to deny a forged goodbye.
+MIN_TTL, MAX_TTL = 8, 1200  # Seconds.
+GRACE = 2  # How long an advert is still listed after its TTL.
+FAREWELL = 1  # For the advertiser to deny a forged goodbye.
 MAX_ENTRIES = 1024
 MAX_PER_SOURCE = 128
 MAX_ADDRESSES = 12
 MAX_NAMEPLATES = 16
 
-# Live adverts repeat every two seconds; each signature is checked once.
+# Live adverts are repeated; each signature is checked once.
 _decode = lru_cache(maxsize=MAX_ENTRIES)(adverts.decode)
 
 
@@ -30,20 +31,53 @@ class _Key(NamedTuple):
 
 
 @dataclass
+class Lease:
+    """How long an advert is believed, and where and by which name to ask for it again."""
+
+    since: float
+    ttl: float
+    instance: str = ""
+    via: Hashable = None
+    doubted: bool = False
+
+    @property
+    def ends(self) -> float:
+        return self.since + self.ttl
+
+    def is_fresh(self, now: float) -> bool:
+        return not self.doubted and now < self.since + self.ttl / 2
+
+    def doubt(self, now: float) -> None:
+        """Unless it is heard again, let it go within ten seconds (RFC 6762, section 10.4)."""
+        self.doubted = True
+        if self.ends > now + MIN_TTL:
+            self.since, self.ttl = now, MIN_TTL
+
+
+@dataclass
 class _Entry:
     advertiser: Advertiser
-    expires: float
+    heard: float
+    lease: Lease
+    leaves: float | None = None  # After a goodbye.
+
+    @property
+    def expires(self) -> float:
+        return self.lease.ends + GRACE if self.leaves is None else self.leaves
 
 
 class Directory:
     """Holds every table's adverts, or with `table` only that one's."""
 
     def __init__(self, table: bytes | None = None) -> None:
-        self._table = table
+        self.table = table
         self._entries: dict[_Key, _Entry] = {}  # Longest known first.
         self._by_source: Counter[str] = Counter()
 
-    def note(self, txt: bytes, port: int, hosts: Iterable[str], source: str, now: float) -> bool:
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def note(self, txt: bytes, port: int, hosts: Iterable[str], source: str, lease: Lease) -> bool:
         """Take an advert that came from `source`. True if it is news."""
         heard = self._read(txt, port, source)
         if heard is None:
@@ -54,19 +88,35 @@ class Directory:
         if not addresses or (old is None and not self._make_room(source)):
             return False
         self._by_source[source] += old is None
-        self._entries[key] = new = _Entry(Advertiser(key.peer, advert, addresses), now + LIFETIME)
+        now, lease.ttl = lease.since, min(max(lease.ttl, MIN_TTL), MAX_TTL)
+        if old and lease.doubted and old.lease.ends > lease.ends:
+            lease = old.lease
+        self._entries[key] = new = _Entry(Advertiser(key.peer, advert, addresses), now, lease)
         return old is None or old.advertiser != new.advertiser
 
     def farewell(self, txt: bytes, port: int, source: str, now: float) -> None:
         if (heard := self._read(txt, port, source)) and (entry := self._entries.get(heard[0])):
-            entry.expires = min(entry.expires, now + FAREWELL)
+            entry.leaves = min(entry.expires, now + FAREWELL)
+            entry.lease.doubt(now)
 
-    def expire(self, now: float) -> bool:
-        """Forget whoever fell silent. True if anybody did."""
-        dead = [key for key, entry in self._entries.items() if entry.expires <= now]
+    def doubt(self, peers: Collection[bytes], now: float) -> None:
+        for key, entry in self._entries.items():
+            if key.peer in peers:
+                entry.lease.doubt(now)
+
+    def expire(self, now: float) -> set[bytes]:
+        """Forget whoever left or fell silent. Returns those who went without a goodbye."""
+        dead = {key: entry for key, entry in self._entries.items() if entry.expires <= now}
         for key in dead:
             self._remove(key)
-        return bool(dead)
+        return {key.peer for key, entry in dead.items() if entry.leaves is None}
+
+    def leases(self, via: Hashable, peers: Collection[bytes] | None = None) -> list[Lease]:
+        return [
+            entry.lease
+            for key, entry in self._entries.items()
+            if entry.lease.via == via and (peers is None or key.peer in peers)
+        ]
 
     def advertisers(self) -> list[Advertiser]:
         """One for each table, key and source, the longest known first."""
@@ -77,7 +127,7 @@ class Directory:
         return {
             key.peer
             for key, entry in self._entries.items()
-            if key.peer not in times or entry.expires > times[key.peer] + LIFETIME
+            if key.peer not in times or entry.heard > times[key.peer]
         }
 
     def sightings(self) -> list[Sighting]:
@@ -87,10 +137,12 @@ class Directory:
         return [_merge(advertisers) for advertisers in tables.values()]
 
     def _read(self, txt: bytes, port: int, source: str) -> tuple[_Key, adverts.Advert] | None:
-        if len(txt) > adverts.TXT_LIMIT or (decoded := _decode(txt, port)) is None:
+        if len(txt) > adverts.TXT_LIMIT or (self.table or b"") not in txt:
+            return None
+        if (decoded := _decode(txt, port)) is None:
             return None
         peer, advert = decoded
-        if self._table not in (None, advert.table):
+        if self.table not in (None, advert.table):
             return None
         return _Key(advert.table, peer, source), advert
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from p2p_universalis.network.allowance import Allowance, Rate
 from p2p_universalis.network.links.handler import Handler
 from p2p_universalis.network.links.handshake import TOO_OLD, Handshake, challenge, refuse
 from p2p_universalis.network.links.messages import (
@@ -22,7 +23,6 @@ from p2p_universalis.network.links.messages import (
 )
 from p2p_universalis.network.links.wire import Broken, FrameKind, Wire
 from p2p_universalis.network.pairing import codes
-from p2p_universalis.network.pairing.guesses import Allowance, Rate
 
 MAX_REQUEST = 64 << 10
 MAX_TOO_OLD = 32

@@ -153,6 +153,7 @@ class _Search:
                     known = self._paired.known[one.peer]
                     known += [address for address in one.addresses if address not in known]
             return self._paired
+        browser.doubt({one.peer for one in waiting})
         silent = [*(address for one in waiting for address in one.addresses), *self._failures]
         raise self._verdict() or (
             Unreachable(tuple(dict.fromkeys(silent)), seen=True)
