@@ -32,9 +32,11 @@ WHEELS = "wheels"
 STAMP = "universalis-kit.json"
 
 MESSAGES = {
-    "old python": (
-        "Universalis needs Python 3.11 or newer, and this is {version}. Run this with a newer one.",
-        "Для игры нужен Python 3.11 или новее, а это {version}. Запустите файл в более новом.",
+    "other python": (
+        "Universalis needs Python 3.11 to 3.14, and this is {version}. Run this with one of those, "
+        "or take the download for your system from the kit's page: it needs no Python.",
+        "Для игры нужен Python от 3.11 до 3.14, а это {version}. Запустите файл в подходящем или "
+        "скачайте со страницы набора архив для своей системы: ему Python не нужен.",
     ),
     "no venv": (
         "This Python lacks the venv module. Run this with a complete Python.",
@@ -58,9 +60,11 @@ MESSAGES = {
     ),
     "no target": (
         "This kit has nothing for {target}. It serves: {targets}.\n"
-        "Use one of those Pythons, or have `universalis kit` run again with the internet.",
+        "Use one of those Pythons, take the download for your system from the kit's page, "
+        "or have `universalis kit` run again with the internet.",
         "В этом наборе нет файлов для {target}. Есть для: {targets}.\n"
-        "Возьмите один из этих Python или попросите повторить `universalis kit` с интернетом.",
+        "Возьмите один из этих Python, скачайте со страницы набора архив для своей системы "
+        "или попросите повторить `universalis kit` с интернетом.",
     ),
     "occupied": (
         "{folder} holds other files. Choose another place with --into FOLDER.",
@@ -195,8 +199,8 @@ def run_carried_pip(python: Path, wheels: list[Path]) -> None:
 
 
 def bring_up_to_date(folder: Path) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        raise InstallFailure(text("old python", version=platform.python_version()))
+    if not (3, 11) <= sys.version_info < (3, 15):
+        raise InstallFailure(text("other python", version=platform.python_version()))
     wheels = wanted_wheels()
     if wheels != installed_wheels(folder):
         install(wheels, folder)

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from p2p_universalis.system import replace
+
 MANIFEST = "kit.json"
 PAGE = "index.html"
 
@@ -12,6 +14,7 @@ _MAX_BYTES = 1 << 20  # A full kit's manifest is under a tenth of this.
 
 # A bare file name, so that no manifest can point outside its folder.
 _WheelName = Annotated[str, msgspec.Meta(pattern=r"\A\w[\w.+!-]{0,200}\.whl\Z")]
+_ArchiveName = Annotated[str, msgspec.Meta(pattern=r"\A\w[\w-]{0,200}\.(zip|tar\.gz)\Z")]
 _TargetKey = Annotated[str, msgspec.Meta(pattern=r"\A\w+-\w+-[\w.]+\Z")]
 
 
@@ -24,11 +27,12 @@ class Manifest(msgspec.Struct, frozen=True):
     version: str
     targets: dict[_TargetKey, list[_WheelName]]
     sha256: dict[_WheelName, str]
+    downloads: dict[_ArchiveName, int] = {}  # With their sizes in bytes.
 
     def write(self, folder: Path) -> None:
         draft = folder / f"{MANIFEST}.part"
         draft.write_bytes(msgspec.json.format(msgspec.json.encode(self)))
-        draft.replace(folder / MANIFEST)
+        replace(draft, folder / MANIFEST)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

@@ -13,6 +13,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 import p2p_universalis
+from p2p_universalis.system import replace
 
 PROGRAM = "p2p-universalis"
 
@@ -37,7 +38,7 @@ def repack(name: str, folder: Path) -> Path:
                 record_name = inside.replace("/WHEEL", "/RECORD")
         rows.writerow([record_name, "", ""])
         archive.writestr(zipfile.ZipInfo(record_name), record.getvalue(), zipfile.ZIP_DEFLATED)
-    return draft.replace(wheel)
+    return replace(draft, wheel)
 
 
 def _file_name(installed: Distribution) -> str:

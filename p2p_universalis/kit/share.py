@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import unquote
 
+from p2p_universalis import system
 from p2p_universalis.kit.installer import INSTALLER, WHEELS, fill_in
 from p2p_universalis.kit.manifest import PAGE, Manifest, NotAKit
 from p2p_universalis.network.addresses import Address, needs_zone
@@ -23,6 +24,9 @@ from p2p_universalis.network.interfaces import LocalAddress, scan
 
 MAX_CONNECTIONS = 200
 IDLE_SECONDS = 20
+
+OnDownload = Callable[[str, str], None]
+"""Told the visitor's address and the file's name."""
 
 _HOST_HEADER = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
 
@@ -33,7 +37,8 @@ class Kit:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         manifest = Manifest.read(self._folder)
-        names = [PAGE, INSTALLER, *(f"{WHEELS}/{wheel}" for wheel in manifest.sha256)]
+        names = [PAGE, INSTALLER, *manifest.downloads]
+        names += [f"{WHEELS}/{wheel}" for wheel in manifest.sha256]
         self._files = {f"/{name}": self._folder / name for name in names}
         self._files["/"] = self._folder / PAGE
         if not manifest.targets or not all(map(self.file, self._files)):
@@ -70,13 +75,14 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def _open(self, path: Path) -> BinaryIO:
+        if self.command == "GET" and path.name != PAGE and path.suffix != ".whl":
+            self.server.on_download(self.client_address[0].removeprefix("::ffff:"), path.name)
         if path.name != INSTALLER:
             return path.open("rb")
         # The address that reached us this time will reach us for the wheels too.
         host = self.headers.get("Host", "")
         if not _HOST_HEADER.fullmatch(host):
             host = str(Address(*self.connection.getsockname()[:2]))
-        self.server.on_download(self.client_address[0].removeprefix("::ffff:"))
         return BytesIO(fill_in(path.read_bytes(), "SHARE", f"http://{host}/"))
 
     def log_message(self, format: str, *args: Any) -> None:
@@ -87,9 +93,8 @@ class _Handler(BaseHTTPRequestHandler):
 class _Server(socketserver.ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 64
-    allow_reuse_address = os.name != "nt"  # On Windows it would take over a port in use.
 
-    def __init__(self, host: str, port: int, kit: Kit, on_download: Callable[[str], None]) -> None:
+    def __init__(self, host: str, port: int, kit: Kit, on_download: OnDownload) -> None:
         self.kit = kit
         self.on_download = on_download
         self._places = threading.Semaphore(MAX_CONNECTIONS)
@@ -98,6 +103,7 @@ class _Server(socketserver.ThreadingTCPServer):
         super().__init__(found[0][4], _Handler)  # type: ignore[arg-type]
 
     def server_bind(self) -> None:
+        system.reclaim_port(self.socket)
         if self.server_address[0] == "::":
             self.socket.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
         super().server_bind()
@@ -115,7 +121,7 @@ class _Server(socketserver.ThreadingTCPServer):
 
 @contextlib.contextmanager
 def sharing(
-    kit: Kit, confined_to: Sequence[str], port: int, on_download: Callable[[str], None]
+    kit: Kit, confined_to: Sequence[str], port: int, on_download: OnDownload
 ) -> Iterator[list[Address]]:
     """Serve on the given addresses, or on all if there are none. Yields where to find us."""
     everywhere = "::" if socket.has_dualstack_ipv6() else "0.0.0.0"

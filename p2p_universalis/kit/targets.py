@@ -9,10 +9,12 @@ from packaging.requirements import Requirement
 from p2p_universalis.kit.installer import this_target
 
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+# The Python that a download carries. It is the newest that the tests can run under Wine 8.
+CARRIED = "3.11"
 
 # The oldest systems that we promise to serve: glibc 2.28 dates from 2018, macOS 11 from 2020.
-_GLIBC = 28
-_MACOS = (11, 0)
+GLIBC = 28
+MACOS = (11, 0)
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,10 @@ class Target:
     @property
     def platforms(self) -> list[str]:
         if self.system == "macos":
-            return list(tags.mac_platforms(_MACOS, self.machine))
+            return list(tags.mac_platforms(MACOS, self.machine))
         if self.system == "windows":
             return ["win_amd64"]
-        kinds = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(5, _GLIBC + 1))]
+        kinds = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(5, GLIBC + 1))]
         return [f"{kind}_{self.machine}" for kind in kinds]
 
     @cached_property
@@ -85,14 +87,45 @@ class Target:
         return cls.named(this_target())
 
 
-TARGETS = tuple(
-    Target(system, machine, python)
-    for system, machine in (
-        ("linux", "x86_64"),
-        ("linux", "aarch64"),
-        ("macos", "arm64"),
-        ("macos", "x86_64"),
-        ("windows", "x86_64"),
-    )
-    for python in PYTHONS
+@dataclass(frozen=True)
+class System:
+    """The computers that one download serves."""
+
+    key: str
+    title: str
+    name: str
+    machines: tuple[str, ...]
+    archive: str
+    launcher: str
+
+    def __str__(self) -> str:
+        return self.title
+
+    def targets(self, python: str = CARRIED) -> list[Target]:
+        return [Target(self.name, machine, python) for machine in self.machines]
+
+
+SYSTEMS = (
+    # Windows 11 on Arm runs x86-64 programs.
+    System(
+        "windows", "Windows", "windows", ("x86_64",), "Universalis-Windows.zip", "Universalis.bat"
+    ),
+    # Both kinds in one, since a browser does not tell which Mac it is on.
+    System(
+        "macos",
+        "macOS",
+        "macos",
+        ("arm64", "x86_64"),
+        "Universalis-macOS.zip",
+        "Universalis.command",
+    ),
+    System("linux", "Linux", "linux", ("x86_64",), "Universalis-Linux.tar.gz", "Universalis.sh"),
+    System(
+        "linux-arm",
+        "Linux (Arm)",
+        "linux",
+        ("aarch64",),
+        "Universalis-Linux-Arm.tar.gz",
+        "Universalis.sh",
+    ),
 )

@@ -19,6 +19,7 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from p2p_universalis.kit.repack import repack
 from p2p_universalis.kit.targets import Target
+from p2p_universalis.system import replace
 
 _OFFLINE_SIGNS = ("connection broken", "NewConnectionError", "timed out", "ProxyError")
 
@@ -27,12 +28,12 @@ class Shortage(Enum):
     OFFLINE = auto()
     NO_WHEEL = auto()
     CLASH = auto()
-    PIP_FAILED = auto()
+    DOWNLOAD_FAILED = auto()
 
 
 @dataclass
 class Unavailable(Exception):
-    """Why a target cannot be served; `detail` is a requirement, or pip's last words."""
+    """Why a target cannot be served; `detail` is a requirement, or a tool's last words."""
 
     why: Shortage
     detail: str = ""
@@ -49,6 +50,16 @@ class Wheel:
                 if name.partition(".dist-info/")[2] == "METADATA"
             )
             self._metadata = message_from_bytes(archive.read(inside))
+        self.dist_info = inside.partition("/")[0]
+
+    @property
+    def licence(self) -> str:
+        """Its name, from whichever field the wheel has."""
+        fields = self._metadata
+        classifiers = [line for line in fields.get_all("Classifier", []) if "License ::" in line]
+        named = ", ".join(line.rpartition(":: ")[2] for line in classifiers)
+        found = fields.get("License-Expression") or named or fields.get("License", "not stated")
+        return found.partition("\n")[0]
 
     @cached_property
     def requires(self) -> list[Requirement]:
@@ -69,7 +80,7 @@ class Wheelhouse:
 
     def __init__(self, folder: Path, program: Path, *, online: bool) -> None:
         self._folder = folder
-        self._online = online
+        self.online = online
         self._program = Wheel(program)
         self._wheels: list[Wheel] = []
         for path in folder.glob("*.whl"):
@@ -129,38 +140,39 @@ class Wheelhouse:
     def _download(self, needs: Sequence[Requirement], target: Target) -> Unavailable | None:
         if not needs:
             return None
-        if not self._online:
+        if not self.online:
             return Unavailable(Shortage.OFFLINE)
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "pip",
-            "download",
-            "--no-deps",
-            "--only-binary=:all:",
-        ]
-        command += ["--disable-pip-version-check", "--no-input", "--retries=2", "--timeout=20"]
-        command += ["--implementation=cp", f"--python-version={target.python}"]
-        command += [f"--platform={platform}" for platform in target.platforms]
+        there = ["--implementation=cp", f"--python-version={target.python}"]
+        there += [f"--platform={platform}" for platform in target.platforms]
         # Only whole files get into the wheelhouse.
         with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-            done = subprocess.run(
-                [*command, f"--dest={scratch}", *map(str, needs)],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                errors="replace",
-            )
-            if done.returncode == 0:
-                for path in Path(scratch).glob("*.whl"):
-                    self._wheels.append(Wheel(path.replace(self._folder / path.name)))
-                return None
-        if any(sign in done.stderr for sign in _OFFLINE_SIGNS):
-            self._online = False
-            return Unavailable(Shortage.OFFLINE)
-        if "No matching distribution" in done.stderr:
-            return Unavailable(Shortage.NO_WHEEL, ", ".join(map(str, needs)))
-        return Unavailable(Shortage.PIP_FAILED, done.stderr.strip().rpartition("\n")[2])
+            try:
+                run_pip("download", *there, f"--dest={scratch}", needs=list(map(str, needs)))
+            except Unavailable as lack:
+                self.online = lack.why is not Shortage.OFFLINE
+                return lack
+            for path in Path(scratch).glob("*.whl"):
+                self._wheels.append(Wheel(replace(path, self._folder / path.name)))
+        return None
+
+
+def run_pip(*arguments: str, needs: Sequence[str]) -> None:
+    """Get just these wheels, without what they depend on. Raises Unavailable."""
+    options = ["--no-deps", "--only-binary=:all:", "--disable-pip-version-check", "--no-input"]
+    options += ["--retries=2", "--timeout=20"]
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "pip", *arguments, *options, *needs],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        errors="replace",
+    )
+    if done.returncode == 0:
+        return
+    if any(sign in done.stderr for sign in _OFFLINE_SIGNS):
+        raise Unavailable(Shortage.OFFLINE)
+    if "No matching distribution" in done.stderr:
+        raise Unavailable(Shortage.NO_WHEEL, ", ".join(needs))
+    raise Unavailable(Shortage.DOWNLOAD_FAILED, done.stderr.strip().rpartition("\n")[2])
 
 
 def _pinned(need: Requirement) -> Requirement:

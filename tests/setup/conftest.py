@@ -4,13 +4,14 @@ import socket
 import pytest
 
 from p2p_universalis.kit.gather import gather
+from p2p_universalis.kit.targets import Target
 
 
 @pytest.fixture(scope="session")
 def kit(tmp_path_factory):
     """A real kit for this computer alone. Tests that change it work on a copy."""
     folder = tmp_path_factory.mktemp("kit")
-    gather(folder, online=False, report=lambda target, lack: None)
+    gather(folder, [Target.here()], online=False, report=lambda target, lack: None)
     return folder
 
 

@@ -80,6 +80,16 @@ def test_without_internet_it_serves_this_computer_and_names_the_rest(
     assert Target.here().key in Manifest.read(folder).targets
 
 
+def test_a_kit_can_be_limited_to_some_systems_and_counts_its_steps(tmp_path, capsys, no_internet):
+    with pytest.raises(SystemExit):
+        main(["kit", str(tmp_path), "--systems", "Windows"])
+    steps = [line for line in capsys.readouterr().out.splitlines() if line.startswith("[")]
+    assert [line[:13] for line in steps] == [f"[{done}/5] Windows" for done in range(1, 6)]
+    with pytest.raises(SystemExit):
+        main(["kit", str(tmp_path), "--systems", "windows,amiga"])
+    assert "no system 'amiga'. Choose among: windows, macos" in capsys.readouterr().err
+
+
 def test_a_folder_of_other_things_is_left_alone(tmp_path, capsys):
     (tmp_path / "index.html").write_text("mine")
     with pytest.raises(SystemExit):

@@ -2,40 +2,23 @@
 
 import importlib.util
 import json
-import shutil
+import os
 import sys
+import tomllib
 from string import Formatter
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from p2p_universalis.kit import installer
 from p2p_universalis.kit.repack import repack
-from tests.setup.helpers import BARE_PYTHON, ROOT, run
-
-BUILD_TOOLS = "editables hatchling packaging pathspec pluggy tomlkit trove-classifiers"
-PROJECT = """
-[build-system]
-requires = ["hatchling"]
-build-backend = "hatchling.build"
-[project]
-name = "p2p-universalis"
-version = "1"
-dependencies = []
-optional-dependencies.test = ["editables", "hatchling"]
-"""
-GAME = "import json, sys; print(json.dumps([__file__, *sys.argv[1:]])); sys.exit(7)"
+from p2p_universalis.kit.targets import PYTHONS
+from tests.setup.helpers import BARE_PYTHON, BUILD_TOOLS, PROJECT, ROOT, run, small_project
 
 
 @pytest.fixture
 def project(tmp_path):
-    folder = tmp_path / "моя игра"
-    (folder / "p2p_universalis").mkdir(parents=True)
-    (folder / "p2p_universalis/__init__.py").touch()
-    (folder / "p2p_universalis/__main__.py").write_text(GAME)
-    (folder / "pyproject.toml").write_text(PROJECT)
-    (folder / "constraints.txt").touch()
-    shutil.copy(ROOT / "run.py", folder)
-    return folder
+    return small_project(tmp_path / "моя игра")
 
 
 @pytest.fixture
@@ -81,16 +64,49 @@ def test_set_up_once_then_offline_even_after_a_move(project, tmp_path, monkeypat
 def test_an_old_python_is_told_so_in_russian(script, monkeypatch, capsys):
     monkeypatch.setenv("UNIVERSALIS_LANGUAGE", "ru_RU.UTF-8")
     with monkeypatch.context() as old, pytest.raises(SystemExit):
-        old.setattr(sys, "version_info", (3, 10))
+        old.setattr(sys, "version_info", (3, 8))
         script.main([])
-    assert "нужен Python 3.11" in capsys.readouterr().err
+    assert "нужен Python 3.9" in capsys.readouterr().err
 
 
 def test_a_python_without_venv_is_told_what_to_install(script, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "venv", None)
+    succeeds = script.succeeds
+    monkeypatch.setattr(
+        script, "succeeds", lambda *step: "import venv" not in step and succeeds(*step)
+    )
     with pytest.raises(SystemExit):
         script.main([])
     assert "apt install python3-venv" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_suitable_python_that_is_installed_is_preferred_to_a_download(
+    script, tmp_path, monkeypatch, capsys
+):
+    script.ENV.mkdir()
+    (tmp_path / "python3.14").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "python3.14").chmod(0o755)
+    (tmp_path / "python3.12").symlink_to(BARE_PYTHON[0])
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python3.14"))
+    assert script.choose_python() == str(tmp_path / "python3.12")
+    assert f"Using {tmp_path / 'python3.12'} instead" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("build", "will_do"), [("amd64", True), ("arm64", False), ("32", False)])
+def test_on_windows_only_the_x86_64_build_will_do(script, build, will_do):
+    pretence = (
+        "import sqlite3, ssl, sys, sysconfig; sysconfig.get_config_vars();"
+        f"sys.platform = 'win32'; sysconfig.get_platform = lambda: 'win-{build}'\n"
+    )
+    done = run(*BARE_PYTHON, "-c", pretence + script.CAN_RUN_THE_GAME)
+    assert (done.returncode == 0, done.stderr) == (will_do, "")
+
+
+def test_every_list_of_pythons_agrees_with_the_metadata(script):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    allowed = SpecifierSet(project["requires-python"]).filter(f"3.{minor}" for minor in range(30))
+    assert tuple(allowed) == script.VERSIONS == PYTHONS
 
 
 def test_both_scripts_say_everything_in_both_languages(script):

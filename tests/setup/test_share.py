@@ -32,7 +32,7 @@ def folder(kit, tmp_path):
 
 @pytest.fixture
 def address(folder):
-    with sharing(Kit(folder), ["127.0.0.1"], 0, lambda visitor: None) as (address,):
+    with sharing(Kit(folder), ["127.0.0.1"], 0, lambda visitor, name: None) as (address,):
         yield address
 
 
