@@ -269,15 +269,16 @@ def verify(
     what: Annotated[
         str | None,
         Argument(
-            metavar=_("[TABLE|FILE]"), help=_("A saved game or a bundle; the latest game if none.")
+            metavar=_("[TABLE|FILE]"),
+            help=_("A saved game, a bundle or a record; the latest game if none."),
         ),
     ] = None,
     name: Whose = None,
     as_json: AsJson = False,
 ) -> None:
-    from p2p_universalis.cli import saved_games
+    from p2p_universalis.cli import verify
 
-    sys.exit(saved_games.verify(what, name, as_json))
+    sys.exit(verify.verify(what, name, as_json))
 
 
 @app.command(help=_("Check the network, and say what to try."))
@@ -304,12 +305,12 @@ def script(
     sys.exit(script.play(file, as_json, seed))
 
 
-@app.command(help=_("Write a game as a book: Markdown, JSON or a page to print."))
+@app.command(help=_("Write a game as a book (Markdown, JSON, a page to print) or a signed record."))
 def export(
     table: Table = None,
     format: Annotated[
         str | None,
-        Option(metavar="md|json|html", help=_("By default, the ending of the file tells.")),
+        Option(metavar="md|json|html|record", help=_("By default, the ending of the file tells.")),
     ] = None,
     output: Annotated[
         str,

@@ -1,4 +1,4 @@
-"""The book to take home: a game as Markdown, JSON or one printable page."""
+"""The book to take home: a game as Markdown, JSON or one printable page. Or its signed record."""
 
 import errno
 import os
@@ -10,9 +10,12 @@ from msgspec import json
 
 from p2p_universalis.export.html import page
 from p2p_universalis.export.markdown import markdown
+from p2p_universalis.export.record.writing import record
 from p2p_universalis.present.book.contents import gather
 from p2p_universalis.storage import atomic
 from p2p_universalis.storage.seats import home
+from p2p_universalis.table.failures import Denied
+from p2p_universalis.table.public_part import RollUnconfirmed, public_part
 from p2p_universalis.table.table import Table
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
@@ -26,6 +29,10 @@ class BookFormat(StrEnum):
     HTML = "html"
 
 
+RECORD = "record"
+"""The one format that is no book, and no text."""
+
+
 class ExportFailure(Exception):
     """Nothing was written. Its text gives the cause and the next step, in the player's language."""
 
@@ -33,13 +40,14 @@ class ExportFailure(Exception):
 _OTHER_NAMES = {"markdown": "md", "htm": "html"}
 
 
-def format_named(name: str) -> BookFormat | None:
+def format_named(name: str) -> str | None:
     """The format with this name or file ending, in any letter case."""
     name = name.strip().lower().removeprefix(".")
-    return next((each for each in BookFormat if each == _OTHER_NAMES.get(name, name)), None)
+    name = _OTHER_NAMES.get(name, name)
+    return name if name in (*BookFormat, RECORD) else None
 
 
-def render(table: Table, format: BookFormat | str, mechanics: bool = False) -> str:
+def render(table: Table, format: BookFormat | str, mechanics: bool = False) -> str | bytes:
     """The whole book. With `mechanics`, it holds bids, disputes, dice and cut scenes too."""
     match format_named(format):
         case BookFormat.MARKDOWN:
@@ -48,8 +56,25 @@ def render(table: Table, format: BookFormat | str, mechanics: bool = False) -> s
             return page(gather(table, mechanics))
         case BookFormat.JSON:
             return json.format(json.encode(gather(table, mechanics)), indent=1).decode() + "\n"
-    message = _("There is no format called “{name}”. Choose md, json or html.")
+        case name if name == RECORD:
+            return _record(table)
+    message = _("There is no format called “{name}”. Choose md, json, html or record.")
     raise ExportFailure(message.format(name=one_line(format, 40)))
+
+
+def _record(table: Table) -> bytes:
+    try:
+        with table.exchange.intact():
+            return record(public_part(table))
+    except RollUnconfirmed as error:
+        message = _(
+            "The dice have fallen, but the table has not confirmed them yet, and a record would "
+            "give them away. Write it once the roll is shown."
+        )
+        raise ExportFailure(message) from error
+    except Denied as error:
+        message = _("This copy of the game is damaged. Open it, let it be repaired, and try again.")
+        raise ExportFailure(message) from error
 
 
 def write(
@@ -59,9 +84,9 @@ def write(
     save(render(table, format, mechanics), path)
 
 
-def save(book: str, path: Path | str) -> None:
+def save(book: str | bytes, path: Path | str) -> None:
     """Put a rendered book in a file, as `write` does."""
-    shown, data = one_line(str(path)), book.encode()
+    shown, data = one_line(str(path)), book.encode() if isinstance(book, str) else book
     try:
         path = Path(path).expanduser()
         if path.exists() and not path.is_file():

@@ -88,7 +88,7 @@ class FileCommands:
         path = typed_path(name or f"story-{info.lineage.games[-1].hex()[:6]}.html")
         if failure := self._write_book(self._session.table, path):
             return refusal("cannot_export", failure)
-        return exported(info.title, path)
+        return exported(info.title, path, record=path.suffix.lower() == ".record")
 
 
 async def write_bundle(session: Session, path: Path) -> Answer:
@@ -115,8 +115,13 @@ def admit(session: Session, request: bundles.SeatRequest, *, spectator: bool) ->
     return Answer(text=text, data={"admission": admission})
 
 
-def exported(title: str, path: Path | str) -> Answer:
+def exported(title: str, path: Path | str, *, record: bool = False) -> Answer:
     text = _("The book of “{title}” is in {path}.")
+    if record:
+        text = _(
+            "The record of “{title}” is in {path}. Whoever has it can read the game and the table "
+            "talk, and check them with `universalis verify`."
+        )
     shown = text.format(title=one_line(title), path=one_line(str(path)))
     return Answer(text=shown, data={"file": str(path)})
 

@@ -105,6 +105,16 @@ def read_message(data: bytes, most: int) -> tuple[list[bytes], list[bytes]]:
     return heads, [reader.blob() for _ in range(reader.count(most))]
 
 
+def split_chunks(document: bytes, most: int) -> list[bytes]:
+    """The chunks that a file holds one after another: at least one, and at most `most`."""
+    reader, chunks = ByteReader(document), list[bytes]()
+    while reader.left or not chunks:
+        require(len(chunks) < most, PeerFlaw.OVERSIZED)
+        head, body = reader.take(9), reader.blob()
+        chunks.append(head + uleb(len(body)) + body)
+    return chunks
+
+
 class Change(NamedTuple):
     data: bytes
     hash: bytes

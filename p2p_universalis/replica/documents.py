@@ -18,6 +18,7 @@ from p2p_universalis.replica.changes import (
     require,
     screen_entry_change,
     spell_entry_change,
+    split_chunks,
     write_message,
 )
 from p2p_universalis.replica.edits import Splice, diff
@@ -27,6 +28,7 @@ from p2p_universalis.replica.jobs import (
     Describe,
     Failed,
     Job,
+    LoadDocument,
     Pack,
     Revise,
     Revised,
@@ -64,8 +66,7 @@ def _pack(raws: Sequence[bytes]) -> bytes:
     return write_message([entry_change(raw).raw_bytes for raw in raws])
 
 
-def _unpack(message: bytes) -> list[bytes]:
-    changes = read_message(message, limits.PAGE_ENTRIES)[1]
+def _unpack(changes: list[bytes]) -> list[bytes]:
     keys = [screen_entry_change(change) for change in changes]
     require(len(set(keys)) == len(keys), PeerFlaw.REUSED_ACTOR)
     # A document apart, so that a chapter never holds what the host has not accepted.
@@ -160,7 +161,9 @@ class Documents:
             case Pack(groups):
                 return [_pack(group) for group in groups]
             case Unpack(message):
-                return _unpack(message)
+                return _unpack(read_message(message, limits.PAGE_ENTRIES)[1])
+            case LoadDocument(document):
+                return _unpack(split_chunks(document, limits.PAGE_ENTRIES))
             case Describe(number, raws):
                 return self._chapter(number, raws).describe()
             case Supply(number, raws, message):

@@ -19,6 +19,12 @@ class Unpack(NamedTuple):
     message: bytes
 
 
+class LoadDocument(NamedTuple):
+    """Read a record's document. Answer: its entries or votes, in order."""
+
+    document: bytes
+
+
 class Describe(NamedTuple):
     """Answer: a sync message with the heads of the chapter that holds `raws`."""
 
@@ -73,4 +79,4 @@ class Failed(NamedTuple):
     flaw: PeerFlaw
 
 
-Job = Pack | Unpack | Describe | Supply | Revise
+Job = Pack | Unpack | LoadDocument | Describe | Supply | Revise

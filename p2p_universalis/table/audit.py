@@ -70,16 +70,23 @@ class _Memory:
 
 
 def audit(
-    raws: Iterable[bytes], lineage: Lineage, progress: Callable[[int], object] = lambda done: None
+    raws: Iterable[bytes],
+    lineage: Lineage,
+    progress: Callable[[int], object] = lambda done: None,
+    closed: Callable[[bytes, rules.Closing], object] = lambda id, closing: None,
 ) -> Report:
-    """Judge entries in the order of a store or a bundle, and stop at the first bad one."""
+    """Judge entries in the order of a store or a bundle, and stop at the first bad one.
+
+    `closed` hears what each close decides.
+    """
     memory, report, nodes = _Memory(), Report(), 0
     ledger = Ledger(lineage, memory)
     for raw in raws:
         signed: entries.Signed | votes.SignedVote | None = None
         try:
             if votes.is_vote(raw):
-                ledger.finality.receive(signed := votes.read(raw), b"")
+                votes.check_signature(signed := votes.read(raw))
+                ledger.finality.admit(signed)
                 report.votes += 1
                 continue
             signed = entries.read(raw)
@@ -87,6 +94,11 @@ def audit(
             if not memory.has(signed.id):
                 node = ledger.enter(signed)
                 nodes += node.id == signed.id and bool(node.sitting)
+                if node.id == lineage.anchor and not _is_start(ledger, node):
+                    report.bad = FirstFlaw(report.entries + 1, signed.id, Flaw.OTHER_GAME)
+                    return report
+                if isinstance(signed.entry, entries.Close) and node.closing:
+                    closed(signed.id, node.closing)
         except (BadEntry, Missing) as error:
             report.bad = _first_flaw(ledger, report.entries + report.votes + 1, raw, signed, error)
             break
@@ -122,6 +134,12 @@ def audit_seat(seat: SavedSeat, progress: Callable[[int, int], object] = lambda 
             return audit(raws(store), seat.info.lineage, lambda done: progress(done, total))
         except StoreFailure:
             return Report(entries=done, bad=FirstFlaw(done + 1, b"", Flaw.MALFORMED))
+
+
+def _is_start(ledger: Ledger, node: Node) -> bool:
+    """Nobody signs a file's anchor. Any other node would make a lost line pass for the story."""
+    sitting = ledger.tree.sitting_after(node)
+    return (sitting.start, sitting.game) == (node.id, ledger.lineage.games[-1])
 
 
 def _checkpoint(ledger: Ledger, memory: _Memory) -> None:

@@ -21,7 +21,18 @@ def verdict(subject: str, report: Report) -> str:
         coins=", ".join(f"{name} {coins}" for name, coins in report.coins.items()),
         tip=report.tip.hex()[:12],
     )
-    return f"{sound.format(subject=subject)}\n{counts}"
+    settled = _("Format {format}. Settled up to move {settled}.")
+    settled = settled.format(format=report.format, settled=report.settled)
+    if report.format > 1:
+        settled += " " + _("Signed confirmations: {votes}.").format(votes=report.votes)
+    lines = [sound.format(subject=subject), counts, settled]
+    if report.signed_both:
+        both = _(
+            "These players' keys have each confirmed two stories that contradict each other: "
+            "{names}. A seat that was open on two computers can do that too."
+        )
+        lines.append(both.format(names=", ".join(report.signed_both)))
+    return "\n".join(lines)
 
 
 def _first_flaw(subject: str, bad: FirstFlaw) -> str:

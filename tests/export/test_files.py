@@ -62,7 +62,7 @@ async def test_the_latest_table_is_taken_unless_another_is_named(saved, party, r
 async def test_mistakes_are_explained_and_write_nothing(saved, run, tmp_path):
     for arguments, words in [
         (["--output", "a.pdf"], "--format"),
-        (["--output", "a.md", "--format", "pdf"], "Choose md, json or html"),
+        (["--output", "a.md", "--format", "pdf"], "Choose md, json, html or record"),
         (["--output", "nowhere/a.md"], "does not exist"),
         (["--output", ".", "--format", "md"], "is a folder"),
         (["--output", "x" * 300 + ".md"], "Choose another name"),

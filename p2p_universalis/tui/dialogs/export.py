@@ -26,6 +26,7 @@ class ExportForm(FormDialog[None]):
             (_("A web page, to read or print (HTML)"), "html"),
             (_("Text, to edit (Markdown)"), "md"),
             (_("Data, for other programs (JSON)"), "json"),
+            (_("The signed record, for anyone to check"), export.RECORD),
         ]
         self._format = ChoiceField("format", formats)
         if self._typed_format:
@@ -49,21 +50,22 @@ class ExportForm(FormDialog[None]):
 
     async def _write(self, path: Path) -> None:
         format, mechanics = self._format.value, self._mechanics.value
-        if seat := self._session.seat:
-            book = await asyncio.to_thread(_render, seat, format, mechanics)
-        else:
-            book = export.render(self._session.table, format, mechanics)
         try:
+            if seat := self._session.seat:
+                book = await asyncio.to_thread(_render, seat, format, mechanics)
+            else:
+                book = export.render(self._session.table, format, mechanics)
             await asyncio.to_thread(export.save, book, path)
         except export.ExportFailure as error:
             self.busy = False
             self.complain(str(error))
         else:
-            self.notify(exported(self._session.info.title, path).text, timeout=10)
+            done = exported(self._session.info.title, path, record=format == export.RECORD)
+            self.notify(done.text, timeout=10)
             self.close(None)
 
 
-def _render(seat: SavedSeat, format: str, mechanics: bool) -> str:
+def _render(seat: SavedSeat, format: str, mechanics: bool) -> str | bytes:
     """The live table belongs to the event loop, so a thread reads the saved game."""
     with reading.read(seat) as table:
         return export.render(table, format, mechanics)
