@@ -8,6 +8,9 @@ import msgspec
 from p2p_universalis import rules
 from p2p_universalis.bundles.contents import BundleManifest
 from p2p_universalis.ledger import entries
+from p2p_universalis.export.record.container import RecordManifest
+from p2p_universalis.ledger.format2.votes import LineVote
+from p2p_universalis.replica.vote_sync import Have, Votes, Want
 from p2p_universalis.network.links.messages import AnyMessage
 from p2p_universalis.table.admission import JoinAccepted, JoinDenied, Knock
 from p2p_universalis.table.presence import Presence
@@ -26,6 +29,11 @@ TYPES = {
     "chain": ShownChain,
     "network": AnyMessage,
     "manifest": BundleManifest,
+    "record": RecordManifest,
+    "format-2/entry": entries.kinds(2),
+    "format-2/closing": rules.Closing,
+    "format-2/vote": LineVote,
+    "format-2/vote-frames": Have | Want | Votes,
 }
 # The protocol's names for the types whose classes are called otherwise.
 _PUBLISHED = {
