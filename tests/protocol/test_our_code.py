@@ -13,6 +13,7 @@ from p2p_universalis.ledger.flaws import BadEntry
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.storage.store import Store
+from tests.ledger.desk import Desk
 from tests.protocol.states import described, plain
 from tests.protocol.vectors import load, patched, raw_of, steps_of
 
@@ -35,7 +36,28 @@ def test_valid_entries_are_read_and_written_alike():
         assert entries.sign(signed.entry, author).raw == raw_of(vector)
 
 
-@pytest.mark.parametrize("vector", load("entries")["invalid"], ids=lambda vector: vector["why"])
+# The vectors are those of a reader of format 1 alone, to which any other format is unknown.
+INVALID = {vector["why"]: vector for vector in load("entries")["invalid"]}
+OF_FORMAT_2 = INVALID.pop("version 2")
+
+
+def test_an_entry_of_format_2_is_refused_in_a_game_of_format_1():
+    desk, entry = Desk().scene(), entries.read(raw_of(OF_FORMAT_2)).entry
+    in_place = msgspec.structs.replace(entry, **desk.hand(0).heading | {"universalis": 2})
+    in_place = msgspec.structs.replace(in_place, action=rules.Create(rules.Kind.PROP, "axe"))
+    with pytest.raises(BadEntry, match="malformed"):
+        desk.write(0, in_place)
+    desk.write(0, msgspec.structs.replace(in_place, universalis=1))
+
+
+def test_a_format_beyond_ours_is_to_us_what_format_2_is_to_that_reader():
+    later = f'"universalis":{entries.NEWEST + 1}'.encode()
+    with pytest.raises(BadEntry) as bad:
+        entries.read(raw_of(OF_FORMAT_2).replace(b'"universalis":2', later))
+    assert bad.value.flaw == OF_FORMAT_2["flaw"] == "other_version"
+
+
+@pytest.mark.parametrize("vector", INVALID.values(), ids=INVALID)
 def test_invalid_entries(vector):
     with pytest.raises(BadEntry) as bad:
         entries.check_signature(entries.read(raw_of(vector)))

@@ -107,6 +107,21 @@ def test_a_challenge_to_the_end_of_a_scene_suspends_the_bidding():
     assert state.components[table.hero].controller == ANN
 
 
+@pytest.mark.parametrize("version", r.RULESETS)
+def test_a_suspended_auction_still_allows_an_excuse_that_leaves_no_majority(version):
+    table, excuse = Table(2, ruleset=r.RULESETS[version]).frame(bid=5), r.Excuse((ANN,))
+    table.do(BEN, r.Challenge("not a hero"))
+    assert table.refusal(BEN, r.Propose(excuse))[0] == "NO_MAJORITY_LEFT"
+    table.do(BEN, r.Withdraw())
+    table.do(ANN, r.EndScene(fade=True))
+    table.do(BEN, r.Challenge("too soon"))
+    table.carry(BEN, excuse)
+    assert (table.state.phase, table.state.active) == ("challenge", (ANN, BEN))
+    assert table.refusal(BEN, r.Propose(excuse))[0] == "NO_MAJORITY_LEFT"  # Ann is out already.
+    table.do(BEN, r.Withdraw())
+    assert (r.open_rounds(table.state)[0].out, r.awaited(table.state)) == ((ANN,), (BEN,))
+
+
 def test_sealed_dice_draw_on_through_a_tie():
     table = Table().fight(2, 1).roll(1, 9, 4, *(2, 3, 7, 5))
     first, second = (event for event in table.events if isinstance(event, ev.DiceRolled))
