@@ -58,7 +58,9 @@ class Parts:
         held = {entry_id(raw).hex() for raw in self.raws}
         results = {id: closing for id, closing in self.results.items() if id in held}
         document = b"".join(map(spell_entry_change, self.raws))
-        return container.wrap([json.dumps(manifest).encode(), document, json.dumps(results).encode()])
+        return container.wrap(
+            [json.dumps(manifest).encode(), document, json.dumps(results).encode()]
+        )
 
 
 def body(raw):

@@ -7,11 +7,11 @@ import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.bundles.contents import BundleManifest
-from p2p_universalis.ledger import entries
 from p2p_universalis.export.record.container import RecordManifest
+from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.format2.votes import LineVote
-from p2p_universalis.replica.vote_sync import Have, Votes, Want
 from p2p_universalis.network.links.messages import AnyMessage
+from p2p_universalis.replica.vote_sync import Have, Votes, Want
 from p2p_universalis.table.admission import JoinAccepted, JoinDenied, Knock
 from p2p_universalis.table.presence import Presence
 from p2p_universalis.table.roster_chain import ShownChain
@@ -31,7 +31,6 @@ TYPES = {
     "manifest": BundleManifest,
     "record": RecordManifest,
     "format-2/entry": entries.kinds(2),
-    "format-2/closing": rules.Closing,
     "format-2/vote": LineVote,
     "format-2/vote-frames": Have | Want | Votes,
 }

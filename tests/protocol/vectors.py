@@ -19,9 +19,9 @@ def raw_of(vector):
     return body.encode() + bytes.fromhex(vector["signature"])
 
 
-def steps_of(name):
-    case = load("ledgers")[name]
-    return [*(steps_of(case["extends"]) if "extends" in case else ()), *case["steps"]]
+def steps_of(name, file="ledgers"):
+    case = load(file)[name]
+    return [*(steps_of(case["extends"], file) if "extends" in case else ()), *case["steps"]]
 
 
 def patched(old, patch):

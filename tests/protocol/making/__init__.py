@@ -1,4 +1,4 @@
-"""What made protocol/vectors. The files are frozen, so no test runs this."""
+"""What makes the vectors of format 2. Tests read the files, and never run this."""
 
 
 def difference(old, new):

@@ -1,17 +1,14 @@
-"""`python -m tests.protocol.making [NAME…]` writes these vectors anew."""
+"""`python -m tests.protocol.making` writes the vectors of format 2, and never format 1's."""
 
 import json
-import sys
 
-from tests.protocol.making import basics, games, ledgers, version_2
+from tests.protocol.making import lines, spellings, version_2
 from tests.protocol.vectors import PROTOCOL
 
 MAKERS = {
-    "keys": basics.keys,
-    "entries": basics.spellings,
-    "sealing": basics.hashes,
-    "ledgers": ledgers.cases,
-    "games": games.games,
+    "format-2/keys": spellings.keys,
+    "format-2/entries": spellings.entries,
+    "format-2/ledgers": lines.cases,
     "games-2": version_2.games,
     "secret-traits": version_2.seals,
 }
@@ -29,6 +26,6 @@ def laid_out(value, indent=""):
     return json.dumps(value, separators=(",", ":"))
 
 
-for name in sys.argv[1:] or MAKERS:
-    text = laid_out(MAKERS[name]()) + "\n"
+for name, make in MAKERS.items():
+    text = laid_out(make()) + "\n"
     (PROTOCOL / "vectors" / f"{name}.json").write_text(text, newline="\n")
