@@ -46,10 +46,14 @@ def with_a_disclosure_of_less(parts, keys):
     parts.raws.append(records.signed(less, keys[2]))
 
 
-def with_a_tie_as_the_last_throw(parts, keys):
-    id, closing = next(pair for pair in parts.results.items() if "]]],[[" in pair[1])
-    tie = json.loads(closing) | {"throws": json.loads(closing)["throws"][:1]}
-    parts.results[id] = json.dumps(tie, separators=(",", ":"))
+def with_a_tie_die_in_the_wrong_pool(parts, keys):
+    id, text = next(pair for pair in parts.results.items() if "]]],[[" in pair[1])
+    (_, first), (_, second) = (closing := json.loads(text))["throws"][1]
+    if len(first) > 1:
+        second.insert(0, first.pop())
+    else:
+        first.append(second.pop(0))
+    parts.results[id] = json.dumps(closing, separators=(",", ":"))
 
 
 FORGERIES = {
@@ -62,7 +66,7 @@ FORGERIES = {
     records.with_another_die_in_a_result: "false_dice",
     records.with_a_lost_move_as_its_anchor: "other_game",
     with_a_disclosure_of_less: "false_reveal",
-    with_a_tie_as_the_last_throw: "false_dice",
+    with_a_tie_die_in_the_wrong_pool: "false_dice",
 }
 
 

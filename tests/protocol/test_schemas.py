@@ -59,9 +59,7 @@ def test_actions_md_lists_every_action_with_its_fields_in_order():
     page = (PROTOCOL / "actions.md").read_text("utf-8")
     rows = re.findall(r"^\| `([a-z-]+)` \|([^|]*)\|", page, re.MULTILINE)
     listed = {(tag, tuple(re.findall(r"`(\w+\??)`", fields))) for tag, fields in rows}
-    for kind in (
-        load("entry", "schemas")["$defs"] | load("closing", "schemas")["$defs"]
-    ).values():
+    for kind in (load("entry", "schemas")["$defs"] | load("closing", "schemas")["$defs"]).values():
         if "do" in (fields := kind.get("properties", {})):
             marked = [name + "?" * (name not in kind["required"]) for name in fields]
             assert (fields["do"]["enum"][0], tuple(marked[1:])) in listed

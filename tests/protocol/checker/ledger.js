@@ -58,7 +58,7 @@ export class Ledger {
       this.finality.sitting(start).votes.some((vote) => vote.author === start.roster.keys.get(0)),
     );
     const [provisional] = (hostVoted.length ? hostVoted : starts).sort((a, b) => (a.id < b.id ? -1 : 1));
-    const first = this.nodes.get(this.anchor ?? "") ?? this.finality.firstFinalStart ?? provisional;
+    const first = this.anchor ? this.nodes.get(this.anchor) : (this.finality.firstFinalStart ?? provisional);
     if (first?.format === 2) {
       const { final, forked, highest } = this.finality.latest(first);
       return { settled: final, tip: tipBelow(forked && final ? final : highest.node) };
@@ -66,7 +66,9 @@ export class Ledger {
     const founding = this.nodes.get(this.games[0]);
     ensure(founding, "orphan");
     const settled = this.#acked(first ?? founding);
-    return { settled: first ? settled : null, tip: tipBelow(settled) };
+    const tip = tipBelow(settled);
+    if (first) return { settled, tip };
+    return { settled: null, tip: [...(tip?.line() ?? [])].find((n) => n.format === 1 || !n.start) ?? null };
   }
 
   /** Format 1: the deepest node that a majority has acked. @param {Node} root @returns {Node} */

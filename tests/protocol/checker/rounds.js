@@ -74,7 +74,7 @@ export class Rounds {
     }
     const isSealed = (/** @type {string} */ id) => this.#filed.get(hex(id))?.reveal;
     this.#await(body.evidence);
-    if (round.isAuction || body.evidence.some(isSealed)) {
+    if (round.isAuction || (closing.throws && body.evidence.every(isSealed))) {
       this.#result(body, at, round, closing);
       return {};
     }
@@ -143,7 +143,9 @@ export class Rounds {
     const shown = at.seal ? [...at.seal] : counted.flatMap((each) => [...each.named]);
     const withheld = rising(new Set(shown.map(([seat]) => seat))).filter((s) => !includeAll(counted, [s]));
     if (!round.isAuction) {
-      ensure(closing.do === "thrown", "false_result");
+      const inDoubt = at.format === 2 && closing.do === "thrown-in-doubt";
+      ensure(closing.do === "thrown" || inDoubt, "false_result");
+      ensure(!inDoubt || closing.withheld?.every((/** @type {number} */ s) => withheld.includes(s)), "false_result");
       ensure(!("forfeit" in closing) || !due.includes(closing.forfeit), "false_result");
       checkThrows(closing, round.key, new Map(counted.map(({ seat, salt }) => [seat, salt])));
       return;
