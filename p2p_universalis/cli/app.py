@@ -142,6 +142,8 @@ def host(
 ) -> None:
     from p2p_universalis.cli import play
 
+    if format == 1 and (world or preset == "book"):
+        fail(_("A world and the preset “book” need format 2. Leave out --format 1."))
     given = play.read_world(world) if world else None
     opening = partial(play.host, name, title, pitch, coins, preset, given, port, offline, format)
     sys.exit(play.open_table(opening, play.mode(context, events, brief, plain), folder=folder))

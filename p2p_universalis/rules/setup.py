@@ -1,11 +1,10 @@
 """What a table is founded with (T1, A6). It is signed, so it is a permanent wire format."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from p2p_universalis.rules.actions import Kind, SetRule
 from p2p_universalis.rules.house import HouseRules
+from p2p_universalis.rules.world import FactKind
 
 
 class _Given(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -14,7 +13,7 @@ class _Given(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 
 class WorldTrait(_Given, frozen=True):
     text: str = ""  # none for `owns` and `member`
-    kind: Literal["trait", "flaw", "link", "owns", "member"] = "trait"
+    kind: FactKind = FactKind.TRAIT  # or FLAW, LINK, OWNS, MEMBER
     other: int | None = None  # for the last three: a place in `World.cast`, from 0
 
 

@@ -48,7 +48,7 @@ def preset_name(preset: Preset) -> str:
         Preset.DIGEST: pgettext("preset", "Standard rules"),
         Preset.PLAYTEST: pgettext("preset", "Generous: 10 coins after each scene"),
         Preset.SLOW: pgettext("preset", "Slow play: no interrupts, a day to reply"),
-        Preset.BOOK: pgettext("preset", "As in the book: world-building, flashbacks, facts add up"),
+        Preset.BOOK: pgettext("preset", "The book: world-building and flashbacks"),
     }[preset]
 
 
@@ -141,11 +141,14 @@ def in_force(rules: HouseRules) -> list[str]:
 
 def fact_text(fact: Fact) -> str:
     """The text of any fact, fit to show."""
-    return house_rule(fact.rule) if fact.rule else trait_text(fact.kind, fact.text)
+    return house_rule(fact.rule) if fact.rule else trait_text(fact.kind, fact.text, fact.words)
 
 
-def trait_text(kind: FactKind, text: str) -> str:
+def trait_text(kind: FactKind, text: str, words: str = "") -> str:
     match kind:
+        case FactKind.LINK if words:  # Russian cannot join them, as the name would have to bend.
+            name = one_line(text.removeprefix(words))
+            return pgettext("link", "{words} {name}").format(words=one_line(words), name=name)
         case FactKind.OWNS:
             return _("owns {name}").format(name=one_line(text))
         case FactKind.MEMBER:

@@ -4,7 +4,7 @@ from p2p_universalis import rules
 from p2p_universalis.rules import Phase, Reason, Refusal, State
 from p2p_universalis.words import terms
 from p2p_universalis.words.house import house_rule, rule_name
-from p2p_universalis.words.i18n import N_, _
+from p2p_universalis.words.i18n import N_, _, language
 from p2p_universalis.words.lines import one_line
 
 _REASONS = {
@@ -238,8 +238,8 @@ def explain(refusal: Refusal, state: State | None = None, seat: int | None = Non
     if refusal.reason is Reason.CANNOT_AFFORD and refusal.rule == "S1":
         text = _("You can bid from 0 to {limit}.").format(limit=refusal.limit)
     if key := refusal.lifted_by:
-        name = rule_name(key) if rule_name(key) == key else f"{rule_name(key)} ({key})"
-        text += " " + _("A tenet can change this, with the house rule {name}.").format(name=name)
+        lifted = _("A tenet can change this, with the house rule “{name}”.")
+        text += " " + lifted.format(name=key if language() == "en" else rule_name(key))
     if refusal.part is not None:
         place = _("Purchase {number} of the sentence: {text}")
         text = place.format(number=refusal.part + 1, text=text)

@@ -129,7 +129,11 @@ def test_a_secret_on_several_lines_is_not_told_as_colour():
     ("before", "line", "key"),
     [
         (["Ann: /rule interrupt off"], "Ben: /interrupt", "interrupt"),
-        ([], "Ann: /claim guard", "own-characters"),
+        (
+            ["Ann: /rule own-characters on", "Ann: /claim guard"],
+            "Ben: /take guard",
+            "own-characters",
+        ),
         (
             ["Ann: /eliminate guard", "Ann: /end", *BIDS, "Ann: /time past"],
             "Ann: /enter guard",

@@ -10,6 +10,7 @@ from p2p_universalis.commands import state_json, transcript, worlds
 from p2p_universalis.commands.script import Game
 from p2p_universalis.commands.text_files import Unusable
 from p2p_universalis.words.i18n import speaking
+from p2p_universalis.words.story import tell
 
 TEXT = """# Мой мир
 /tenet No magic
@@ -106,7 +107,7 @@ def test_a_book_of_the_first_release_gives_its_house_rules_back():
 
 
 def test_a_founding_cannot_point_outside_its_world_or_bring_one_to_version_1():
-    card = r.WorldCard(r.Kind.PROP, "cup", traits=(r.WorldTrait(kind="owns", other=5),))
+    card = r.WorldCard(r.Kind.PROP, "cup", traits=(r.WorldTrait(kind=r.FactKind.OWNS, other=5),))
     assert founded(r.World(cast=(card,))).reason is r.Reason.NO_SUCH_COMPONENT
     setup = r.Setup("Test", world=r.World(("Noir",)))
     assert r.new_game(setup, "Ann", b"", r.RULESETS[1]).reason is r.Reason.LATER_RULES
@@ -121,6 +122,7 @@ def test_each_built_in_world_frames_a_scene_with_no_invention(english):
         table = Game(transcript.read(f"world: {name}\nplayers: A, B".encode()), "T", Random(1))
         cast = table.state.setup.world.cast
         place, hero = (next(c.role for c in cast if c.kind == k) for k in ("place", "character"))
+        assert place in "".join(line.text for line in tell(table.opening.steps[0].events))
         lines = "A: /pass", "B: /pass", "A: /bid 2", "B: /bid 0", "A: /time now"
         for line in (*lines, f"A: /place {place}", f"A: /enter {hero}"):
             assert table.play(line).reason is None

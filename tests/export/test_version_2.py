@@ -69,12 +69,13 @@ async def test_the_book_has_the_new_words_and_their_history(table):
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
-async def test_a_sequel_begins_where_the_book_ends_but_for_its_secrets(table, language):
+async def test_a_sequel_begins_where_the_book_ends_but_for_its_secrets(party, table, language):
     with speaking(language):
         book = export.render(table, "json")
     assert json.loads(book)["language"] == language
     setup = rules.Setup("Sequel", world=worlds.read(book.encode("utf-16")))
-    before, after = state_json(table.state), state_json(rules.new_game(setup, "Dee"))
+    sequel = await party.keep(Session.practice(NAMES, setup))
+    before, after = state_json(table.state), state_json(sequel.table.state)
     assert (after["tenets"], after["rules"]) == (before["tenets"], before["rules"])
     butler = before["components"]["head butler"]
     butler |= {"importance": 7, "secrets": 0, "traits": butler["traits"][:-1]}

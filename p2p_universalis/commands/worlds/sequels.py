@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from p2p_universalis.commands.text_files import Unusable, at_line
-from p2p_universalis.rules import RULE_VALUES, Kind, SetRule, World, WorldCard, WorldTrait
+from p2p_universalis.rules import RULE_VALUES, FactKind, Kind, SetRule, World, WorldCard, WorldTrait
 from p2p_universalis.words.house import house_rule
 from p2p_universalis.words.i18n import LANGUAGES, _, speaking
 from p2p_universalis.words.lines import one_line
@@ -76,10 +76,10 @@ def _traits(card: _BookedCard, places: dict[int, int]) -> Iterator[WorldTrait]:
     for trait in (each for each in card.traits if not each.removed):
         match trait.kind:
             case "trait" | "flaw" as kind:
-                yield WorldTrait(trait.text, kind)
+                yield WorldTrait(trait.text, FactKind(kind))
             case "link" | "owns" | "member" as kind:
                 other = places.get(trait.about[1]) if len(trait.about) == 2 else None
-                yield WorldTrait(trait.words, kind, other)
+                yield WorldTrait(trait.words, FactKind(kind), other)
 
 
 def _rule(text: str) -> SetRule | str:

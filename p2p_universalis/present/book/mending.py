@@ -44,6 +44,7 @@ def _event(state: State, event: Event, changes: Iterable[Reword]) -> Event:
             event = replace(event, text=rules.reworded(change, event.text))
     if isinstance(event, _FACTS) and (fact := state.facts.get(event.id)) and fact.formerly:
         event = replace(event, text=fact.text) if event.text != rules.UNSAID else event
+        event = replace(event, words=fact.words) if fact.words else event
     things = {k: _thing(state, v) for k, v in asdict(event).items() if isinstance(v, events.Thing)}
     return replace(event, **things)
 

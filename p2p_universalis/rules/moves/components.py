@@ -369,6 +369,7 @@ class TraitAdded(Event, frozen=True):
     kind: FactKind
     text: str
     times: int = 1  # P1
+    words: str = ""  # see `Fact`
 
 
 def add_trait(
@@ -386,7 +387,7 @@ def add_trait(
     _follow_name(d, fact)
     _settle(d, seat, OutcomeChange.ADDED, component, fact.id)
     times = sum([each.text == text and each.kind is kind for each in traits])
-    d.emit(TraitAdded(d.who(seat), thing, fact.id, kind, text, times))
+    d.emit(TraitAdded(d.who(seat), thing, fact.id, kind, text, times, fact.words))
     d.charge(1, ev.Why.TRAIT, "C2")
     return f"{thing.label}: {text}"
 
@@ -602,7 +603,7 @@ class Claimed(Event, frozen=True):
 @AREA.move(Claim, "H1", out_of_turn=True)
 def _claim(d: Draft, seat: int, action: Claim) -> str:
     if not d.state.rules.own_characters:
-        raise d.unless(RuleKey.OWN_CHARACTERS, Refused(Reason.CLAIMS_OFF, "H1"))
+        raise Refused(Reason.CLAIMS_OFF, "H1")
     component = d.component(action.component, "H1")
     if component.kind is not Kind.CHARACTER:
         raise d.refuse(Reason.NOT_A_CHARACTER, "H1", component)

@@ -9,7 +9,7 @@ from p2p_universalis.rules import story
 from p2p_universalis.rules.actions import Action, Motion, Propose
 from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
-from p2p_universalis.rules.event import Event, Who
+from p2p_universalis.rules.event import Event, Thing, Who
 from p2p_universalis.rules.limits import MAX_NAME, MAX_PLAYERS, MAX_SEATS_EVER, MIN_PLAYERS
 from p2p_universalis.rules.lookup import acting_framer, seats_from
 from p2p_universalis.rules.moves.complications import end_complication
@@ -99,6 +99,13 @@ class Started(Event, frozen=True):
     coins: int
 
 
+class WorldShown(Event, frozen=True):
+    """What the table was founded on, besides its tenets (A6)."""
+
+    facts: tuple[str, ...]
+    cast: tuple[Thing, ...]
+
+
 @AREA.move(Start, "T1")
 def _start(d: Draft, seat: int, action: Start) -> None:
     _check_host(d, seat)
@@ -107,6 +114,8 @@ def _start(d: Draft, seat: int, action: Start) -> None:
         raise Refused(Reason.TOO_FEW_PLAYERS, "T1", limit=MIN_PLAYERS)
     d.set(era=Phase.TENETS, narrator=state.order[0])
     d.emit(Started(d.whom(state.order), state.setup.coins))
+    if world := state.setup.world:
+        d.emit(WorldShown(world.facts, tuple(map(d.thing, state.components.values()))))
     for each in state.order:
         d.transfer(None, each, state.setup.coins, ev.Why.START)
 

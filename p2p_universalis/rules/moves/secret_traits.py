@@ -65,7 +65,7 @@ class Unveil(Telling, frozen=True, tag="unveil"):
 
     component: int
     trait: int | None = None
-    text: str = BLANK
+    text: str = ""  # the author's program fills in the words and the salt
     salt: bytes = b""
 
 
@@ -93,12 +93,13 @@ def _unveil(d: Draft, seat: int, action: Unveil) -> str:
     component = d.component(action.component, "A5")
     if (secret := unveiled_by(d.state, seat, action)) is None:
         raise d.refuse(Reason.NO_SECRET, "A5", component)
-    check_text(action.text, MAX_LABEL, "A5")
+    text = action.text or BLANK
+    check_text(text, MAX_LABEL, "A5")
     check_bytes(action.salt, "A5")
-    change_fact(d, replace(secret, kind=FactKind.TRAIT, text=action.text, seal=b""))
+    change_fact(d, replace(secret, kind=FactKind.TRAIT, text=text, seal=b""))
     thing = d.thing(component)
-    d.emit(Unveiled(d.who(seat), thing, secret.id, action.text))
-    return f"{thing.label}: {action.text}"
+    d.emit(Unveiled(d.who(seat), thing, secret.id, text))
+    return f"{thing.label}: {text}"
 
 
 def _unveilings(view: MenuView) -> Iterator[Action]:

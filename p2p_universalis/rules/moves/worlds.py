@@ -67,14 +67,16 @@ def _purchases(world: World, ids: list[int]) -> Iterator[Action]:
             yield Name(id, card.name)
         for trait in card.traits:
             match trait.kind:
-                case "link":
+                case FactKind.LINK:
                     yield AddLink(id, known(trait.other), trait.text)
-                case "owns":
+                case FactKind.OWNS:
                     yield Own(id, known(trait.other))
-                case "member":
+                case FactKind.MEMBER:
                     yield Member(id, known(trait.other))
+                case FactKind.TRAIT | FactKind.FLAW:
+                    yield AddTrait(id, trait.text, trait.kind is FactKind.FLAW)
                 case _:
-                    yield AddTrait(id, trait.text, trait.kind == "flaw")
+                    raise Refused(Reason.NOT_FOR_A_WORLD, "A6")
     yield from (Eliminate(id) for id, card in zip(ids, world.cast, strict=True) if card.eliminated)
 
 
@@ -97,14 +99,13 @@ def world_of(lobby: State) -> World:
     places = {id: place for place, id in enumerate(lobby.components)}
     cast = []
     for each in lobby.components.values():
-        traits = [
-            {"text": t.words, "kind": t.kind.value, "other": places[t.about[1]]}
+        given = tuple(
+            WorldTrait(t.words, t.kind, places[t.about[1]])
             if t.about[1:]
-            else {"text": t.text, "kind": t.kind.value}
+            else WorldTrait(t.text, t.kind)
             for t in each.traits
             if t.kind not in (FactKind.ROLE, FactKind.NAME)
-        ]
-        given = msgspec.convert(traits, tuple[WorldTrait, ...])
+        )
         template = None if each.template is None else places[each.template]
         cast.append(
             WorldCard(each.kind, each.role, each.name or "", given, each.is_template, template)

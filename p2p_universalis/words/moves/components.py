@@ -69,7 +69,8 @@ def _trait_added(event: ev.TraitAdded) -> Line:
         FactKind.OWNS: _("{thing} owns {fact}"),
         FactKind.MEMBER: _("{thing} joins the template {fact}"),
     }.get(event.kind, "{thing} — {fact}")
-    text = event.text if event.times == 1 else f"{event.text} ×{event.times}"
+    text = trait_text(event.kind, event.text, event.words) if event.words else event.text
+    text = text if event.times == 1 else f"{text} ×{event.times}"
     return bought(event.by, template, text, thing=event.thing.label)
 
 

@@ -6,7 +6,9 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.words import terms
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Line
-from p2p_universalis.words.wording import NP_, OfferWords, Wording, heading, said
+from p2p_universalis.words.wording import NP_, OfferWords, Wording, heading, line, said
+
+_SHOWN = 12  # facts of a world, and components of each kind
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {
@@ -42,6 +44,17 @@ _OFFERS: dict[str, OfferWords] = {
 # fmt: on
 
 
+def _world(event: ev.WorldShown) -> list[Line]:
+    """Enough of it to open a scene with. The book has it all."""
+    lines = [line(pgettext("story", "Fact: {fact}").format(fact=f)) for f in event.facts[:_SHOWN]]
+    for kind in rules.Kind:
+        if called := [thing.label for thing in event.cast if thing.kind is kind]:
+            names = ", ".join(called[:_SHOWN]) + "…" * (len(called) > _SHOWN)
+            text = _("Known from the start ({kind}): {names}")
+            lines.append(line(text.format(kind=terms.kind_name(kind), names=names)))
+    return lines
+
+
 def _disclosed(event: ev.Disclosed) -> Line:
     if event.would_have_won:
         template = _(
@@ -69,6 +82,7 @@ WORDING = Wording(
         ev.Left: N_("{who} leaves the table."),
         ev.Arranged: N_("The order of turns: {order}."),
         ev.Started: lambda event: heading(pgettext("heading", "Tenets")),
+        ev.WorldShown: _world,
         ev.Excused: N_("The table goes on without waiting for {who}."),
         ev.SteppedAway: N_("{who} steps away. The table goes on meanwhile."),
         ev.Returned: N_("{who} is back."),
