@@ -1,6 +1,9 @@
 """Components as cards: on the stage, in lists, and one in full."""
 
+from itertools import islice
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from p2p_universalis import rules
 from p2p_universalis.commands.labels import capital, counted_traits, name_of, special_notes
@@ -161,10 +164,14 @@ def _controls(viewer: Viewer, component: Component) -> list[Control]:
         K.UNVEIL: rules.Unveil(id),
         K.BAR: rules.Bar(id),
     }
-    for kind in filter(viewer.offers.__contains__, (K.LINK, K.OWN, K.MEMBER, K.DRAW)):
-        actions = (choice.action for choice in viewer.offers[kind].choices())
-        if action := next((a for a in actions if getattr(a, "component", None) == id), None):
-            attempts = {kind: action} | attempts if kind is K.DRAW else attempts | {kind: action}
+    for kind in filter(viewer.offers.__contains__, (K.LINK, K.OWN, K.MEMBER)):
+        # These need a partner: one of those that the offer begins with will do.
+        tried = (replace(c.action, component=id) for c in islice(viewer.offers[kind].choices(), 4))
+        if action := next((each for each in tried if viewer.price(each) is not None), None):
+            attempts[kind] = action
+    for choice in viewer.offers[K.DRAW].choices() if K.DRAW in viewer.offers else ():
+        if isinstance(choice.action, rules.Draw) and choice.action.component == id:
+            attempts = {K.DRAW: choice.action} | attempts
     return contests(viewer, id) + _allowed(viewer, id, attempts)
 
 

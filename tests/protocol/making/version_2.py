@@ -15,12 +15,22 @@ PLAYED = (
     "belongings", "book-house-rules", "cards-and-links", "rewording-and-secrets",
     "sequel-in-russian",
 )  # fmt: skip
+SIX = "Ann", "Ben", "Cy", "Dee", "Eve", "Fay"
+DOUBTED = "\n".join(
+    [
+        f"players: {', '.join(SIX)}",
+        *(f"{name}: /{line}" for line in ("pass", "bid 0") for name in SIX),
+        "Ann: (/time now Now) a (/character wolf) enters the (/place mill).",
+        "Ben: /obstacle 2 vs wolf",
+        "Ann: /dice 1",
+    ]
+)
 AUTHOR = Identity(bytes(range(32)))
 
 
 class ScriptedGame(Game):
     def __init__(self, script):
-        self.rng, self.steps, self.played = Random(0), [], []
+        self.rng, self.steps, self.played, self.rolls = Random(0), [], [], 0
         self.setup = r.Setup("Vectors", world=script.world and worlds.load(script.world[1]))
         self.state = r.new_game(self.setup, "Ann", b"\0", r.RULESETS[2])
         self.first = self.shown = described(self.state)
@@ -51,9 +61,22 @@ class ScriptedGame(Game):
         return super().close()
 
 
+def in_doubt():
+    """Dee is no lead, and is excused while the dice roll. The leads and she are no majority."""
+    game = ScriptedGame(transcript.read(DOUBTED.encode()))
+    game.carry(r.Resolve())
+    game.carry(r.Excuse((3,)))
+    closing = r.throw(game.state, iter([1, 2, 9]), None, (3,))
+    game.state = r.close(game.state, closing).state
+    game.note({"closing": closing})
+    return game.written()
+
+
 def games():
     scripts = {path.stem: transcript.read(path.read_bytes()) for path in SCENARIOS}
-    return {name: ScriptedGame(scripts[name]).written() for name in PLAYED}
+    return {name: ScriptedGame(scripts[name]).written() for name in PLAYED} | {
+        "in doubt": in_doubt()
+    }
 
 
 def seals():
