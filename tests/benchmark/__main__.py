@@ -1,6 +1,7 @@
-"""python -m tests.benchmark [--peer-ms MS] [--moves N ...] [--only NAME ...] [--keep FOLDER]"""
+"""python -m tests.benchmark --help"""
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -12,8 +13,8 @@ from tests.benchmark.report import report
 MEASURES = ["latency", "start", "paint", "typing", "catch-up", "idle"]
 
 
-def measure(folder, moves, only, rounds):
-    store = campaign(folder, moves)
+def measure(folder, format, moves, only, rounds):
+    store = campaign(folder, moves, format)
     runs = {
         "latency": lambda: network.latencies(folder, store, rounds),
         "start": lambda: screen.start(folder, store, rounds),
@@ -25,7 +26,8 @@ def measure(folder, moves, only, rounds):
     figures = {}
     for name in only:
         figures |= (found := runs[name]())
-        print(f"{moves:,} moves:", {k: round(v, 2) for k, v in found.items()}, file=sys.stderr)
+        rounded = {key: round(value, 2) for key, value in found.items()}
+        print(f"format {format}, {moves:,} moves:", rounded, file=sys.stderr)
     return figures
 
 
@@ -33,6 +35,7 @@ def main():
     parser = argparse.ArgumentParser(description="Measure the real program on long games.")
     parser.add_argument("--peer-ms", type=float, help="a server-based peer's median for one move")
     parser.add_argument("--moves", type=int, nargs="+", default=[1_000, 10_000, 100_000])
+    parser.add_argument("--formats", type=int, choices=[1, 2], nargs="+", default=[1, 2])
     parser.add_argument("--only", choices=MEASURES, nargs="+", default=MEASURES)
     parser.add_argument("--rounds", type=int, default=10, help="scales the number of samples")
     parser.add_argument("--keep", type=Path, help="keep the generated games here for the next run")
@@ -40,7 +43,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        figures = {n: measure(folder, n, options.only, options.rounds) for n in options.moves}
+        os.environ["UNIVERSALIS_VOTE_RECORDS"] = str(Path(scratch, "votes"))
+        games = [(format, moves) for moves in options.moves for format in options.formats]
+        figures = {game: measure(folder, *game, options.only, options.rounds) for game in games}
     print(report(figures, options.peer_ms))
 
 

@@ -16,6 +16,7 @@ from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.rules import Kind, Phase
 from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo
 from p2p_universalis.storage.store import Store
+from p2p_universalis.storage.vote_record import Remembered
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.reading import StoppedClock
 from p2p_universalis.table.seat_view import SeatView
@@ -26,7 +27,7 @@ from tests.simulator.players import toward_dice
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eli"]
 IDENTITIES = [Identity(bytes([seat]) * 32) for seat in range(len(NAMES))]
 SETUP = rules.Setup("The long campaign", rules=rules.PRESETS[rules.Preset.PLAYTEST])
-FOUNDING = entries.found(IDENTITIES[0], NAMES[0], SETUP)
+FOUNDINGS = {each: entries.found(IDENTITIES[0], NAMES[0], SETUP, each) for each in entries.FORMATS}
 SCENE_MOVES = 60
 WORDS = [
     "the",
@@ -61,16 +62,16 @@ def prose(rng, least, most):
     return " ".join(rng.choices(WORDS, k=rng.randint(least, most)))
 
 
-def campaign(folder, moves):
+def campaign(folder, moves, format=entries.NEWEST):
     """The store of a game with at least this many moves, Ann narrating. It is made only once."""
-    path = folder / f"game-{moves}.sqlite"
+    path = folder / f"game-{format}-{moves}.sqlite"
     if not path.exists():
         draft = path.with_suffix(".draft")
         for leftover in folder.glob(draft.name + "*"):
             leftover.unlink()
         for target, length in (earlier(path), max(moves // 10, moves - 5000)), (path, moves):
             with closing(Store.open(draft)) as store:
-                _play(store, length)
+                _play(store, length, format)
             shutil.copyfile(draft, target)
         draft.unlink()
     return path
@@ -81,30 +82,41 @@ def earlier(path):
     return path.with_suffix(".earlier")
 
 
-def seat(home, number, store=None, **changes):
+def format_of(path):
+    with closing(Store.open(path, read_only=True)) as store:
+        return store.format
+
+
+def seat(home, number, store=None, format=None, **changes):
     """Save a seat in a new data folder, with a copy of `store` or with nothing yet."""
     shutil.rmtree(home, ignore_errors=True)
+    founding = FOUNDINGS[format or format_of(store)]
     info = SeatInfo(
         format=FORMAT,
         title=SETUP.title,
         name=NAMES[number],
-        founding=FOUNDING.raw,
-        lineage=Lineage((FOUNDING.id,)),
+        founding=founding.raw,
+        lineage=Lineage((founding.id,)),
         introduced=[] if store else [identity.key for identity in IDENTITIES],
     )
     with patch.dict(os.environ, UNIVERSALIS_HOME=str(home)):
         saved = SavedSeat.create(msgspec.structs.replace(info, **changes), [IDENTITIES[number]])
+    record = saved.vote_record(IDENTITIES[number])
+    # The keys are the same in every run. A seat that lacks moves has forgotten its votes too.
+    record.write(Remembered(complete=bool(store) and store.suffix != ".earlier"))
     if store:
         shutil.copyfile(store, saved.store_path)
     return home
 
 
-def _play(store, moves):
+def _play(store, moves, format):
     rng, clock = random.Random(moves), StoppedClock()
-    lineage = Lineage((FOUNDING.id,))
+    founding = FOUNDINGS[format]
+    lineage = Lineage((founding.id,))
     game_loop = GameLoop(
-        store, FOUNDING.raw, lineage, IDENTITIES, clock, rng.randbytes, lambda: InlineWorker(clock)
+        store, founding.raw, lineage, IDENTITIES, clock, rng.randbytes, lambda: InlineWorker(clock)
     )
+    game_loop.start_format = lambda: format
     table = Table(game_loop)
     views = [SeatView(table, identity) for identity in IDENTITIES]
     if table.state.phase is Phase.LOBBY:
@@ -118,7 +130,7 @@ def _play(store, moves):
         if views[seat].submit(action or _tell(state, seat, rng)):
             refused = views[seat].submit(leading_on(state, seat, rng))
             assert refused is None, refused
-        # Acks that come close together are batched, so a move gets three on average.
+        # Format 1 batches the acks that come close together, so a move gets three on average.
         if rng.random() < 0.75:
             game_loop.acknowledge()
     game_loop.close()

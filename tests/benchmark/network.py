@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from p2p_universalis.ledger import entries
 from p2p_universalis.storage.store import Store
-from tests.benchmark.campaign import NAMES, seat
+from tests.benchmark.campaign import NAMES, format_of, seat
 from tests.benchmark.terminal import peak_megabytes
 from tests.players import Player, Players, agree
 
@@ -19,12 +19,13 @@ class Timed(Player):
     """Notes when each move and phase was first reported, which is after it is on disk."""
 
     def start(self, *arguments):
-        self.first_seen = {}
+        self.first_seen, self.first_settled = {}, {}
         return super().start(*arguments)
 
     def _hear(self, event):
         if event["event"] == "state":
             self.first_seen.setdefault(event["state"]["moves"], time.perf_counter())
+            self.first_settled.setdefault(event["seat"]["settled"], time.perf_counter())
         super()._hear(event)
 
 
@@ -32,19 +33,21 @@ class Timed(Player):
 def resumed(folder, stores):
     with Players(folder) as players:
         for number, store in enumerate(stores):
-            home = seat(folder / f"home-{number}", number, store)
+            home = seat(folder / f"home-{number}", number, store, format_of(stores[0]))
             players.all.append(Timed(NAMES[number], home, flags=["--brief"]))
         yield players.all
 
 
-def until_all_hold(table, player, line, moves=1):
+def until_all(table, player, line, moves=1, reports="first_seen"):
     """Milliseconds from typing a line until the last process reports the move that it leads to."""
     wanted = player.state["moves"] + moves
     began = time.perf_counter()
     player.send(line)
-    for each in table:
-        each.wait(lambda each=each: wanted in each.first_seen, f"move {wanted} after {line}")
-    return (max(each.first_seen[wanted] for each in table) - began) * 1000
+    times = [
+        each.wait(lambda each=each: getattr(each, reports).get(wanted), f"{wanted} after {line}")
+        for each in table
+    ]
+    return (max(times) - began) * 1000
 
 
 def latencies(folder, store, rounds):
@@ -55,17 +58,19 @@ def latencies(folder, store, rounds):
             player.resume()
         agree(*table, online=NAMES)
 
-        def moves(count, pause):
+        def moves(count, pause, reports="first_seen"):
             for number in range(count):
-                yield until_all_hold(table, ann, f"{LINE}{number}")
+                yield until_all(table, ann, f"{LINE}{number}", reports=reports)
                 time.sleep(pause)
 
         quick = list(moves(30 * rounds, 0.002))[-20 * rounds :]
         slow = list(moves(3 * rounds, 0.2))
+        settling = list(moves(3 * rounds, 0.2, "first_settled"))
         bids, rolls = zip(*(_scene(table) for _ in range(rounds)), strict=True)
         return {
             "move": median(quick),
             "slow move": median(slow),
+            "settled": median(settling),
             "bid": median(bids),
             "roll": median(rolls),
         }
@@ -86,7 +91,8 @@ def _scene(table):
     for player in table[1:]:
         play(player, "/bid 0")
     time.sleep(0.2)
-    bid = until_all_hold(table, table[0], "/bid 3")
+    sealing = table[0].state["rules_version"] > 1  # The seal is a move of its own.
+    bid = until_all(table, table[0], "/bid 3", moves=1 + sealing)
     role = f"hero{state['moves']}"
     play(table[0], f"/place yard{state['moves']}", "/time now", f"/character {role}")
     play(table[1], f"/obstacle 3 vs {role}")
@@ -94,7 +100,7 @@ def _scene(table):
     for player in table[1:-1]:
         play(player, "/agree")
     time.sleep(0.2)
-    return bid, until_all_hold(table, table[-1], "/agree", moves=2)
+    return bid, until_all(table, table[-1], "/agree", moves=2)
 
 
 def catch_up(folder, store):

@@ -2,8 +2,11 @@
 
 
 def report(figures, peer_ms):
-    """`figures` maps a game's length to what was measured on it."""
-    shortest = figures[min(figures)]
+    """`figures` maps a game's format and length to what was measured on it."""
+    for (format, _), found in figures.items():
+        shortest = figures[min(key for key in figures if key[0] == format)]
+        if "move" in found:
+            found["shortest"] = shortest["move"]
 
     def value(name):
         return lambda f: f[name]
@@ -14,13 +17,9 @@ def report(figures, peer_ms):
     rows = [
         ("entries in the game", "{:,}", value("entries"), None),
         ("a move, until all 5 hold it (ms)", "{:.1f}", value("move"), peer_ms),
-        (
-            "… times that in the shortest game",
-            "{:.2f}",
-            lambda f: f["move"] / shortest["move"],
-            1.5,
-        ),
+        ("… times that in the shortest game", "{:.2f}", ratio("move", "shortest"), 1.5),
         ("… with 0.2 s between moves (ms)", "{:.1f}", value("slow move"), None),
+        ("a lone move, until all 5 show it settled (ms)", "{:.1f}", value("settled"), None),
         ("last bid, until all see the result (ms)", "{:.1f}", value("bid"), None),
         ("… times one move", "{:.1f}", ratio("bid", "move"), 6),
         ("last agreement, until all see the dice (ms)", "{:.1f}", value("roll"), None),
@@ -35,7 +34,9 @@ def report(figures, peer_ms):
         ("peak memory catching up, headless (MB)", "{:.0f}", value("catch-up memory"), 200),
         ("idle TUI at a table of 5 (% of a core)", "{:.2f}", value("idle"), 1),
     ]
-    lines = [["measure", *(f"{moves:,} moves" for moves in figures), "target"]]
+    lines = [
+        ["measure", *(f"format {format}, {moves:,} moves" for format, moves in figures), "target"]
+    ]
     lines.append(["---", *["---:"] * (len(figures) + 1)])
     for label, form, pick, target in rows:
         try:

@@ -15,7 +15,7 @@ MOVES = 700
 
 async def test_a_real_catch_up_shows_a_growing_bar(party, tmp_path, monkeypatch):
     async def resume(number, store=None):
-        home = campaign.seat(tmp_path / str(number), number, store)
+        home = campaign.seat(tmp_path / str(number), number, store, format=1)
         monkeypatch.setenv("UNIVERSALIS_HOME", str(home))
         return await party.keep(Session.resume(saved_seats()[0]))
 
@@ -27,10 +27,10 @@ async def test_a_real_catch_up_shows_a_growing_bar(party, tmp_path, monkeypatch)
 
     # A game of its own: a benchmark running on this computer would be found and joined.
     setup = rules.Setup(uuid.uuid4().hex, rules=campaign.SETUP.rules)
-    monkeypatch.setattr(campaign, "FOUNDING", entries.found(campaign.IDENTITIES[0], "Ann", setup))
+    monkeypatch.setitem(campaign.FOUNDINGS, 1, entries.found(campaign.IDENTITIES[0], "Ann", setup))
     ben, frames = await resume(1), []
     async with running(ben) as pilot:
-        ann = await resume(0, campaign.campaign(tmp_path, MOVES))
+        ann = await resume(0, campaign.campaign(tmp_path, MOVES, 1))
         ben.add_address(ann.addresses[0])
         await until(pilot, look, patience=120)
         assert ben.table.length > MOVES and not shows(pilot.app, "Waiting for the table")
