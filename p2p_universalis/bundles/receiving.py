@@ -225,7 +225,7 @@ async def _merge(session: Session, contents: Contents, progress: Progress) -> Im
     store_path = session.seat.store_path if session.seat else Path()
     while batch := list(islice(raws, BATCH)):
         with as_cannot_write(store_path), exchange.intact():
-            verdicts.update(exchange.take(batch))
+            verdicts.update(exchange.take(batch, contents.manifest.sender))
         done += len(batch)
         if pace.due:
             progress(done, contents.manifest.entries)

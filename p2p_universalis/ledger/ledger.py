@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries, rounds, sealing, secret_traits
+from p2p_universalis.ledger import burdens, entries, rounds, sealing, secret_traits
 from p2p_universalis.ledger.archive import Archive, CachedMap, Row, numbered
+from p2p_universalis.ledger.burdens import Burdens
 from p2p_universalis.ledger.chained_reveals import ChainedReveals
 from p2p_universalis.ledger.entries import (
     Ack,
@@ -94,6 +95,7 @@ class LedgerIndex(msgspec.Struct):
     """Each key's latest commit in an auction."""
     asks: dict[bytes, list[bytes]] = {}
     conflicts: dict[bytes, Contradiction] = {}
+    burdens: Burdens = msgspec.field(default_factory=Burdens)
 
 
 class Ledger:
@@ -109,6 +111,7 @@ class Ledger:
         self.boxes: CachedMap[BallotBox] = CachedMap(archive, "round", BallotBox)
         self.finality = Finality(archive, self.tree, lineage.games[-1], self.index.starts)
         self.finality.on_change = self._counted
+        self.finality.charge = self._charge = self.index.burdens.charge
         self.asking = Asking(archive, self.index.asks)
         self._format2 = Format2(self.tree, self.finality)
         self._formats: dict[int, Format] = {1: Format1(self.tree), 2: self._format2}
@@ -185,12 +188,16 @@ class Ledger:
     def enter(self, signed: Signed) -> Node:
         """Judge an entry and record it. Returns the node that it makes or names."""
         self._check_game(signed)
-        entry = signed.entry
-        node = (
-            self._found(signed.id, entry)
-            if isinstance(entry, Founding)
-            else self._place(signed.id, entry)
-        )
+        entry, replayed = signed.entry, self.states.replayed
+        try:
+            node = (
+                self._found(signed.id, entry)
+                if isinstance(entry, Founding)
+                else self._place(signed.id, entry)
+            )
+        finally:
+            self._charge(entry.author, (self.states.replayed - replayed) * burdens.REPLAYED_MOVE)
+        self._charge(entry.author, len(signed.raw))
         self._unsaved.add(signed.id)
         return node
 
@@ -305,9 +312,15 @@ class Ledger:
                 raise BadEntry(Flaw.MALFORMED)
             if sitting.game == self.lineage.games[-1]:
                 self.asking.file(entry)
+            if isinstance(entry, entries.Ask):
+                self._charge(entry.author, burdens.RARE_ENTRY)
             return node
         elif isinstance(entry, Move | Upgrade):
-            node = self._move(id, entry, node, seat)
+            parent, node = node, self._move(id, entry, node, seat)
+            if node.opens and self.tree.sittings[node.id].start == node.id:
+                self._charge(entry.author, burdens.RARE_ENTRY)
+            elif len(parent.children) > 1:
+                self._charge(entry.author, burdens.FORK)
         elif isinstance(entry, Close):
             node = self._close(entry, node)
         else:
@@ -316,6 +329,8 @@ class Ledger:
                 self._await(round.box, entry.commits + entry.after)
             round.file(id, entry, seat)
             self.boxes.put(entry.round, round.box)
+            if round.box.count_of(seat) > burdens.USUAL_BALLOTS:
+                self._charge(entry.author, burdens.RARE_ENTRY)
             if isinstance(entry, entries.Commit) and node.auction:
                 bid = LastBid(round.round.scene, entry.round, entry.digest, node.depth)
                 self.index.last_bids[entry.author] = bid
@@ -423,6 +438,10 @@ class Ledger:
             if len(index.starts) < MAX_STARTS:
                 index.starts.append(node.id)
         self.tree.grow(node)
+        if node.opens or after.scene_number != before.scene_number:
+            sitting = self.tree.sitting_after(node)
+            if not sitting.is_lobby:
+                index.burdens.reached(self.tree, sitting, after.scene_number)
         self.states.remember(node.id, after)
         self.format_at(node).grown(node, before, after)
 

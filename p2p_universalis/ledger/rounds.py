@@ -45,6 +45,10 @@ class BallotBox(msgspec.Struct, array_like=True):
     def holds(self, id: bytes) -> bool:
         return id in self.commits or id in self.reveals or id in self.ballots
 
+    def count_of(self, seat: int) -> int:
+        kinds = self.commits.values(), self.reveals.values(), self.ballots.values()
+        return sum(ballot.seat == seat for ballots in kinds for ballot in ballots)
+
     def commits_of(self, seat: int) -> list[bytes]:
         """Its distinct commitments: a restored backup may sign the same one again."""
         return sorted({commit.digest for commit in self.commits.values() if commit.seat == seat})

@@ -18,6 +18,8 @@ class States:
         self._snapshots = snapshots  # node -> its depth
         self._recent: OrderedDict[bytes, rules.State] = OrderedDict()
         self.first: rules.State | None = None
+        self.replayed = 0
+        """How many moves have been played again so far."""
 
     def remember(self, id: bytes, state: rules.State) -> None:
         self._recent[id] = state
@@ -33,6 +35,7 @@ class States:
             steps.append(ancestor.id)
         assert state is not None
         self.remember(ancestor.id, state)
+        self.replayed += len(steps)
         while steps:
             state = _repeat(state, self._tree.nodes[id := steps.pop()])
             if len(steps) < _KEPT // 8:  # A long way back must not push out the states in play.

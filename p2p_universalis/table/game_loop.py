@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from p2p_universalis import rules
 from p2p_universalis.clock import Clock, Timers
@@ -15,6 +16,7 @@ from p2p_universalis.replica.worker import Worker
 from p2p_universalis.storage.failures import StoreDamaged, StoreFull
 from p2p_universalis.storage.store import Store
 from p2p_universalis.storage.vote_record import VoteRecord
+from p2p_universalis.table.allowances import Allowances
 from p2p_universalis.table.conflicts import ConflictNotices
 from p2p_universalis.table.duties import Duties
 from p2p_universalis.table.notices import Notices
@@ -23,7 +25,7 @@ from p2p_universalis.table.recovery import Recovery
 from p2p_universalis.table.roster import Roster
 from p2p_universalis.table.roster_chain import RosterChain
 from p2p_universalis.table.shown_story import ShownStory
-from p2p_universalis.table.stored_ledger import StoredLedger, records
+from p2p_universalis.table.stored_ledger import Allows, StoredLedger, anyone, records
 from p2p_universalis.table.values import News, Notice
 from p2p_universalis.table.voting import Voting
 
@@ -48,6 +50,7 @@ class GameLoop:
     shown: ShownStory
     chain: RosterChain
     roster: Roster
+    allowances: Allowances
     peers: Peers
 
     def __init__(
@@ -86,6 +89,7 @@ class GameLoop:
         self.shown = ShownStory(self.stored, rewinds + 1, ask=not introduced)
         self.chain = RosterChain(self.stored, self.shown)
         self.roster = Roster(self.stored, self.shown, self.chain, own, introduced)
+        self.allowances = Allowances(self.stored, self.roster)
         self.peers = Peers(
             self.stored,
             self.shown,
@@ -125,10 +129,14 @@ class GameLoop:
             self._send_own(closes=isinstance(entry, entries.Move | entries.Upgrade | entries.Ack))
         self._follow(ask=True)
 
-    def take(self, offered: Sequence[Signed | Flaw], source: bytes) -> list[Verdict]:
-        """Judge entries from the peer `source`, or from a file if it is empty."""
+    def take(
+        self, offered: Sequence[Signed | Flaw], source: bytes, sender: bytes = b""
+    ) -> list[Verdict]:
+        """Judge entries from the peer `source`, or the file of `sender`, or else our own disk."""
         try:
-            verdicts, accepted = self.stored.receive(offered, source)
+            verdicts, accepted = self.stored.receive(
+                offered, source, self._allows(source or sender)
+            )
         except StoreFull:
             self._disk_full()
             raise
@@ -142,11 +150,13 @@ class GameLoop:
             self.notices.add_unless_recent(Notice(News.NEWER_VERSION, self.roster.name_of(source)))
         return verdicts
 
-    def take_votes(self, raws: Sequence[bytes], source: bytes) -> list[Verdict | None]:
+    def take_votes(
+        self, raws: Sequence[bytes], source: bytes, sender: bytes = b""
+    ) -> list[Verdict | None]:
         """Like `take`. The verdict is None for a vote that is no news."""
         before = self.stored.vote_seq
         try:
-            verdicts = self.stored.receive_votes(raws, source)
+            verdicts = self.stored.receive_votes(raws, source, self._allows(source or sender))
         except StoreFull:
             self._disk_full()
             raise
@@ -233,6 +243,9 @@ class GameLoop:
         self._timers.cancel_all()
         self.broken = True
         self.peers.close()
+
+    def _allows(self, carrier: bytes) -> Allows:
+        return partial(self.allowances.allow, carrier) if carrier else anyone
 
     def _react(self, *, live: bool) -> None:
         """Something new has been stored. Amid much more of it, duties wait for a lull."""

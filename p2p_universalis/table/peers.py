@@ -17,6 +17,7 @@ from p2p_universalis.replica.replica import Replica
 from p2p_universalis.replica.vote_sync import VoteSync
 from p2p_universalis.replica.worker import Worker
 from p2p_universalis.storage.failures import StoreFull
+from p2p_universalis.table.allowances import Allowances
 from p2p_universalis.table.notices import Notices
 from p2p_universalis.table.presence import Presence, Presences
 from p2p_universalis.table.roster import Roster
@@ -44,6 +45,8 @@ class Transport(Protocol):
 
 
 class PeersGame(Protocol):
+    allowances: Allowances
+
     def take(self, offered: Sequence[Signed | Flaw], source: bytes) -> list[Verdict]: ...
 
     def take_votes(self, raws: Sequence[bytes], source: bytes) -> list[Verdict | None]: ...
@@ -197,7 +200,10 @@ class Peers:
     def misbehaved(self, peer: bytes, flaw: PeerFlaw) -> None:
         if max(self._own_entries.get(peer, {}).values(), default=0) > MAX_OWN_ENTRIES:
             flaw = PeerFlaw.FLOOD
-            del self._own_entries[peer]  # Only a pause buys a fresh allowance.
+            del self._own_entries[peer]  # Only a pause buys a fresh count.
+        if peer in (refused := self._game.allowances.refused):
+            flaw = PeerFlaw.FLOOD
+            refused.remove(peer)
         pause = min(FIRST_PAUSE * 2 ** min(self._flaws[peer], 16), LONGEST_PAUSE)
         self._flaws[peer] += 1
         self.votes.unlinked(peer)

@@ -23,11 +23,19 @@ from p2p_universalis.table.failures import NewerVersion
 from p2p_universalis.table.signatures import Signatures
 
 # Raise this whenever anything cached changes its shape; the cache is then rebuilt from entries.
-_CACHE_VERSION = 11
+_CACHE_VERSION = 12
 _CHECKPOINT = "checkpoint", b""
 _KEPT = "kept"
 CHECKPOINT_ENTRIES = 600
 SNAPSHOT_MOVES = 500
+
+
+Allows = Callable[[bytes], bool]
+"""Whether to judge something that this key has signed."""
+
+
+def anyone(author: bytes) -> bool:
+    return True
 
 
 class _Checkpoint(msgspec.Struct):
@@ -89,7 +97,7 @@ class StoredLedger:
         return self._store([] if self.ledger.holds(signed.id) else self.ledger.admit(signed))
 
     def receive(
-        self, offered: Sequence[Signed | Flaw], source: bytes
+        self, offered: Sequence[Signed | Flaw], source: bytes, allows: Allows = anyone
     ) -> tuple[list[Verdict], list[Signed]]:
         """Judge entries from outside (a flaw stands for an unreadable one), and store the good."""
         accepted: list[Signed] = []
@@ -97,14 +105,16 @@ class StoredLedger:
         with self.store.reading():
             for place, signed in enumerate(offered):
                 try:
-                    if isinstance(signed, Signed):
+                    if isinstance(signed, Signed) and allows(signed.entry.author):
                         accepted += self.ledger.receive(signed, source, self.signatures.check)
                 except BadEntry as error:
                     judged[place] = flaw_of(error)
         new = {signed.raw for signed in self._store(accepted)}
         return [self._verdict(each, new) for each in judged], accepted
 
-    def receive_votes(self, raws: Sequence[bytes], source: bytes) -> list[Verdict | None]:
+    def receive_votes(
+        self, raws: Sequence[bytes], source: bytes, allows: Allows = anyone
+    ) -> list[Verdict | None]:
         """Judge votes from outside, and store those that count. None is for one that is no news."""
         finality, tip = self.ledger.finality, self.proposed.id
         counted: list[Counted] = []
@@ -112,7 +122,7 @@ class StoredLedger:
         with self.store.reading():
             for raw in raws:
                 try:
-                    counted += finality.receive(signed := votes.read(raw), source)
+                    counted += finality.receive(signed := votes.read(raw), source, allows)
                     ids.append(signed.id)
                 except BadEntry:
                     ids.append(None)

@@ -50,6 +50,8 @@ class Finality:
         self.kept: Place | None = None
         """After a fork, the final node that was shown. Counting afresh must not pick the other."""
         self.on_change: Callable[[Sitting, Agreement], None] = lambda *_: None
+        self.charge: Callable[[bytes, int], None] = lambda *_: None
+        """Hears of the bytes that a key's votes add to what is kept."""
         self._tree, self._game = tree, game
         self._ready: deque[tuple[SignedVote, bytes]] = deque()
 
@@ -105,13 +107,17 @@ class Finality:
         held = self._is_covered(sitting, vote)
         return held and self.agreement(sitting).best.rank >= promised.rank
 
-    def receive(self, signed: SignedVote, source: bytes) -> list[Counted]:
-        """Take a vote from outside. Raises BadEntry if it is bad."""
+    def receive(
+        self, signed: SignedVote, source: bytes, allows: Callable[[bytes], bool] = lambda _: True
+    ) -> list[Counted]:
+        """Take a vote from outside. Raises BadEntry if it is bad, or its author is not allowed."""
         if signed.id in self.waiting:
             return []
         with suppress(Missing):
             if self._is_covered(*self.look_up(signed)):
                 return []
+        if not allows(signed.vote.author):
+            raise BadEntry(Flaw.TOO_LARGE)
         votes.check_signature(signed)
         return self.admit(signed, source)
 
@@ -189,6 +195,8 @@ class Finality:
         if len(own) - len(covered) >= MAX_RIVAL_VOTES:
             return []
         epoch.votes = [*(held for held in epoch.votes if held not in covered), vote]
+        if not covered:
+            self.charge(vote.author, len(signed.raw))
         self._tally(sitting, epoch, vote)
         self._ready += self.waiting.release(sitting.root + numbered(vote.epoch))
         return [Counted(signed, [entry_id(held.raw) for held in covered])]
