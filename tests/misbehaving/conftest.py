@@ -1,13 +1,18 @@
 import pytest
 
 from p2p_universalis.table import peers
-from tests.table.party import Party
+from tests.misbehaving.honest import party_in
+
+
+@pytest.fixture(params=[1, 2], ids="format {}".format)
+def format(request):
+    """An attack is played on both, unless it is marked `only_in` one."""
+    return request.param
 
 
 @pytest.fixture
-async def party():
-    party = Party()
-    party.format = 1
+async def party(format):
+    party = party_in(format)
     yield party
     await party.close()
 

@@ -2,12 +2,25 @@
 
 import random
 
+import pytest
+
 from p2p_universalis import rules
 from p2p_universalis.bots.steady import leading_on
 from p2p_universalis.table.audit import audit_seat
 from tests import inside
 from tests.misbehaving.cheat import blamed, holds, is_linked, watch_judge
-from tests.table.party import agree, play, story, until
+from tests.table.party import Party, agree, play, story, until
+
+
+def only_in(format):
+    return pytest.mark.parametrize("format", [format], ids="format {}".format)
+
+
+def party_in(format):
+    """As new tables do, one of format 2 starts from a lobby of format 1."""
+    party = Party()
+    party.format = 1 if format == 1 else None
+    return party
 
 
 async def plays_on(honest):

@@ -19,19 +19,18 @@ from p2p_universalis.table import peers
 from p2p_universalis.table.values import Standing
 from tests import inside
 from tests.ledger.desk import Desk, identities
-from tests.misbehaving.cheat import Cheat, blamed, holds, is_linked, key
-from tests.misbehaving.honest import plays_on, refuses, relinked
+from tests.misbehaving.cheat import Cheat, blamed, holds, is_linked, key, vote_at
+from tests.misbehaving.honest import party_in, plays_on, refuses, relinked
 from tests.network import rogue
 from tests.replica import forgeries
-from tests.table.party import Party, agree, until
+from tests.table.party import agree, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def seated():
-    party = Party()
-    party.format = 1
+@pytest_asyncio.fixture(scope="module", loop_scope="module", params=[1, 2], ids="format {}".format)
+async def seated(request):
+    party = party_in(request.param)
     ann, ben, cy = await party.scene()
     yield SimpleNamespace(party=party, ann=ann, ben=ben, cy=cy, cheat=Cheat(cy.table))
     await party.close()
@@ -129,9 +128,17 @@ async def test_a_spectator_that_moves_or_votes_on_the_story(at):
     await agree([at.ann, hall])
     cheat = Cheat(hall.table)
     fields = cheat.heading()
-    for entry in entries.Move(**fields, action=rules.Interrupt()), entries.Ack(**fields):
-        assert (await refuses(at.ann, cheat, cheat.sign(entry))).flaw is Flaw.NO_SEAT
-        assert blamed(at.ann.table) == [("Hall", "bad-entry")]
+    move = entries.Move(**fields, action=rules.Interrupt())
+    assert (await refuses(at.ann, cheat, cheat.sign(move))).flaw is Flaw.NO_SEAT
+    assert blamed(at.ann.table) == [("Hall", "bad-entry")]
+    if hall.table.format == 1:
+        ack = cheat.sign(entries.Ack(**fields))
+        assert (await refuses(at.ann, cheat, ack)).flaw is Flaw.NO_SEAT
+    else:
+        at.ann.table.notices.clear()
+        cheat.push_votes(at.ann.table, vote_at(hall.table, cheat.identity))
+        await until(lambda: blamed(at.ann.table))
+    assert blamed(at.ann.table) == [("Hall", "bad-entry")]
 
 
 async def test_passing_oneself_off_as_a_spectator_with_a_players_name(at):

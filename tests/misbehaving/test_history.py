@@ -9,12 +9,12 @@ from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.values import Standing, TableRefusal
+from p2p_universalis.table.values import News, Standing, TableRefusal
 from tests import inside
 from tests.ledger.desk import Desk, identities
-from tests.misbehaving.cheat import Cheat, holds, is_linked
-from tests.misbehaving.honest import carry, plays_on, refuses
-from tests.table.party import agree, play, story, told, until
+from tests.misbehaving.cheat import Cheat, holds, is_linked, told_of, vote_at
+from tests.misbehaving.honest import carry, only_in, plays_on, refuses
+from tests.table.party import agree, alone, play, story, told, until
 
 ANNS = [f"Ann's line {number}." for number in range(5)]
 BENS = [f"Ben's line {number}." for number in range(8)]
@@ -58,6 +58,7 @@ async def asked(party):
     return ann, ben
 
 
+@only_in(1)
 async def test_a_withheld_ack_asks_first_even_after_a_restart(party, asked):
     ann, ben = asked
     ann = await party.reopen(ann)
@@ -73,6 +74,7 @@ async def test_a_withheld_ack_asks_first_even_after_a_restart(party, asked):
     await plays_on([ann, ben])
 
 
+@only_in(1)
 async def test_a_withheld_ack_can_be_answered_by_a_branch(party, asked):
     ann, ben = asked
     seats = [ann.branch([0, 1])]
@@ -82,6 +84,46 @@ async def test_a_withheld_ack_can_be_answered_by_a_branch(party, asked):
     ann, ben = [await party.keep(Session.resume(seat)) for seat in seats]
     ben.add_address(ann.addresses[0])
     assert (story(ben), ben.table.state.order, ben.table.rewind) == (ANNS, (0, 1), None)
+    await plays_on([ann, ben])
+
+
+@only_in(2)
+async def test_settling_a_different_story_with_each_player(party):
+    ann, ben, cy = await party.scene()
+    twice = cy.table.exchange.sender
+    await cy.close()
+    ann, ben = await alone(party, ann), await alone(party, ben)
+    assert ben.view.submit(rules.Interrupt()) is None
+    for session, lines in (ann, ANNS), (ben, BENS):
+        for line in lines:
+            assert session.view.submit(rules.Colour(line)) is None
+        session.table.exchange.merge([vote_at(session.table, twice).raw])
+        assert session.table.settled == session.table.length - 1
+
+    for forget_the_cache in False, True:
+        await party.close()
+        for session in (ann, ben) if forget_the_cache else ():
+            with closing(Store.open(session.seat.store_path)) as store:
+                store.clear_cache()
+        ann, ben = await party.reopen(ann), await party.reopen(ben)
+        ben.add_address(ann.addresses[0])
+        for session, lines in (ann, ANNS), (ben, BENS):
+            table = session.table
+            await until(lambda table=table: "Cy" in told_of(table, News.FORK))
+            assert (story(session), table.settled, table.rewind) == (lines, table.length - 1, None)
+
+    await until(lambda: is_linked(ann.table, ben.table))
+    voted = ann.table.exchange.news - inside.store(ann.table).last_seq
+    assert ann.view.submit(rules.Colour("Nobody settles this.")) is None
+    ann.table.exchange.finish()
+    assert ann.table.exchange.news - inside.store(ann.table).last_seq == voted
+    seats = [ann.branch([0, 1])]
+    await until(lambda: ben.table.branches)
+    seats.append(ben.follow(ben.table.branches[0]))
+    await party.close()
+    ann, ben = [await party.keep(Session.resume(seat)) for seat in seats]
+    ben.add_address(ann.addresses[0])
+    assert story(ben)[:-1] == ANNS
     await plays_on([ann, ben])
 
 

@@ -8,14 +8,14 @@ from p2p_universalis.rules import events as ev
 from p2p_universalis.table import admission, peers
 from tests import inside
 from tests.ledger.desk import Desk, identities
-from tests.misbehaving.cheat import Cheat, blamed, events, holds
+from tests.misbehaving.cheat import Cheat, blamed, events, holds, vote_at
 from tests.misbehaving.hall import Hall
 
 
 @pytest.fixture
-def withheld():
+def withheld(format):
     """Ann has bid 5 and Ben 3. Cy has seen both, and sits on a bid of 9."""
-    hall = Hall(Desk().bidding())
+    hall = Hall.started(format).bidding()
     cheat = Cheat(hall.tables[2]).withhold_reveals()
     for seat, amount in enumerate((5, 3, 9)):
         hall.play(seat, rules.Bid(amount))
@@ -90,9 +90,9 @@ def test_a_different_commit_for_each_player():
     hall.plays_on(0, 1)
 
 
-def test_a_latecomer_who_hears_the_founders_puppets_first():
-    desk = Desk().bidding()
-    hall, (dee,) = Hall(desk), identities(1, first=50)
+def test_a_latecomer_who_hears_the_founders_puppets_first(format):
+    hall, (dee,) = Hall.started(format).bidding(), identities(1, first=50)
+    desk = hall.desk
     welcome = hall.world.machines[1].program.admissions.let_in(
         admission.JoinRequest("Dee", dee.card)
     )
@@ -106,6 +106,9 @@ def test_a_latecomer_who_hears_the_founders_puppets_first():
     false = hall.world.add(desk.keys[:1], desk.founding, puppets.lineage).table
     hall.cut((0, 2), (1, 2))
     false.exchange.merge(signed.raw for signed in puppets.log)
+    if format == 2:
+        false.exchange.merge(vote_at(false, key).raw for key in puppets.keys[1:3])
+        assert false.settled == false.length - 1
     late = hall.world.add([dee], welcome.founding, welcome.lineage, None, welcome.peers).table
     hall.cut((0, 2), (1, 2), (0, 3), (1, 3))
     assert holds(late, *puppets.log) and inside.is_joining(late)
@@ -119,9 +122,10 @@ def test_a_latecomer_who_hears_the_founders_puppets_first():
     hall.plays_on(1, 2, 3)
 
 
-def test_a_flood_spread_over_many_links(monkeypatch):
+def test_a_flood_spread_over_many_links(format, monkeypatch):
+    hall = Hall.started(format).scene()
+    hall.restart(0)
     monkeypatch.setattr(peers, "MAX_OWN_ENTRIES", 30)
-    hall = Hall(Desk().scene())
     ann, cheat = hall.tables[0], Cheat(hall.tables[2])
     for burst in range(3):
         talk = (entries.Talk(**cheat.heading(), heard=burst, text=f"{n}!") for n in range(20))

@@ -9,7 +9,7 @@ from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.rules import events as ev
 from p2p_universalis.table.values import TableRefusal
 from tests.misbehaving.cheat import Cheat, events, holds
-from tests.misbehaving.honest import carry, plays_on, refuses
+from tests.misbehaving.honest import carry, only_in, plays_on, refuses
 from tests.simulator.players import toward_dice
 from tests.table.party import agree, play, until
 
@@ -44,6 +44,7 @@ async def goes_on_without_cy(honest):
     await plays_on(honest)
 
 
+@only_in(1)
 async def test_two_commits(auction):
     honest, cheat = auction
     cheat.shirk().push(honest[0].table, cheat.forge(rules.Bid(1)), cheat.forge(rules.Bid(9)))
@@ -133,6 +134,7 @@ async def test_withholding_dice_as_the_last_lead(party):
     await plays_on([ben, cy])
 
 
+@only_in(1)
 async def test_reopening_an_auction_after_a_reveal(party):
     everyone = ann, ben, cy = await party.scene()
     honest, cheat = [ann, ben], Cheat(cy.table).withhold_reveals()
