@@ -44,7 +44,7 @@ class Format(Protocol):
         """Whether the story is firm enough for an honest seat to open its secret."""
 
     def may_disclose(self, tip: Node) -> bool:
-        """The same, for a bid that was withheld."""
+        """The same, for a bid that was withheld, or is to be sealed again."""
 
     def first_hidden(self, tip: Node, shown: Callable[[Node], bool]) -> Node | None:
         """The first node on the way to `tip` that may not be shown yet."""

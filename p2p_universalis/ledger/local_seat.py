@@ -84,8 +84,9 @@ class LocalSeat:
             return None
         if round.kind is rules.RoundKind.DICE and not box.commits_of(self.seat):
             return self.commit(box, 0)
-        if (amount := self._bid_to_seal_again(sealed)) is not None:
-            return self.commit(box, amount)
+        if (amount := self.bid_to_seal_again(sealed)) is not None:
+            # Doing so shows that the bid fits these funds, so no line where it stands may be left.
+            return self.commit(box, amount) if self._format.may_disclose(self.node) else None
         opening = sealed.opening(self.identity, self.seat)
         if opening is None or not self._format.may_reveal(self.node, round):
             return None
@@ -117,7 +118,7 @@ class LocalSeat:
             return None
         return box.recall(self.identity, self.seat, last.digest)
 
-    def _bid_to_seal_again(self, auction: SealedRound) -> int | None:
+    def bid_to_seal_again(self, auction: SealedRound) -> int | None:
         """A lapsed bid, if the seat could pay it whenever bids were taken since.
 
         Had the others once seen that it could not, they would know the bid to be above that sum.

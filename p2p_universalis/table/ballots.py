@@ -41,7 +41,8 @@ def with_own_bid(shared: Sealing, local: LocalSeat) -> Sealing:
     if sealed is None or sealed.round.kind is not rules.RoundKind.BID:
         return shared
     mine = sealed.sealed_value(local.identity, local.seat)
-    return replace(shared, mine=mine, lapsed=local.lapsed_bid(sealed))
+    lapsed = local.lapsed_bid(sealed) if local.bid_to_seal_again(sealed) is None else None
+    return replace(shared, mine=mine, lapsed=lapsed)
 
 
 def too_late_to_challenge(local: LocalSeat) -> bool:
