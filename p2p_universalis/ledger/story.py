@@ -63,14 +63,17 @@ class Story:
             if fork in self:
                 lost = (self._tree.nodes[child] for child in fork.children)
                 scenes += [self._below(node) for node in lost if node not in self]
-        return scenes
+        return [scene for scene in scenes if scene]
 
     def _below(self, top: Node) -> list[Node]:
         found: list[Node] = []
         stack = [top.id]
         while stack and len(found) < MAX_CUT_SCENE:
-            found.append(self._tree.nodes[stack.pop()])
-            stack += reversed(found[-1].children)
+            node = self._tree.nodes[stack.pop()]
+            # Format 2 shows only dice that are final, so that nobody sees a second roll.
+            if not (node.sealed_roll and self._tree.sittings[node.sitting].format > 1):
+                found.append(node)
+                stack += reversed(node.children)
         return found
 
     def _new_part(self, tip: Node) -> list[tuple[int, bytes]]:

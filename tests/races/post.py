@@ -39,7 +39,8 @@ class Player:
         table = self.table
         assert table.rewind is None, f"{self.name} is asked about a rewind"
         story = [table.passage(number) for number in range(table.length)]
-        self.rolls |= {e for p in story for e in p.events if type(e).__name__ == "OutcomeBegan"}
+        readable = story + [passage for scene in table.cut_scenes() for passage in scene]
+        self.rolls |= {e for p in readable for e in p.events if type(e).__name__ == "OutcomeBegan"}
         # The lobby is the host's draft until the start is settled.
         started = [p.number for p in story if isinstance(p.action, rules.Start)]
         settled = story[: table.settled + 1] if started and table.settled >= started[0] else []
