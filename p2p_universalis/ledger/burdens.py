@@ -14,7 +14,7 @@ USUAL_BALLOTS = 4
 """Of one seat in one round."""
 
 
-class Started(msgspec.Struct, array_like=True):
+class StartedGame(msgspec.Struct, array_like=True):
     """What has grown from one start, on any line and in any branch."""
 
     scenes: int = 0
@@ -25,7 +25,7 @@ class Started(msgspec.Struct, array_like=True):
 class Burdens(msgspec.Struct, array_like=True):
     total: int = 0
     by_key: dict[bytes, int] = {}
-    starts: dict[bytes, Started] = {}
+    starts: dict[bytes, StartedGame] = {}
 
     def charge(self, key: bytes, cost: int) -> None:
         if cost:
@@ -34,7 +34,7 @@ class Burdens(msgspec.Struct, array_like=True):
 
     def reached(self, tree: Tree, sitting: Sitting, scene: int) -> None:
         """The game has come to a new scene or roster."""
-        started = self.starts.setdefault(first_start(tree, sitting.start), Started())
+        started = self.starts.setdefault(first_start(tree, sitting.start), StartedGame())
         started.scenes = max(started.scenes, scene)
         started.seats |= sitting.seats
 

@@ -4,7 +4,7 @@ A seat that has used up its allowance is still heard through every other seat. S
 honest player holds, the others take from that player, and they never come to disagree.
 """
 
-from p2p_universalis.ledger.burdens import KIB, Started, first_start
+from p2p_universalis.ledger.burdens import KIB, StartedGame, first_start
 from p2p_universalis.table.roster import Roster
 from p2p_universalis.table.stored_ledger import StoredLedger
 
@@ -33,14 +33,14 @@ class Allowances:
         self.refused.add(carrier)
         return False
 
-    def _game(self) -> Started | None:
+    def _game(self) -> StartedGame | None:
         """None until the true start is known, and here."""
         ledger = self._stored.ledger
         if not self._first_start and (anchor := ledger.anchor) and ledger.tree.nodes.get(anchor):
             self._first_start = first_start(ledger.tree, anchor)
         return ledger.index.burdens.starts.get(self._first_start or b"")
 
-    def _is_within(self, game: Started | None, author: bytes) -> bool:
+    def _is_within(self, game: StartedGame | None, author: bytes) -> bool:
         burdens = self._stored.ledger.index.burdens
         if game is None or author in game.seats:
             used, earlier = burdens.by_key.get(author, 0), self._at_opening.get(author, 0)
@@ -52,7 +52,7 @@ class Allowances:
         games = [game] if game else burdens.starts.values()
         return used <= AT_FIRST + EACH_SCENE * max((each.scenes for each in games), default=0)
 
-    def _is_another_seat(self, game: Started | None, carrier: bytes, author: bytes) -> bool:
+    def _is_another_seat(self, game: StartedGame | None, carrier: bytes, author: bytes) -> bool:
         """A spectator is none: any seat can bring one, and hold its key."""
         if carrier == author or not self._roster.is_seated(carrier):
             return False

@@ -59,6 +59,15 @@ def test_a_slow_flood(hall):
     hall.plays_on(0, 1)
     assert hall.tables[1].remarks == ann.remarks
 
+    # Each scene adds to the allowance.
+    hall.play(0, rules.EndScene())
+    hall.excuse(2, 0, 1)
+    for seat in 0, 1:
+        hall.play(seat, rules.Bid(1))
+    cheat.push(ann, *flood)
+    assert hall.blames(0) == FLOOD
+    assert ALLOWED + 12 * KIB < size(kept(ann, flood)) < ALLOWED + 32 * KIB
+
 
 def test_a_different_flood_for_each_player(hall):
     ann, ben, cy = hall.tables
