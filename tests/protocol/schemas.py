@@ -20,9 +20,7 @@ from tests.protocol.vectors import PROTOCOL
 TYPES = {
     "entry": entries.kinds(1),
     "closing": rules.ClosingV1,
-    "action-2": rules.RULESETS[2].actions,
     "closing-2": rules.Closing,
-    "setup-2": rules.Setup,
     "knock": Knock,
     "answer": JoinAccepted | JoinDenied,
     "presence": Presence,

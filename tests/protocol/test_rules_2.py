@@ -22,11 +22,12 @@ ADDED = {kind.__struct_config__.tag: kind for kind in NEW - OLD}
 def test_games(name):
     game = load("games-2")[name]
     played(game, rules.RULESETS[2])
-    validator("setup-2").validate(game["setup"])
-    for part in "action", "closing":
-        schema = validator(f"{part}-2")
-        for step in (step for step in game["steps"] if part in step):
-            schema.validate(step[part])
+    entry, closing = validator("format-2/entry"), validator("closing-2")
+    known = entry.schema["$defs"]
+    entry.evolve(schema=known["Setup"] | {"$defs": known}).validate(game["setup"])
+    action = entry.evolve(schema=known["Move"]["properties"]["action"] | {"$defs": known})
+    for step in game["steps"]:
+        (closing if "closing" in step else action).validate(step.get("closing") or step["action"])
 
 
 def test_the_games_hold_all_that_version_2_adds():
