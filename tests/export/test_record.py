@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from base64 import b64encode
+from itertools import cycle
 
 import pytest
 from automerge import core
@@ -16,8 +17,14 @@ from p2p_universalis.export.record import container
 from p2p_universalis.export.record.checking import audit_record
 from p2p_universalis.ledger import sealing
 from p2p_universalis.ledger.format2 import votes
+from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.replica.process import ProcessWorker
+from p2p_universalis.storage.store import Store
 from p2p_universalis.table.audit import audit
+from p2p_universalis.table.game_loop import GameLoop
+from p2p_universalis.table.reading import StoppedClock
 from p2p_universalis.table.session import Session
+from p2p_universalis.table.table import Table
 from p2p_universalis.words.i18n import set_language
 from tests.export import records
 from tests.export.evening import ANN, BEN, CY, Evening
@@ -132,6 +139,23 @@ def test_a_roll_that_no_vote_names_yet_is_left_out(verify):
     status, said = verify(data := export.render(onlooker, "record"))
     assert (status, said["rolls"], len(Parts(data).of_kind("reveal"))) == (0, 0, 3)
     assert b"thrown" not in data and b"thrown" in written(game)
+
+
+def test_a_branch_is_recorded_without_the_roll_that_it_left_unconfirmed(verify):
+    game = Evening(2).scene().before_a_roll()
+    game.submit(CY, r.Vote(True))
+    loop, route = game.table.game_loop, cycle([(CY, BEN), (BEN, ANN), (ANN, CY)])
+    while not loop.shown.roll_pending:
+        game.carry(*next(route))
+    game.submit(ANN, r.Branch((ANN, BEN)))
+    branch = game.table.branches[0].id
+    lineage = Lineage((*game.table.exchange.lineage.games, branch), branch)
+    world = StoppedClock(), random.randbytes, ProcessWorker
+    table = Table(GameLoop(Store.memory(), loop.founding, lineage, [], *world))
+    table.exchange.merge(filter(is_entry, game.table.exchange.entries()))
+    status, said = verify(data := export.render(table, "record"))
+    assert (status, said["tip"], len(Parts(data).of_kind("reveal"))) == (0, branch.hex(), 3)
+    assert b"thrown" not in data
 
 
 def is_entry(raw):

@@ -7,12 +7,14 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from p2p_universalis import bundles, rules
+from p2p_universalis import bundles, export, rules
+from p2p_universalis.export.record.checking import audit_record
 from p2p_universalis.ledger.entries import sign
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.storage.seats import find_seat, home
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.audit import audit, audit_seat
+from p2p_universalis.table.reading import read
 from p2p_universalis.table.session import Session
 from tests import inside
 from tests.table.party import story, told, until
@@ -81,6 +83,14 @@ def test_the_seat_and_the_bundle_verify(seat):
     for report, entries in (audit_seat(seat), 96), (carried, 97):
         assert (report.bad, report.entries, report.tip, report.coins) == (None, entries, TIP, COINS)
         assert (report.auctions, report.rolls, report.cut_moves) == (1, 1, 1)
+
+
+def test_the_seat_gives_a_record_that_verifies(seat, tmp_path):
+    with read(seat) as table:
+        export.write(table, "record", path := tmp_path / "stored.record")
+    report = audit_record(path)
+    assert (report.bad, report.entries, report.tip, report.coins) == (None, 96, TIP, COINS)
+    assert (report.format, report.settled) == (1, 70)
 
 
 async def test_the_bundle_refills_a_seat_that_lost_its_store(seat):

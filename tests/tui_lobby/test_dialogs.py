@@ -1,10 +1,12 @@
 """Inviting, branching, exporting, and a game by file."""
 
+import asyncio
 from functools import partial
 
 import pytest
 
 from p2p_universalis import bundles, rules
+from p2p_universalis.export.record.checking import audit_record
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.seats import saved_seats
@@ -66,6 +68,19 @@ async def test_a_book_never_replaces_a_file_unasked(tmp_path, friend):
         await press(pilot, "left", "enter")
         await sees(pilot, "The book of “../Winter: court”")
         assert "It never stops snowing" in book.read_text(encoding="utf-8")
+
+
+async def test_the_signed_record_is_offered_beside_the_books(tmp_path, friend):
+    session = await friend(Session.resume(await saved_game("Winter")))
+    async with running() as pilot:
+        pilot.app.push_screen(side_screens.ExportForm(session))
+        await sees(pilot, "The signed record")
+        await press(pilot, "down", "down", "down", "enter")
+        await sees(pilot, "File name")
+        await press(pilot, "enter")
+        await sees(pilot, "The record of “Winter”")
+    report = await asyncio.to_thread(audit_record, tmp_path / "Winter.record")
+    assert (report.bad, report.tip) == (None, session.table.tip_id)
 
 
 def test_any_title_gives_a_harmless_file_name():

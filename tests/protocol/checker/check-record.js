@@ -12,14 +12,15 @@ function check(file) {
   const { games, anchor } = manifest.lineage;
   const ledger = new Ledger(games.map(hex), anchor ? hex(anchor) : undefined, results);
   const signed = raws.map(readSigned);
-  const depth = (/** @type {{ body: any }} */ { body }) => (body.kind === "vote" ? 2 ** 32 : (body.depth ?? -1));
+  const depth = (/** @type {{ body: any }} */ { body }) =>
+    body.kind === "vote" ? 2 ** 32 : (body.depth ?? -1);
   ledger.receive(signed.sort((a, b) => depth(a) - depth(b)));
   ensure(!ledger.waiting.size, "orphan");
   const first = anchor && ledger.nodes.get(hex(anchor));
   ensure(!anchor || (first?.start === first && first?.game === hex(games.at(-1))), "other_game");
   const { settled, tip } = ledger.story();
   const line = [...((tip ?? settled)?.line() ?? [])].reverse();
-  const closings = (/** @type {string} */ kind) => line.map((n) => n.closing).filter((c) => c?.do === kind);
+  const closings = line.map((node) => node.closing ?? {});
   return {
     format: line.at(-1)?.format,
     signatures: signed.length,
@@ -27,9 +28,11 @@ function check(file) {
     tip: tip?.id,
     seats: line.at(-1)?.roster.keys.size,
     lost: ledger.nodes.size - line.length,
-    auctions: closings("bids"),
-    rolls: closings("thrown"),
-    disclosed: line.filter((node) => node.action?.do === "disclose").map((node) => node.action.amount),
+    auctions: closings.filter((closing) => closing.bids),
+    rolls: closings.filter((closing) => closing.throws),
+    disclosed: line
+      .filter((node) => node.action?.do === "disclose")
+      .map((node) => node.action.amount),
     signed_both: ledger.finality.signedBoth,
   };
 }

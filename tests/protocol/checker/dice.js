@@ -29,7 +29,10 @@ function fits(throws, sides, byDefault) {
   return throws.every((thrown, place) => {
     const [ours, theirs] = sides.map((side) => score(thrown, side));
     if (place === throws.length - 1) return byDefault || place === 63 || ours.hits !== theirs.hits;
-    const grown = [ours.dice + Number(ours.sum >= theirs.sum), theirs.dice + Number(theirs.sum >= ours.sum)];
+    const grown = [
+      ours.dice + Number(ours.sum >= theirs.sum),
+      theirs.dice + Number(theirs.sum >= ours.sum),
+    ];
     const next = sides.map((side) => score(throws[place + 1], side).dice);
     return !byDefault && ours.hits === theirs.hits && same(next, grown);
   });
@@ -46,6 +49,10 @@ export function checkThrows(closing, round, secrets) {
   const splits = Array.from({ length: 2 ** seats.length }, (_, mask) =>
     [0, 1].map((side) => seats.filter((_, place) => ((mask >> place) & 1) === side)),
   );
-  const byDefault = "forfeit" in closing || (closing.do === "thrown-in-doubt" && throws.length === 1);
-  ensure(splits.some((sides) => fits(throws, sides, byDefault)), "false_dice");
+  const byDefault =
+    "forfeit" in closing || (closing.do === "thrown-in-doubt" && throws.length === 1);
+  ensure(
+    splits.some((sides) => fits(throws, sides, byDefault)),
+    "false_dice",
+  );
 }

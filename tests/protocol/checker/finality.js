@@ -8,7 +8,9 @@ import { deepestFirst } from "./tree.js";
 /** @typedef {{ epoch: number, node: Node }} Certificate */
 /** @typedef {{ author: string, epoch: number, base: Certificate, head: Node, seen?: Node }} Vote */
 
-const FIELDS = "kind universalis author game sitting epoch base head base_epoch seen roster".split(" ");
+const FIELDS = "kind universalis author game sitting epoch base head base_epoch seen roster".split(
+  " ",
+);
 
 /** The highest first. @param {Certificate} a @param {Certificate} b */
 const byRank = (a, b) => b.epoch - a.epoch || deepestFirst(a.node, b.node);
@@ -23,8 +25,12 @@ const covers = (later, earlier) =>
 export function checkSpelling({ text, body }) {
   const present = FIELDS.filter((name) => body[name] !== undefined && body[name] !== null);
   ensure(text === JSON.stringify(body, present) && body.universalis === 2, "malformed");
-  ensure(FIELDS.slice(0, 8).every((name) => present.includes(name)), "malformed");
-  for (const epoch of [body.epoch, body.base_epoch ?? 0]) ensure(epoch === epoch >>> 0, "malformed");
+  ensure(
+    FIELDS.slice(0, 8).every((name) => present.includes(name)),
+    "malformed",
+  );
+  for (const epoch of [body.epoch, body.base_epoch ?? 0])
+    ensure(epoch === epoch >>> 0, "malformed");
 }
 
 class Sitting {
@@ -43,13 +49,17 @@ class Sitting {
 
   /** How many voters have such a vote. @param {number} epoch @param {(vote: Vote) => unknown} test */
   count(epoch, test) {
-    return new Set(this.votes.filter((v) => v.epoch === epoch && test(v)).map((v) => v.author)).size;
+    return new Set(this.votes.filter((v) => v.epoch === epoch && test(v)).map((v) => v.author))
+      .size;
   }
 
   /** @param {Certificate} certificate */
   isCertified({ epoch, node }) {
     if (epoch === -1) return node === this.root;
-    const backers = this.count(epoch, (v) => v.head.isAtOrBelow(node) && node.isAtOrBelow(v.base.node));
+    const backers = this.count(
+      epoch,
+      (v) => v.head.isAtOrBelow(node) && node.isAtOrBelow(v.base.node),
+    );
     return this.root.roster.isMajority(backers);
   }
 
@@ -76,7 +86,9 @@ class Sitting {
       a.epoch === b.epoch
         ? !covers(a, b) && !covers(b, a)
         : a.epoch < b.epoch && a.seen && byRank({ epoch: a.epoch, node: a.seen }, b.base) < 0;
-    const broken = this.votes.filter((a) => this.votes.some((b) => a.author === b.author && breaks(a, b)));
+    const broken = this.votes.filter((a) =>
+      this.votes.some((b) => a.author === b.author && breaks(a, b)),
+    );
     return broken.map((vote) => vote.author);
   }
 }
@@ -107,15 +119,19 @@ export class Finality {
   }
 
   get signedBoth() {
-    return [...new Set([...this.#sittings.values()].flatMap((sitting) => sitting.signedBoth))].sort();
+    return [
+      ...new Set([...this.#sittings.values()].flatMap((sitting) => sitting.signedBoth)),
+    ].sort();
   }
 
   /** Throws Invalid, or Waits if the vote does not count yet. @param {Signed} signed */
   take(signed) {
     const { root, vote } = this.#validated(signed);
     const sitting = this.sitting(root);
-    const isOpen = root.start === root || (root.sitting && this.sitting(root.sitting).final === root);
-    const isFollowed = !vote.epoch || root.roster.isMajority(sitting.count(vote.epoch - 1, () => true));
+    const isOpen =
+      root.start === root || (root.sitting && this.sitting(root.sitting).final === root);
+    const isFollowed =
+      !vote.epoch || root.roster.isMajority(sitting.count(vote.epoch - 1, () => true));
     if (!isOpen || !isFollowed || !sitting.isCertified(vote.base)) throw new Waits();
     sitting.add(vote);
     if (root.action?.do === "start" && sitting.final) this.firstFinalStart ??= root;
@@ -143,7 +159,13 @@ export class Finality {
     const roster = head !== root && head.isRoot ? H("roster", ...head.voters) : undefined;
     ensure((body.roster && hex(body.roster)) === roster, "false_vote");
     /** @type {Vote} */
-    const vote = { author, epoch: body.epoch, base: { epoch: body.base_epoch ?? -1, node: base }, head, seen };
+    const vote = {
+      author,
+      epoch: body.epoch,
+      base: { epoch: body.base_epoch ?? -1, node: base },
+      head,
+      seen,
+    };
     return { root, vote };
   }
 }

@@ -8,7 +8,12 @@ import { deepestFirst, Node, tipBelow } from "./tree.js";
 
 /** @import { Signed } from "./encoding.js" */
 
-const ONLY_IN = new Map([["ack", 1], ["upgrade", 2], ["ask", 2], ["answer", 2]]);
+const ONLY_IN = new Map([
+  ["ack", 1],
+  ["upgrade", 2],
+  ["ask", 2],
+  ["answer", 2],
+]);
 
 export class Ledger {
   /** @type {Map<string, Node>} */
@@ -34,7 +39,7 @@ export class Ledger {
   /** Take entries and votes in any order, and all that waited for them. @param {Signed[]} news */
   receive(news) {
     for (const signed of news) this.waiting.set(signed.id, signed);
-    for (let before = Infinity; this.waiting.size < before; ) {
+    for (let before = Infinity; this.waiting.size < before;) {
       before = this.waiting.size;
       for (const signed of [...this.waiting.values()]) {
         try {
@@ -57,8 +62,12 @@ export class Ledger {
     const hostVoted = starts.filter((start) =>
       this.finality.sitting(start).votes.some((vote) => vote.author === start.roster.keys.get(0)),
     );
-    const [provisional] = (hostVoted.length ? hostVoted : starts).sort((a, b) => (a.id < b.id ? -1 : 1));
-    const first = this.anchor ? this.nodes.get(this.anchor) : (this.finality.firstFinalStart ?? provisional);
+    const [provisional] = (hostVoted.length ? hostVoted : starts).sort((a, b) =>
+      a.id < b.id ? -1 : 1,
+    );
+    const first = this.anchor
+      ? this.nodes.get(this.anchor)
+      : (this.finality.firstFinalStart ?? provisional);
     if (first?.format === 2) {
       const { final, forked, highest } = this.finality.latest(first);
       return { settled: final, tip: tipBelow(forked && final ? final : highest.node) };
@@ -68,7 +77,10 @@ export class Ledger {
     const settled = this.#acked(first ?? founding);
     const tip = tipBelow(settled);
     if (first) return { settled, tip };
-    return { settled: null, tip: [...(tip?.line() ?? [])].find((n) => n.format === 1 || !n.start) ?? null };
+    return {
+      settled: null,
+      tip: [...(tip?.line() ?? [])].find((n) => n.format === 1 || !n.start) ?? null,
+    };
   }
 
   /** Format 1: the deepest node that a majority has acked. @param {Node} root @returns {Node} */
@@ -97,13 +109,17 @@ export class Ledger {
     const at = this.nodes.get(hex(body.at));
     if (!at) throw new Waits();
     ensure(hex(body.game) === at.game, "other_game");
-    ensure(body.depth === at.depth && (format !== at.format) === (body.kind === "upgrade"), "malformed");
+    ensure(
+      body.depth === at.depth && (format !== at.format) === (body.kind === "upgrade"),
+      "malformed",
+    );
     const seat = at.roster.seatOf(author);
     const wasSeated = body.kind === "ack" && at.sitting?.roster.seatOf(author) !== undefined;
     ensure(seat !== undefined || wasSeated, "no_seat");
     const acked = seat === undefined ? at : this.#place(signed, at, seat);
     for (const node of acked?.line() ?? []) {
-      if (!node.sitting?.voters.includes(author) || (node.format === 2 && node.sitting.start)) break;
+      if (!node.sitting?.voters.includes(author) || (node.format === 2 && node.sitting.start))
+        break;
       node.acks.add(author);
     }
   }
@@ -125,9 +141,17 @@ export class Ledger {
         const text = this.results[id] ?? "{}";
         const closing = JSON.parse(text);
         const { listed, carried } = this.#rounds.close(body, at, closing);
-        const node = H("close", at.id, Buffer.from(text).toString("hex"), ...(listed?.values() ?? []));
+        const node = H(
+          "close",
+          at.id,
+          Buffer.from(text).toString("hex"),
+          ...(listed?.values() ?? []),
+        );
         const roster = carried ? at.roster.afterMotion(carried) : at.roster.copy();
-        return this.nodes.get(node) ?? this.#grow(new Node(node, at, at.format, roster, { closing, listed }));
+        return (
+          this.nodes.get(node) ??
+          this.#grow(new Node(node, at, at.format, roster, { closing, listed }))
+        );
       }
       case "commit":
       case "reveal":
@@ -162,9 +186,14 @@ export class Ledger {
 
 /** @param {Node} at @param {number} seat @param {any} action */
 function checkDisclosure(at, seat, { scene, amount, salt }) {
-  const auction = [...at.line()].find((node) => node.closing?.do === "bids" && node.scenes === scene);
+  const auction = [...at.line()].find(
+    (node) => node.closing?.do === "bids" && node.scenes === scene,
+  );
   const debt = auction?.closing.withheld?.find((/** @type {any[]} */ pair) => pair[0] === seat);
   ensure(debt, "against_rules");
   const [game, round, commitment] = hex(debt[1]).match(/.{64}/g) ?? [];
-  ensure(game && H("commit", game, round, seat, amount, hex(salt ?? "")) === commitment, "false_reveal");
+  ensure(
+    game && H("commit", game, round, seat, amount, hex(salt ?? "")) === commitment,
+    "false_reveal",
+  );
 }

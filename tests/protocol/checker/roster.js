@@ -13,7 +13,11 @@ export class Roster {
 
   copy() {
     const { keys, excused, nextSeat } = this;
-    return Object.assign(new Roster(), { keys: new Map(keys), excused: new Set(excused), nextSeat });
+    return Object.assign(new Roster(), {
+      keys: new Map(keys),
+      excused: new Set(excused),
+      nextSeat,
+    });
   }
 
   /** @param {string} key */
@@ -49,7 +53,8 @@ export class Roster {
     if (action.do === "admit") next.add(key);
     if (action.do === "dismiss") next.keys.delete(action.seat);
     if (action.do === "away") next.#excuse([seat]);
-    if (action.do === "branch") next.#leave([...this.keys.keys()].filter((s) => !action.keep.includes(s)));
+    if (action.do === "branch")
+      next.#leave([...this.keys.keys()].filter((s) => !action.keep.includes(s)));
     return next;
   }
 

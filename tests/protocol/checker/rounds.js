@@ -18,7 +18,10 @@ function roundAt(/** @type {Node} */ at, /** @type {string} */ key) {
   const opening = line.find((node) => H("round", at.game, node.id) === key);
   if (opening) return { key, isAuction: false, opening };
   const keyNodes = at.format === 1 ? [at.start] : line.filter((node) => node.game === at.game);
-  ensure(keyNodes.some((node) => node && H("auction", node.id, at.scenes + 1) === key), "no_such_round");
+  ensure(
+    keyNodes.some((node) => node && H("auction", node.id, at.scenes + 1) === key),
+    "no_such_round",
+  );
   const last = line.find((node) => node.closing?.do === "bids" || node.action?.do === "start");
   ensure(last, "no_such_round");
   return { key, isAuction: true, opening: last };
@@ -32,10 +35,12 @@ function alwaysPresent(/** @type {Node} */ at, /** @type {Node} */ since) {
 }
 
 /** @param {Reveal[]} reveals */
-const agree = (reveals) => reveals.every((a) => reveals.every((b) => a.named.get(b.seat) === b.digest));
+const agree = (reveals) =>
+  reveals.every((a) => reveals.every((b) => a.named.get(b.seat) === b.digest));
 
 /** @param {{ seat: number }[]} ballots @param {number[]} seats */
-const includeAll = (ballots, seats) => seats.every((seat) => ballots.some((each) => each.seat === seat));
+const includeAll = (ballots, seats) =>
+  seats.every((seat) => ballots.some((each) => each.seat === seat));
 
 export class Rounds {
   /** @type {Map<string, Filed & { round: string }>} */
@@ -126,7 +131,10 @@ export class Rounds {
     const commits = this.#named("commit", body.evidence, round, "false_close");
     const listed = new Map(commits.sort((a, b) => a.seat - b.seat).map((c) => [c.seat, c.digest]));
     ensure(listed.size === commits.length, "false_close");
-    ensure(commits.every(({ seat, author }) => at.roster.keys.get(seat) === author), "false_close");
+    ensure(
+      commits.every(({ seat, author }) => at.roster.keys.get(seat) === author),
+      "false_close",
+    );
     ensure(includeAll(commits, alwaysPresent(at, round.opening)), "false_close");
     ensure(same(closing, { do: "seal", seats: rising(listed.keys()) }), "false_result");
     return listed;
@@ -137,27 +145,46 @@ export class Rounds {
     const evidence = this.#named("reveal", body.evidence, round, "false_close");
     const counted = [...new Set(evidence.flatMap((each) => [each, ...each.behind]))];
     const sealedAt = [...at.line()].find((node) => at.seal && node.closing?.do === "seal");
-    const due = alwaysPresent(at, sealedAt ?? round.opening).filter((s) => !at.seal || at.seal.has(s));
+    const due = alwaysPresent(at, sealedAt ?? round.opening).filter(
+      (s) => !at.seal || at.seal.has(s),
+    );
     ensure(agree(counted) && includeAll(counted, due), "false_close");
-    ensure(counted.every(({ seat, digest }) => !at.seal || at.seal.get(seat) === digest), "false_close");
+    ensure(
+      counted.every(({ seat, digest }) => !at.seal || at.seal.get(seat) === digest),
+      "false_close",
+    );
     const shown = at.seal ? [...at.seal] : counted.flatMap((each) => [...each.named]);
-    const withheld = rising(new Set(shown.map(([seat]) => seat))).filter((s) => !includeAll(counted, [s]));
+    const withheld = rising(new Set(shown.map(([seat]) => seat))).filter(
+      (s) => !includeAll(counted, [s]),
+    );
     if (!round.isAuction) {
       const inDoubt = at.format === 2 && closing.do === "thrown-in-doubt";
       ensure(closing.do === "thrown" || inDoubt, "false_result");
-      ensure(!inDoubt || closing.withheld?.every((/** @type {number} */ s) => withheld.includes(s)), "false_result");
+      ensure(
+        !inDoubt || closing.withheld?.every((/** @type {number} */ s) => withheld.includes(s)),
+        "false_result",
+      );
       ensure(!("forfeit" in closing) || !due.includes(closing.forfeit), "false_result");
       checkThrows(closing, round.key, new Map(counted.map(({ seat, salt }) => [seat, salt])));
       return;
     }
-    const tokens = withheld.filter((seat) => at.roster.keys.has(seat)).map((seat) => {
-      const digests = shown.filter(([whose]) => whose === seat).map(([, digest]) => digest).sort();
-      const times = (/** @type {string} */ digest) => digests.filter((each) => each === digest).length;
-      const [digest] = digests.toSorted((a, b) => times(b) - times(a));
-      return [seat, Buffer.from(at.game + round.key + digest, "hex").toString("base64")];
-    });
+    const tokens = withheld
+      .filter((seat) => at.roster.keys.has(seat))
+      .map((seat) => {
+        const digests = shown
+          .filter(([whose]) => whose === seat)
+          .map(([, digest]) => digest)
+          .sort();
+        const times = (/** @type {string} */ digest) =>
+          digests.filter((each) => each === digest).length;
+        const [digest] = digests.toSorted((a, b) => times(b) - times(a));
+        return [seat, Buffer.from(at.game + round.key + digest, "hex").toString("base64")];
+      });
     const bids = counted.sort((a, b) => a.seat - b.seat).map(({ seat, value }) => [seat, value]);
-    ensure(same(closing, { do: "bids", bids, ...(tokens.length && { withheld: tokens }) }), "false_result");
+    ensure(
+      same(closing, { do: "bids", bids, ...(tokens.length && { withheld: tokens }) }),
+      "false_result",
+    );
   }
 
   /**
@@ -171,7 +198,8 @@ export class Rounds {
       ensure(same(closing.throws.flat().toSorted(), entered.sort()), "false_result");
       return undefined;
     }
-    const votes = (/** @type {boolean} */ yes) => ballots.filter((b) => b.action.yes === yes).map((b) => b.seat);
+    const votes = (/** @type {boolean} */ yes) =>
+      ballots.filter((b) => b.action.yes === yes).map((b) => b.seat);
     const yes = new Set(votes(true));
     if (closing.do === "fine-voted") {
       ensure(same([closing.yes, closing.no], [rising(yes), rising(votes(false))]), "false_result");
@@ -179,12 +207,19 @@ export class Rounds {
     }
     const { roster } = at;
     const { seat: proposer, action } = round.opening;
-    ensure(closing.do === "decided" && action?.do === "propose" && proposer !== undefined, "false_result");
+    ensure(
+      closing.do === "decided" && action?.do === "propose" && proposer !== undefined,
+      "false_result",
+    );
     const mayNeedAll = ["resolve", "call-off"].includes(action.motion.do);
-    if (!["seat", "reseat"].includes(action.motion.do) && !roster.excused.has(proposer)) yes.add(proposer);
+    if (!["seat", "reseat"].includes(action.motion.do) && !roster.excused.has(proposer))
+      yes.add(proposer);
     if (mayNeedAll) for (const seat of roster.excused) yes.add(seat);
     const enough = roster.isMajority(yes.size);
-    ensure(closing.carried === enough || (mayNeedAll && enough && yes.size < roster.keys.size), "false_result");
+    ensure(
+      closing.carried === enough || (mayNeedAll && enough && yes.size < roster.keys.size),
+      "false_result",
+    );
     return closing.carried ? action.motion : undefined;
   }
 }

@@ -11,7 +11,8 @@ import { Ledger } from "./ledger.js";
 const load = (name) => JSON.parse(readFileSync(join(process.argv[2], `${name}.json`), "utf8"));
 
 /** @param {any} vector */
-const read = ({ body, signature }) => readSigned(Buffer.concat([Buffer.from(body), Buffer.from(signature, "hex")]));
+const read = ({ body, signature }) =>
+  readSigned(Buffer.concat([Buffer.from(body), Buffer.from(signature, "hex")]));
 
 /** @param {() => unknown} attempt */
 function flawOf(attempt) {
@@ -27,7 +28,10 @@ function flawOf(attempt) {
 const cases = load("ledgers");
 
 /** @param {string} name @returns {any[]} */
-const stepsOf = (name) => [...(cases[name].extends ? stepsOf(cases[name].extends) : []), ...cases[name].steps];
+const stepsOf = (name) => [
+  ...(cases[name].extends ? stepsOf(cases[name].extends) : []),
+  ...cases[name].steps,
+];
 
 /** @param {string} name */
 function play(name) {
@@ -35,9 +39,15 @@ function play(name) {
   const steps = stepsOf(name).map((step) => {
     const id = sha256(Buffer.from(step.body));
     if (step.closing) ledger.results[id] = JSON.stringify(step.closing);
-    const flaw = step.flaw === "against_rules" ? step.flaw : flawOf(() => ledger.receive([read(step)]));
+    const flaw =
+      step.flaw === "against_rules" ? step.flaw : flawOf(() => ledger.receive([read(step)]));
     const { settled, tip } = ledger.story();
-    return { flaw, waits: ledger.waiting.has(id), final: settled?.id ?? null, tip: tip?.id ?? null };
+    return {
+      flaw,
+      waits: ledger.waiting.has(id),
+      final: settled?.id ?? null,
+      tip: tip?.id ?? null,
+    };
   });
   return { steps, signed_both: ledger.finality.signedBoth };
 }
@@ -47,7 +57,9 @@ const { rosters, weak, sound } = load("keys");
 console.log(
   JSON.stringify({
     ledgers: Object.fromEntries(Object.keys(cases).map((name) => [name, play(name)])),
-    votes: [...votes.valid, ...votes.invalid].map((vote) => flawOf(() => checkSpelling(read(vote)))),
+    votes: [...votes.valid, ...votes.invalid].map((vote) =>
+      flawOf(() => checkSpelling(read(vote))),
+    ),
     rosters: rosters.map((/** @type {any} */ { keys }) => H("roster", ...keys.sort())),
     weak: [...weak, ...sound].filter(isWeak),
   }),

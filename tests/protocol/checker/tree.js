@@ -33,7 +33,8 @@ export class Node {
     /** @type {Node | null} null in the lobby */
     this.start = ["start", "branch"].includes(action?.do) ? this : (parent?.start ?? null);
     /** @type {boolean} */
-    this.isRoot = !above || this.start === this || !same(roster.sortedKeys, above.roster.sortedKeys);
+    this.isRoot =
+      !above || this.start === this || !same(roster.sortedKeys, above.roster.sortedKeys);
     /** @type {Node | null} the root of the sitting that it belongs to */
     this.sitting = above && (above.isRoot ? above : above.sitting);
     /** @type {number} how many auctions have closed */

@@ -346,20 +346,55 @@ def a_change_of_funds_gives_a_new_key():
     return d
 
 
-def a_roll():
-    d = all_reveal()
+def _dice_sealed(d, framer):
+    """Ben leads the initiators, and the framer the targets. Everyone has committed."""
+    everyone = range(len(d.keys))
     for action in FRAMING:
-        d.play(CY, action)
+        d.play(framer, action)
     d.play(BEN, r.Obstacle(d.hand(BEN).state.stage[-1:], 2))
-    d.play(CY, r.BuyDice(2))
-    d.carry(CY, r.Resolve(), ANN, BEN)
-    for seat in ANN, BEN, CY:
+    d.play(framer, r.BuyDice(2))
+    d.carry(framer, r.Resolve(), *(seat for seat in everyone if seat != framer))
+    for seat in everyone:
         d.duty(seat)
     assert d.hand(ANN).duty() is None
-    opening = d.settle().tip
+    return d
+
+
+def dice_sealed():
+    return _dice_sealed(all_reveal(), CY).settle()
+
+
+def a_roll():
+    opening = (d := dice_sealed()).tip
     for seat in ANN, BEN, CY:
         d.duty(seat)
     return d.expect(d.duty(ANN), opening).settle()
+
+
+def a_forfeit():
+    d = dice_sealed()
+    for seat in ANN, BEN:
+        d.duty(seat)
+    d.carry(ANN, r.Excuse((CY,)), BEN)
+    assert d.duty(ANN).closing.forfeit == CY
+    return d
+
+
+def a_roll_in_doubt():
+    d, everyone = Script(6), range(6)
+    for action in r.Pass(), r.Bid(0):
+        for seat in everyone:
+            d.play(seat, action)
+    d.duty(ANN)
+    d.settle(ANN, BEN, CY, DEE)
+    for seat in *everyone, ANN:
+        d.duty(seat)
+    _dice_sealed(d, ANN).carry(ANN, r.Excuse((5,)), BEN, CY, DEE)
+    d.settle(ANN, BEN, CY, DEE)
+    for seat in CY, DEE, 4, BEN, ANN:
+        d.duty(seat)
+    assert d.duty(ANN).closing.withheld == (5,)
+    return d
 
 
 def a_branch():
@@ -379,7 +414,7 @@ SCRIPTS = (
     a_vote_backs_nothing_above_its_base, seen_is_not_summed_over_epochs, a_key_signs_both,
     a_key_goes_back_on_what_it_has_seen, a_removal, an_upgrade, weak_keys, two_starts,
     a_question_and_its_answers, bidding, a_seal, all_reveal, a_withheld_bid,
-    a_change_of_funds_gives_a_new_key, a_roll, a_branch,
+    a_change_of_funds_gives_a_new_key, dice_sealed, a_roll, a_forfeit, a_roll_in_doubt, a_branch,
 )  # fmt: skip
 
 
