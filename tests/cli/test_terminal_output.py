@@ -4,7 +4,7 @@ import sys
 
 from p2p_universalis import rules
 from p2p_universalis.cli import output
-from p2p_universalis.cli.saved_games import verify
+from p2p_universalis.cli.verify import verify
 from p2p_universalis.table import audit
 from p2p_universalis.table.session import Session
 
