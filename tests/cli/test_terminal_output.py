@@ -24,7 +24,7 @@ async def test_verify_counts_its_way_and_wraps_at_words_on_a_terminal_alone(caps
         return capsys.readouterr()
 
     piped = printed()
-    assert (piped.out.count("\n"), piped.err) == (2, "")
+    assert (piped.out.count("\n"), piped.err) == (3, "")
     for stream in sys.stdout, sys.stderr:
         monkeypatch.setattr(stream, "isatty", lambda: True)
     shown = printed()
