@@ -56,7 +56,7 @@ def _tidy(part):
 def _without_version_2(definitions):
     """Both versions share the types of a setup. Version 1 refuses what was added to them."""
     later = [key for key in rules.RuleKey if key not in rules.RULESETS[1].house_rules]
-    for name in "World", "WorldCard", "WorldTrait":
+    for name in "FactKind", "World", "WorldCard", "WorldTrait":
         del definitions[name]
     del definitions["Setup"]["properties"]["world"]
     for key in later:
