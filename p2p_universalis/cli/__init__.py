@@ -47,10 +47,20 @@ def _run(arguments: Sequence[str]) -> None:
 
         print("universalis", version("p2p-universalis"))
         return
+    if not os.environ.get("UNIVERSALIS_LANGUAGE") and not {"--json", "--help"} & set(rest):
+        _use_saved_language()
     # Help texts are translated on import, so this has to wait for the language.
     from p2p_universalis.cli.app import app
 
     run(app, rest)
+
+
+def _use_saved_language() -> None:
+    """The one chosen on the screen. A program that reads `--json` keeps the one it asked for."""
+    from p2p_universalis.storage.settings import Settings  # `--help` starts without the rules.
+
+    if chosen := Settings.load(LANGUAGES).language:
+        set_language(chosen)
 
 
 def _speak_utf8() -> None:

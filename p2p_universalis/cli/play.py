@@ -16,9 +16,8 @@ from p2p_universalis.commands.text_files import Unusable
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.seats import find_seat
-from p2p_universalis.storage.settings import Settings
 from p2p_universalis.table.session import Session
-from p2p_universalis.words.i18n import LANGUAGES, _, language, set_language
+from p2p_universalis.words.i18n import _, language
 
 
 class Mode(Enum):
@@ -46,7 +45,6 @@ def open_lobby(plain: bool) -> int:
         return run()
     from p2p_universalis.cli import plain_lobby, table_loop
 
-    _use_chosen_language()
     return table_loop.run(plain_lobby.lobby)
 
 
@@ -65,8 +63,6 @@ def open_table(
         return run(opening, typed)
     from p2p_universalis.cli import headless, plain, table_loop
 
-    if mode is Mode.PLAIN:
-        _use_chosen_language()
     front = plain.Plain() if mode is Mode.PLAIN else headless.Headless(brief=mode is Mode.BRIEF)
     return table_loop.run(lambda lines: table_loop.play(opening, front, lines))
 
@@ -130,8 +126,3 @@ async def _with_folder(opening: Callable[[], Awaitable[Session]], folder: Path) 
 def _has_screen() -> bool:
     terminals = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     return terminals and os.environ.get("TERM") != "dumb"
-
-
-def _use_chosen_language() -> None:
-    if (chosen := Settings.load(LANGUAGES).language) and not os.environ.get("UNIVERSALIS_LANGUAGE"):
-        set_language(chosen)

@@ -83,6 +83,13 @@ def test_a_game_in_sentences_from_the_lobby(shared_laptop):
     assert "Your sealed bid" not in said  # Ben reads the same terminal.
 
 
+def test_a_subcommand_speaks_the_language_chosen_on_the_screen(players, tmp_path):
+    (tmp_path / "settings.json").write_text('{"language": "ru"}')
+    player = players.new("Аня", home=tmp_path, env={"UNIVERSALIS_LANGUAGE": ""})
+    assert re.search("[а-я]", player.run("export").stderr)
+    assert not re.search("[а-я]", player.run("--language", "en", "export").stderr)
+
+
 def test_hosting_from_the_lobby_in_russian(players):
     done = players.new("Аня").run("--plain", "--language", "ru", input="1\nАня\nЛес\n2\n/игроки\n")
     assert (done.returncode, done.stderr) == (0, "")
