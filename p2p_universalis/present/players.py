@@ -42,7 +42,8 @@ def roster(viewer: Viewer) -> PlayerList:
     table, state = viewer.table, viewer.state
     awaited, online, entries = table.awaited, table.online, []
     # Until the game arrives, a newcomer knows only its founder, and not who is present.
-    known = {} if viewer.view.standing is Standing.JOINING else _notes(viewer)
+    arriving = viewer.view.standing is Standing.JOINING and state.phase is rules.Phase.LOBBY
+    known = {} if arriving else _notes(viewer)
     for seat, notes in known.items():
         player = state.players[seat]
         budget = state.budget if seat == rules.acting_framer(state) else 0
@@ -59,8 +60,7 @@ def roster(viewer: Viewer) -> PlayerList:
             )
         )
     others = []
-    waiting = viewer.session.admissions.waiting
-    if asking := ", ".join(each.name for each in waiting if isinstance(each, rules.Seat)):
+    if asking := ", ".join(table.latecomers):
         others.append(text(_("Waiting for a seat: {names}").format(names=asking), Role.WARNING))
     if watching := ", ".join(table.spectators):
         others.append(muted(_("Watching: {names}").format(names=watching)))

@@ -17,7 +17,7 @@ from p2p_universalis.table.versions import ProgramVersions
 
 SEAT, WATCH = "seat", "watch"
 MAX_WAITING = 12
-_WAITING = "waiting"
+_WAITING, _VOTED_DOWN = "waiting", "voted-down"
 
 
 class JoinRequest(msgspec.Struct, frozen=True):
@@ -54,7 +54,9 @@ class Admissions:
         with self._loop.guard():
             if saved := self._loop.stored.store.setting(_WAITING):
                 self.waiting += msgspec.json.decode(saved, type=list[rules.Seat | rules.Reseat])
+        self._show_waiting()
         table.watch(self.propose)
+        table.watch(self._show_waiting)
 
     @property
     def answers(self) -> bool:
@@ -111,6 +113,27 @@ class Admissions:
                     self._keep_waiting()
                     return
 
+    def _show_waiting(self) -> None:
+        """The table sees who waits here, and they see the story."""
+        loop, table = self._loop, self._table
+        if loop.broken:
+            return
+        loop.peers.set_waiting(tuple(m.name for m in self.waiting if isinstance(m, rules.Seat)))
+        if not (self.waiting or loop.roster.readers):
+            return
+        asking = {key_of(m.key) for m in table.seatings if isinstance(m, rules.Seat)}
+        # One who is seated reads on until the seat is final: from then on the roster admits them.
+        wanted = asking.union(loop.shown.sitting.seats)
+        readers = loop.roster.readers.union(key_of(m.key) for m in self.waiting)
+        with loop.guard():
+            if loop.roster.readers - wanted:
+                loop.stored.store.set_setting(_VOTED_DOWN, b"1")
+            # Whoever was sent away still knows the code, so from then on the vote comes first.
+            sent_away = any(player.left for player in table.state.players)
+            closed = table.format < 2 or sent_away or loop.stored.store.setting(_VOTED_DOWN)
+            kept = (readers & wanted) - loop.shown.linking.seats.keys()
+            loop.let_read(frozenset(() if closed else kept))
+
     def _sponsors(self) -> list[SeatView]:
         return [SeatView(self._table, identity) for identity in self._loop.roster.own_seated]
 
@@ -154,6 +177,7 @@ class Admissions:
             return JoinDenied(Denial.BUSY)
         self.waiting.append(motion)
         self._keep_waiting()
+        self._show_waiting()
         self._loop.notices.add(Notice(News.KNOCK, request.name))
         return None
 

@@ -272,6 +272,12 @@ class GameLoop:
     def _is_linked(self) -> bool:
         return bool(self.peers.presence.heard)
 
+    def let_read(self, keys: frozenset[bytes]) -> None:
+        if keys != self.roster.readers:
+            self.roster.readers = keys
+            with self.guard():
+                self._update_roster()
+
     def _update_roster(self) -> None:
         if self.roster.update(self.peers.caught_up) and self.peers.transport:
             self._timers.restart("review", 0, self.peers.review)

@@ -108,6 +108,11 @@ class Peers:
             self._announce()
             self._notices.changed()
 
+    def set_waiting(self, names: tuple[str, ...]) -> None:
+        if names != self.presence.waiting_here:
+            self.presence.waiting_here = names
+            self._announce()
+
     def review(self) -> None:
         """The roster has changed."""
         if self.transport:
@@ -156,7 +161,7 @@ class Peers:
             self.misbehaved(peer, PeerFlaw.MALFORMED)
             return
         before, self.presence.heard[peer] = self.presence.heard[peer], presence
-        if (presence.through, presence.absent) != (before.through, before.absent):
+        if _relayed(presence) != _relayed(before):
             self._timers.start("relay", RELAY_DELAY, self._announce)
         if presence != before:
             self._notices.changed()
@@ -253,3 +258,7 @@ class Peers:
         authors = self._roster.authors()
         assert authors
         return signed_notes.sign(change, authors.game, self._roster.signer(key))
+
+
+def _relayed(presence: Presence) -> object:
+    return presence.through, presence.absent, presence.waiting

@@ -1,14 +1,19 @@
-"""Who is within reach, who is typing, and whose laptop each plays on. For display only."""
+"""Who is within reach, who is typing, who waits for a seat, and whose laptop each plays on.
+
+It is for display only.
+"""
 
 from collections.abc import Collection
 from typing import Annotated
 
 import msgspec
 
+from p2p_universalis import rules
 from p2p_universalis.ledger.entries import Digest
 from p2p_universalis.table.roster import Roster
 
 MAX_KEYS = 128
+_Name = Annotated[str, msgspec.Meta(max_length=200)]
 _Keys = Annotated[tuple[Digest, ...], msgspec.Meta(max_length=MAX_KEYS)]
 
 
@@ -25,6 +30,8 @@ class Presence(msgspec.Struct, frozen=True):
     """Those of its own further seats who are typing."""
     absent: _Keys = ()
     """Those in `through` whose player is on a phone that is out of reach."""
+    waiting: Annotated[tuple[tuple[_Name, Digest], ...], msgspec.Meta(max_length=MAX_KEYS)] = ()
+    """Who waits for a seat, with the link key of the laptop that will put it to the vote."""
 
 
 class Presences:
@@ -35,6 +42,8 @@ class Presences:
         self.link_key: bytes | None = None
         self.absent_here: set[bytes] = set()
         """This laptop's guests whose phones are not connected."""
+        self.waiting_here: tuple[str, ...] = ()
+        """The names of those who have asked this laptop for a seat."""
 
     @property
     def reachable(self) -> set[bytes]:
@@ -68,6 +77,18 @@ class Presences:
         far = {key: via for key, via in hearsay if via not in (*self.heard, self.link_key)}
         return {key: via for key, via in far.items() if self._is_far(key)} | self._first_hand()
 
+    @property
+    def waiting(self) -> list[str]:
+        """Who has asked any laptop for a seat. As with `through`, hearsay goes one step."""
+        hearsay = [
+            name
+            for _, presence in self._from_players()
+            for name, via in presence.waiting
+            if self._is_far(via)
+        ]
+        names = [*self.waiting_here, *(name for name, _ in self._waiting_first_hand()), *hearsay]
+        return list(filter(rules.is_fit_name, dict.fromkeys(names)))[: rules.limits.MAX_PLAYERS]
+
     def ours(self, typing: Collection[bytes]) -> Presence:
         through = self._first_hand()
         # The first release knows only `linked`, and shows these seats as online by it.
@@ -78,7 +99,17 @@ class Presences:
             through=tuple(sorted(through.items())),
             typists=tuple(sorted(key for key in typing if key != self.link_key)),
             absent=tuple(sorted(self.absent.intersection(through))),
+            waiting=tuple(self._waiting_first_hand()[:MAX_KEYS]),
         )
+
+    def _waiting_first_hand(self) -> list[tuple[str, bytes]]:
+        own = [(name, self.link_key) for name in self.waiting_here if self.link_key]
+        return own + [
+            (name, via)
+            for peer, presence in self._from_players()
+            for name, via in presence.waiting[: rules.limits.MAX_PLAYERS]
+            if via == peer
+        ]
 
     def _from_players(self) -> list[tuple[bytes, Presence]]:
         return [pair for pair in self.heard.items() if self._roster.is_seated(pair[0])]

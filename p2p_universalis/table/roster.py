@@ -28,6 +28,8 @@ class Roster:
         """The keys of the players and their spectators."""
         self.admitted: frozenset[bytes] = frozenset()
         """The keys that we link with: those of a roster that is firm, and those introduced."""
+        self.readers: frozenset[bytes] = frozenset()
+        """Latecomers who may follow the story through this laptop while they wait for a seat."""
         self._sitting = b""
         self._seated_since: dict[bytes, int] = {}
         self._starter = b""
@@ -87,7 +89,7 @@ class Roster:
         joined = self.joining and self._has_joined(known)
         if joined and (caught_up() or self._introduced <= known):
             self._introduced = frozenset()
-        self.admitted = self._firm.union(watching, self._introduced - self.removed)
+        self.admitted = self._firm.union(watching, (self._introduced | self.readers) - self.removed)
         return (self.members, self.admitted) != before
 
     def _find_authors(self) -> None:

@@ -90,6 +90,15 @@ class Table:
         motions = [*self.game_loop.seatings, *(round.motion for round in self.state.rounds)]
         return [motion for motion in motions if isinstance(motion, rules.Seat | rules.Reseat)]
 
+    @property
+    def latecomers(self) -> list[str]:
+        """Who waits for a new seat, whichever laptop they asked."""
+        state = self.state
+        voted_on = (each.name for each in self.seatings if isinstance(each, rules.Seat))
+        seated = {state.players[seat].name for seat in state.order}
+        names = dict.fromkeys([*voted_on, *self.game_loop.peers.presence.waiting])
+        return [name for name in names if name not in seated]
+
     # The story
 
     @property

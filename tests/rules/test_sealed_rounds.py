@@ -66,16 +66,22 @@ def test_without_any_good_bid_a_blameless_seat_frames():
     assert withheld(ANN, ()).state.turn == BEN
 
 
-def test_the_excused_and_latecomers_sit_a_sealed_round_out():
+def test_the_excused_sit_an_auction_out_and_a_latecomer_bids():
     table = Table(5).to_bidding()
     table.carry(ANN, r.Excuse((EVE, CY)))
     assert table.refusal(CY, r.Bid(1)) == ("EXCUSED", "T6")
     table.do(CY, r.Return())
     table.carry(ANN, r.Seat("Fay", b"fay"))
-    assert r.open_rounds(table.state)[0].out == (EVE, CY, 5)
-    assert table.refusal(CY, r.Bid(1)) == table.refusal(5, r.Bid(1)) == ("SITTING_OUT", "T6")
-    assert r.awaited(table.state) == (ANN, BEN, DEE)
+    assert r.open_rounds(table.state)[0].out == (EVE, CY)
+    assert table.refusal(CY, r.Bid(1)) == ("SITTING_OUT", "T6")
+    assert r.awaited(table.state) == (ANN, BEN, DEE, 5)
     assert table.coins[5] == 25
+
+
+def test_under_version_1_a_latecomer_sits_the_open_auction_out():
+    table = Table(ruleset=r.RULESETS[1]).to_bidding()
+    table.carry(ANN, r.Seat("Dee", b"dee"))
+    assert table.refusal(DEE, r.Bid(1)) == ("SITTING_OUT", "T6")
 
 
 def test_bids_close_under_an_excuse_but_under_no_other_vote():

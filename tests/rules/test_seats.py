@@ -138,6 +138,7 @@ def test_one_player_branches_in_mid_roll_goes_on_and_seats_a_latecomer():
     table.do(CY, r.EndScene())
     table.carry(CY, r.Seat("Dee", b"dee"))
     table.do(CY, r.Bid(1))
+    table.do(DEE, r.Bid(0))
     assert (table.state.order, table.state.scene.number) == ((CY, DEE), 2)
 
 

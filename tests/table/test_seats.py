@@ -82,6 +82,38 @@ async def test_a_latecomer_is_let_in_by_any_player_and_a_vote(party, either_form
     assert dee.table.state.players[dee.view.seat].coins == 25
 
 
+async def test_a_latecomer_is_seen_by_all_follows_the_story_and_bids_for_the_next_scene(party):
+    ann, ben, cy = seated = await party.scene()
+    dee = await party.join(ben, "Dee")
+    everyone = [*seated, dee]
+    await play(seated, ann, rules.Colour("Rain."))
+    await until(lambda: all(s.table.latecomers == ["Dee"] for s in everyone))
+    await until(lambda: story(dee) == ["Rain."])
+    assert dee.view.standing is Standing.JOINING
+
+    await play(seated, ann, rules.EndScene())
+    for early in seated:
+        assert early.view.submit(rules.Bid(3)) is None
+    await carry(seated, [ann, cy])
+    await until(lambda: dee.view.awaited and ann.table.awaited == (3,))
+    assert dee.view.submit(rules.Bid(4)) is None
+    await until(lambda: all(s.table.state.phase == "framing" for s in everyone))
+    assert ann.table.state.scene.framer == dee.view.seat
+    assert not any(s.table.latecomers for s in everyone)
+
+
+async def test_a_latecomer_who_is_voted_down_cannot_knock_again_to_read_on(party):
+    ann, ben = seated = await party.bidding(("Ann", "Ben"))
+    dee = await party.join(ann, "Dee")
+    await until(lambda: all(s.table.state.phase == "vote" for s in (ann, ben, dee)))
+    await play(seated, ben, rules.Vote(False))
+    await until(lambda: not dee.table.online)
+    again = await party.join(ann, "Eve")
+    await until(lambda: ben.table.latecomers == ["Eve"])
+    await agree(seated)
+    assert again.view.key not in ann.table.game_loop.roster.admitted
+
+
 async def test_a_removed_seat_gets_nothing_more(party, either_format):
     ann, ben, cy = await party.scene()
     await play([ann, ben, cy], ann, rules.Propose(rules.Remove(2)))

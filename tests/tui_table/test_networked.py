@@ -180,12 +180,12 @@ async def test_a_latecomer_waits_for_the_vote_and_a_branch_can_be_followed(party
         await click(seated, "Vote yes")
         await until(late, lambda: ben.table.state.phase is Phase.VOTE)
         assert ben.view.submit(rules.Vote(True)) is None
-        await sees(late, "Dee · you", "Dee · sits this one out")
+        await sees(late, "Dee · you")
+        await until(late, lambda: dee.view.awaited)
 
         ben.branch([1, 2])
         await click(late, "Follow the branch")
         await until(late, lambda: late.app.session not in (None, dee))
-        await sees(late, "Waiting for Ben.")
         assert late.app.session.table.state.order == (1, 2)
         assert not shows(seated.app, "Follow the branch")
 
@@ -221,13 +221,12 @@ async def test_a_deep_rewind_asks_first(asked):
 
 
 async def test_a_latecomer_is_not_forgotten_during_a_scene(party):
-    ann, _ben, _cy = await party.scene()
-    dee = await party.join(ann, "Dee")
+    ann, ben, _cy = await party.scene()
+    dee = await party.join(ben, "Dee")
     async with beside(ann) as seated, beside(dee) as late:
-        await sees(late, "between scenes")
-        assert not shows(late.app, "Ann ·")
-        await until(seated, lambda: ann.admissions.waiting)
-        seated.app.clear_notifications()
+        await sees(late, "votes on your seat", "ranger")
+        await click(late, "Recap")
+        await sees(late, "Previously in")
         await sees(seated, "Waiting for a seat: Dee")
 
 

@@ -2,7 +2,7 @@
 
 from p2p_universalis import commands
 from p2p_universalis.commands import LocalName
-from p2p_universalis.present.intents import Intent, Recover, Serve, Stay
+from p2p_universalis.present.intents import Destination, Intent, Open, Recover, Serve, Stay
 from p2p_universalis.present.parts import Control, ControlRow, Meter, Paragraph, Part
 from p2p_universalis.present.text import text
 from p2p_universalis.present.viewer import Viewer
@@ -17,7 +17,10 @@ def alerts(viewer: Viewer) -> list[Part]:
     found: list[Part] = []
     if catching_up := table.progress:
         found += [Paragraph(text(progress(*catching_up))), Meter(*catching_up)]
-    if view.standing in (Standing.JOINING, Standing.GONE):
+    if view.standing is Standing.JOINING and viewer.state.scene:
+        waiting = _("The table votes on your seat between scenes. Meanwhile, follow the story.")
+        found += _alert(waiting, {_("Recap"): Open(Destination.RECAP)})
+    elif view.standing in (Standing.JOINING, Standing.GONE):
         found += _alert(explain(view.standing), {})
     if table.rewind:
         accept, keep = _("Accept their story"), _("Keep mine as a branch")

@@ -160,7 +160,6 @@ def add_player(d: Draft, name: str, key: bytes) -> None:
     d.emit(Joined(d.who(seat)))
     if state.era is not Phase.LOBBY:
         d.transfer(None, seat, state.setup.coins, ev.Why.START)
-        _sit_out(d, seat)
 
 
 class Seat(Motion, frozen=True, tag="seat"):
@@ -178,6 +177,13 @@ def _check_latecomer(d: Draft, motion: Seat) -> None:
 
 @AREA.move(Seat, "T1", check=_check_latecomer, backed=False)
 def _seat(d: Draft, motion: Seat) -> None:
+    add_player(d, motion.name, motion.key)
+    _sit_out(d, d.state.order[-1])
+
+
+@AREA_2.move(Seat, "T1", check=_check_latecomer, backed=False)
+def _seat_to_bid(d: Draft, motion: Seat) -> None:
+    """No bid is revealed before the seal, and no seat is given after it, so joining in is fair."""
     add_player(d, motion.name, motion.key)
 
 

@@ -147,7 +147,9 @@ export class Ledger {
           Buffer.from(text).toString("hex"),
           ...(listed?.values() ?? []),
         );
-        const roster = carried ? at.roster.afterMotion(carried) : at.roster.copy();
+        const roster = carried
+          ? at.roster.afterMotion(carried, body.universalis)
+          : at.roster.copy();
         return (
           this.nodes.get(node) ??
           this.#grow(new Node(node, at, at.format, roster, { closing, listed }))

@@ -36,7 +36,6 @@ export class Roster {
 
   /** @param {string} key */
   add(key) {
-    this.putOut.push(this.nextSeat);
     this.keys.set(this.nextSeat++, key);
   }
 
@@ -58,9 +57,10 @@ export class Roster {
     return next;
   }
 
-  /** @param {any} motion one that has carried */
-  afterMotion(motion) {
+  /** @param {any} motion one that has carried @param {number} format */
+  afterMotion(motion, format) {
     const next = this.copy();
+    if (motion.do === "seat" && format === 1) next.putOut.push(next.nextSeat);
     if (motion.do === "seat") next.add(hex(motion.key).slice(0, 64));
     if (motion.do === "reseat") next.keys.set(motion.seat, hex(motion.key).slice(0, 64));
     if (motion.do === "remove") next.#leave([motion.seat]);
