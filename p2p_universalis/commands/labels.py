@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from p2p_universalis import rules
 from p2p_universalis.commands import cards
 from p2p_universalis.commands.questions import Asked, Label, Question, StepOption, Writing
+from p2p_universalis.commands.reader import Reader
 from p2p_universalis.rules import Component, FactKind, State
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import N_, _, pgettext
@@ -21,11 +22,25 @@ def capital(text: str) -> str:
 
 
 def name_of(state: State, component: int) -> str:
-    return rules.label(state, state.components[component])
+    return shown_label(state, state.components[component])
 
 
-def _heading(state: State, component: Component) -> str:
-    return ", ".join(filter(None, (component.name, rules.role_label(state, component))))
+def shown_label(state: State, component: Component) -> str:
+    return component.name or shown_role(state, component)
+
+
+def shown_role(state: State, component: Component) -> str:
+    """A template is not counted among its instances, though in commands it is the first."""
+    alike = rules.by_role(state, component.role)
+    if len(alike) == 1 or not any(id in state.templates for id in alike):
+        return rules.role_label(state, component)
+    before = sum(id < component.id and id not in state.templates for id in alike)
+    numbered = before and not component.is_template
+    return f"{component.role} ({before + 1})" if numbered else component.role
+
+
+def heading_of(state: State, component: Component) -> str:
+    return ", ".join(filter(None, (component.name, shown_role(state, component))))
 
 
 def special_notes(state: State, component: Component) -> list[str]:
@@ -61,14 +76,16 @@ def _summary(state: State, component: Component) -> Label:
         "−" * (kind is FactKind.FLAW) + text + (f" ×{times}" if times > 1 else "")
         for (text, kind), times in counted_traits(state, component).items()
     ]
-    return Label(_heading(state, component), " · ".join([", ".join(notes), *traits]), component.id)
+    return Label(
+        heading_of(state, component), " · ".join([", ".join(notes), *traits]), component.id
+    )
 
 
 def components(state: State, wanted: Callable[[Component], bool]) -> list[StepOption[int]]:
     """The stage first, then the newest first."""
     ids = dict.fromkeys((*state.stage, *sorted(state.components, reverse=True)))
     found = filter(wanted, (state.components[id] for id in ids))
-    return [StepOption(_heading(state, each), each.id, component=each.id) for each in found]
+    return [StepOption(heading_of(state, each), each.id, component=each.id) for each in found]
 
 
 def fact_label(state: State, fact: rules.Fact) -> Label:
@@ -115,6 +132,17 @@ def repeated(asked: Asked, action: Any, answers: dict[str, Any]) -> rules.Action
     """`strong x3` means in a form what it means in a command."""
     words, copies = cards.counted(answers["text"])
     return cards.repeated(asked.state, replace(action, **answers | {"text": words}), copies)
+
+
+def trait_list(asked: Asked, action: rules.AddTrait, answers: dict[str, Any]) -> rules.Action:
+    """`quick, strong x2, -lame` is as many traits in a form as on a card."""
+    items = [
+        replace(each, harmful=True) if action.harmful and isinstance(each, rules.AddTrait) else each
+        for each in cards.read_items(answers["text"])
+    ]
+    return cards.card(
+        Reader(asked.state, asked.seat), action.component, items or [replace(action, text="")]
+    )
 
 
 def why(asked: Asked, action: Any) -> list[Writing]:

@@ -20,6 +20,8 @@ class Answer(Struct, frozen=True, tag_field="part", tag="answer"):
     text: str = ""
     data: Json = {}
     title: str = ""
+    took: str = ""  # the draft, if it went into the move and can be cleared
+    returned: str = ""  # the line of a move that was taken back, for the text box
 
 
 def refusal(kind: str, text: str) -> Answer:

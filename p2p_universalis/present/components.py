@@ -1,25 +1,29 @@
 """Components as cards: on the stage, in lists, and one in full."""
 
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from p2p_universalis import rules
-from p2p_universalis.commands.labels import capital, counted_traits, name_of, special_notes
+from p2p_universalis.commands.labels import capital, name_of, shown_role, special_notes
 from p2p_universalis.present.intents import Begin, Destination, Open
 from p2p_universalis.present.offers import price_tag
 from p2p_universalis.present.parts import Article, Control, Menu, Paragraph
 from p2p_universalis.present.text import Text, listing, muted, strong, text, unstyled
 from p2p_universalis.present.viewer import Viewer, for_viewer
-from p2p_universalis.rules import BLANK, Component, State
+from p2p_universalis.rules import BLANK, Component, FactKind, State
 from p2p_universalis.rules import OfferKind as K
+from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _, pgettext
-from p2p_universalis.words.lines import Role
+from p2p_universalis.words.lines import Role, one_line
 from p2p_universalis.words.offers import offer_help, offer_name
 from p2p_universalis.words.terms import kind_name, when_name
 
 _ONE_A_LINE = 8
+_ALIKE_LISTED = 5
 
 
 class Card(Struct, frozen=True):
@@ -27,15 +31,25 @@ class Card(Struct, frozen=True):
     kind: rules.Kind
     heading: Text
     notes: list[str]  # whatever is special about it now
-    traits: list[Text]  # all but the role and the name
+    traits: list[Text]  # its own, without the role, the name and what follows
+    inherited: list[Text]  # from its templates
+    links: list[Text]  # to others, and from them
+    belongings: list[Text]  # what it owns, and whose it is
+    importance: int
     controller: str
+    seat: int | None  # of the controller
     mine: bool
+
+    @property
+    def everything(self) -> list[Text]:
+        return [*self.traits, *self.inherited, *self.links, *self.belongings]
 
 
 class Stage(Struct, frozen=True):
     title: str
     cards: list[Card]
     empty: str  # what to say if there are none
+    touched: int | None  # the card that shortcuts act on
 
 
 @for_viewer
@@ -44,18 +58,56 @@ def stage(viewer: Viewer) -> Stage | None:
     state, scene = viewer.state, viewer.state.scene
     if scene is None or scene.ended:
         return None
-    staged = [state.components[id] for id in state.stage]
+    staged, last = [state.components[id] for id in state.stage], touched(viewer)
 
     def make() -> Stage:
-        title = unstyled(listing(scene.title or pgettext("pane", "Stage"), time_of(scene)))
+        title = unstyled(listing(pgettext("pane", "Stage"), time_of(scene)))
         cards = [card(state, each, viewer.seat) for each in staged]
-        return Stage(title, cards, _("The stage is empty."))
+        return Stage(title, cards, _("The stage is empty."), last)
 
     related = [state.components[id] for each in staged for id in rules.templates_of(each)]
     related += [state.components[state.facts[id].about[0]] for c in staged for id in c.linked]
     committed = state.complication.committed if state.complication else ()
-    depends_on = scene, staged, related, committed, state.claims, state.rules
+    depends_on = scene, staged, related, committed, state.claims, state.rules, last
     return viewer.kept("stage", depends_on, make)
+
+
+def touched(viewer: Viewer) -> int | None:
+    """The card that the viewer last wrote on, brought on or pointed at."""
+    state = viewer.state
+    pointed, since = viewer.pointed.get(viewer.seat, (0, -1))
+    for statement in takewhile(lambda each: each.move > since, reversed(state.statements)):
+        if statement.seat == viewer.seat and (id := _subject(statement)) and id in state.stage:
+            viewer.pointed[viewer.seat] = id, statement.move  # A roll forgets the statements.
+            return id
+    if pointed in state.stage:
+        return pointed
+    mine = [id for id in state.stage if state.components[id].controller == viewer.seat]
+    people = [id for id in mine if state.components[id].kind is rules.Kind.CHARACTER]
+    return next(reversed(people or mine or state.stage), None)
+
+
+def _subject(statement: rules.Statement) -> int | None:
+    action = statement.action
+    purchases = (
+        [p.purchase for p in action.parts] if isinstance(action, rules.Sentence) else [action]
+    )
+    made = iter(sorted(id for id, before in statement.before.components if before is None))
+    ids: dict[int, int | None] = {}
+    subject = None
+    for index, purchase in enumerate(purchases):
+        if isinstance(purchase, rules.Create | rules.Instantiate):
+            subject = ids[rules.made_by(index)] = next(made, None)
+        elif not isinstance(purchase, rules.Draw) and (id := getattr(purchase, "component", 0)):
+            subject = ids.get(id, id)
+    return subject
+
+
+def known_as(state: State, words: str) -> list[Component]:
+    """Those with this name or role that could be on stage, the newest first."""
+    ids = dict.fromkeys((*rules.by_name(state, words), *reversed(rules.by_role(state, words))))
+    found = (state.components[id] for id in ids)
+    return list(islice((c for c in found if not c.is_template and not c.eliminated), _ALIKE_LISTED))
 
 
 def time_of(scene: rules.Scene) -> str:
@@ -68,23 +120,44 @@ def trait_text(trait: str, kind: rules.FactKind) -> Text:
 
 
 def card(state: State, component: Component, me: int | None = None) -> Card:
-    role, seat = rules.role_label(state, component), component.controller
+    role, seat = shown_role(state, component), component.controller
     heading = strong(component.name) + text(f", {role}") if component.name else strong(role)
-    traits = [
-        trait_text(*trait) + muted(f" ×{times}" if times > 1 else "")
-        for trait, times in counted_traits(state, component).items()
-    ]
-    controller = "" if seat is None else state.players[seat].name
-    mine = seat is not None and seat == me
-    notes = special_notes(state, component)
-    return Card(component.id, component.kind, heading, notes, traits, controller, mine)
+    own = [trait for trait in component.traits[1:] if trait.kind is not FactKind.NAME]
+    inherited = rules.drawable_traits(state, component)[len(component.traits) :]
+    links = [muted("→ ") + text(fact_text(each)) for each in own if each.kind is FactKind.LINK]
+    owned = [muted("+ ") + text(fact_text(each)) for each in own if each.kind is FactKind.OWNS]
+    for each in (state.facts[id] for id in component.linked):
+        other = one_line(name_of(state, each.about[0]))
+        if each.kind is FactKind.LINK:
+            links.append(muted(f"← {other}: {one_line(each.words)}"))
+        elif each.kind is FactKind.OWNS:
+            owned.append(muted(_("belongs to {name}").format(name=other)))
+    return Card(
+        component.id,
+        component.kind,
+        heading,
+        special_notes(state, component),
+        _counted(each for each in own if each.kind not in (FactKind.LINK, FactKind.OWNS)),
+        _counted(each for each in inherited if each.kind is not FactKind.NAME),
+        links,
+        owned,
+        rules.importance(state, component),
+        "" if seat is None else state.players[seat].name,
+        seat,
+        seat is not None and seat == me,
+    )
+
+
+def _counted(traits: Iterable[rules.Fact]) -> list[Text]:
+    counts = Counter((fact_text(each), each.kind) for each in traits)
+    return [trait_text(*trait) + muted(f" ×{n}" if n > 1 else "") for trait, n in counts.items()]
 
 
 def summary(state: State, id: int) -> Text:
     """One line for a list that is searched."""
     shown = card(state, state.components[id])
     notes = ", ".join([kind_name(shown.kind), *shown.notes])
-    return listing(shown.heading, muted(notes), *shown.traits)
+    return listing(shown.heading, muted(notes), *shown.everything)
 
 
 def not_yours(state: State, id: int) -> str:
@@ -114,13 +187,24 @@ def in_full(viewer: Viewer, id: int) -> Article | None:
     if shown.controller:
         notes.append(_("controlled by {name}").format(name=shown.controller))
     texts = [muted(capital(" · ".join(notes)))]
-    if shown.controller and not shown.mine:
+    if not may_write(viewer, id):
         texts.append(muted(not_yours(state, id)))
-    traits = [muted("• ") + trait for trait in shown.traits]
+    traits = [muted("• ") + trait for trait in shown.everything]
     texts += traits if len(traits) <= _ONE_A_LINE else [listing(*traits, by="  ")]
     for secret in () if viewer.shared else viewer.view.own_secrets(component):
         texts.append(muted(_("Your secret, which only you see: {text}").format(text=secret)))
-    return Article(unstyled(shown.heading), [*map(Paragraph, texts)], _controls(viewer, component))
+    write = Control(text(_("Write on the card")), Open(Destination.CARD, id), primary=True)
+    controls = [write] * (may_write(viewer, id) and K.TRAIT in viewer.offers)
+    controls += _controls(viewer, component)
+    return Article(unstyled(shown.heading), [*map(Paragraph, texts)], controls)
+
+
+def may_write(viewer: Viewer, id: int) -> bool:
+    """Whether control is no obstacle. An outcome may act on any committed component (X12)."""
+    state, seat = viewer.state, viewer.seat
+    committed = state.complication.committed if state.complication else ()
+    in_outcome = seat in state.outcome and id in committed
+    return in_outcome or state.components[id].controller in (None, seat)
 
 
 def contests(viewer: Viewer, id: int) -> list[Control]:

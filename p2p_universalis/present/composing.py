@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from p2p_universalis import commands, rules
 from p2p_universalis.commands import Local, Mistake, Say, forms
+from p2p_universalis.commands.labels import heading_of
 from p2p_universalis.commands.parser import split_command
 from p2p_universalis.commands.questions import whole_number
 from p2p_universalis.commands.reader import tidy
 from p2p_universalis.present import components
 from p2p_universalis.present.answers import Answer, refusal, refused
 from p2p_universalis.present.intents import Recover, TableTalk
-from p2p_universalis.present.offers import offer_button
+from p2p_universalis.present.offers import way_in
 from p2p_universalis.present.parts import Control
 from p2p_universalis.present.text import text
 from p2p_universalis.present.viewer import Viewer, for_viewer
@@ -42,7 +43,7 @@ class Purpose(StrEnum):
 class Prompt(Struct, frozen=True):
     title: str
     hint: str  # shown while nothing is written
-    task: Literal["", "tenet", "frame", "bid", "tell", "wait"] = ""
+    task: Literal["", "tenet", "frame", "bid", "tell", "gather", "wait"] = ""
     """A front end that has a key for the task may put a hint of its own."""
 
 
@@ -96,6 +97,8 @@ def _prompt(viewer: Viewer, purpose: Purpose) -> Prompt:
         return Prompt(story, _("Go through the checklist first"), "frame")
     if K.BID in offers and viewer.shared:
         return Prompt(story, ahead, "bid")
+    if K.DRAW in offers:
+        return Prompt(story, _("Tick traits on the board, or tell what happens"), "gather")
     if K.COLOUR in offers and state.turn == viewer.seat:
         return Prompt(story, _("Tell what happens. It is free"), "tell")
     if K.COLOUR in offers:
@@ -141,20 +144,40 @@ def _number(state: rules.State, line: str) -> Meaning:
 def forecast(viewer: Viewer, line: str, purpose: Purpose) -> Forecast:
     meant = read(viewer, line, purpose)
     if isinstance(meant, Answer):
-        return Forecast(complaint=meant.text)
+        # It may only be half typed, so what is wrong with it waits until it is sent.
+        return Forecast()
     if isinstance(meant, Say | Local):
         return Forecast("words")
     cost = viewer.view.quote(meant)
     if isinstance(cost, rules.Price):
         sealed = isinstance(meant, rules.Bid)
-        return Forecast("bid") if sealed else Forecast("move", price_in_full(cost))
+        if sealed:
+            return Forecast("bid")
+        return replace(_doubles(viewer, meant), sends="move", price=price_in_full(cost))
     ways = components.ways_past(viewer, meant)
     if isinstance(cost, rules.Refusal) and cost.reason in _NOT_NOW:
-        if K.INTERRUPT in viewer.offers:
-            ways.append(offer_button(viewer.offers[K.INTERRUPT]))
+        ways += way_in(viewer, cost)
         if isinstance(meant, _PROSE):
             ways.append(Control(text(_("Say it as table talk")), TableTalk(line)))
     return Forecast(complaint=refused(cost, viewer.state, viewer.seat).text, ways=ways)
+
+
+def _doubles(viewer: Viewer, action: rules.Action) -> Forecast:
+    """A word of warning before a second component with a role that the story has."""
+    state = viewer.state
+    purchases = (
+        [p.purchase for p in action.parts] if isinstance(action, rules.Sentence) else [action]
+    )
+    roles = (each.role for each in purchases if isinstance(each, rules.Create))
+    known = [heading_of(state, each) for role in roles for each in components.known_as(state, role)]
+    note = _("Already in the story: {names}").format(names="; ".join(known)) if known else ""
+    return Forecast(complaint=note)
+
+
+def plain_words(draft: str) -> str:
+    """The draft as words for a move to use. A command, or a sentence that buys things, is none."""
+    words = " ".join(tidy(draft).split())
+    return "" if split_command(words) or "(/" in words else words
 
 
 @for_viewer

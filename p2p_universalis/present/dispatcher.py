@@ -1,9 +1,20 @@
 """The one way in: every typed line and every picked control of a viewer comes here."""
 
-from p2p_universalis import commands
+from p2p_universalis import commands, rules
 from p2p_universalis.commands import Local, LocalName, Say, forms
-from p2p_universalis.present import components, composing, inline, menus, players, talk, tenets
+from p2p_universalis.present import (
+    card_writing,
+    components,
+    composing,
+    inline,
+    menus,
+    players,
+    shortcuts,
+    talk,
+    tenets,
+)
 from p2p_universalis.present.answers import Answer
+from p2p_universalis.present.boards import ticks
 from p2p_universalis.present.flow import Answers, MoveFlow, Reaction
 from p2p_universalis.present.intents import (
     Begin,
@@ -13,12 +24,18 @@ from p2p_universalis.present.intents import (
     Pick,
     Play,
     Recover,
+    SendCard,
+    SendDraws,
     Serve,
+    Shortcut,
     Sit,
     Speak,
     Stay,
     Submit,
     TableTalk,
+    TickDraw,
+    Touch,
+    VoteTogether,
 )
 from p2p_universalis.present.parts import Insertion, Menu, Questionnaire
 from p2p_universalis.present.program_commands import ProgramCommands, ServeFiles
@@ -54,11 +71,28 @@ class Dispatcher:
     async def serve(self, command: Serve) -> Answer:
         return await self.program.serve(Local(command.name, command.argument))
 
-    def do(self, intent: Intent) -> Reaction | Open:
-        """What to show next. An `Open` that comes back is for a screen of the front end's own."""
+    def do(self, intent: Intent, draft: str = "") -> Reaction | Open:
+        """What to show next. An `Open` that comes back is for a screen of the front end's own.
+
+        `draft` is what stands in the text box: a move that needs words begins with it.
+        """
         viewer = self.viewer
+        if not isinstance(intent, Pick | Submit):
+            self.flow.draft = composing.plain_words(draft)
         with viewer.speaking():
             match intent:
+                case Shortcut():
+                    return shortcuts.take(viewer, self.flow, intent, self.flow.draft)
+                case SendCard():
+                    return card_writing.send(viewer, intent)
+                case SendDraws():
+                    return ticks.send(viewer)
+                case TickDraw():
+                    ticks.toggle(viewer, intent)
+                case Touch():
+                    self._touch(intent.component)
+                case VoteTogether():
+                    return self._vote_together()
                 case Play():
                     return viewer.play(intent.action)
                 case TableTalk():
@@ -96,7 +130,11 @@ class Dispatcher:
                 return inline.purchases(viewer, self.flow, intent.draft)
             case Destination.COMPONENTS:
                 return components.all_components(viewer)
-            case Destination.COMPONENT:
+            case Destination.CARD if self._may_write(intent.subject):
+                self._touch(intent.subject)
+                return card_writing.known_card(viewer, intent.subject, self.flow.draft)
+            case Destination.COMPONENT | Destination.CARD:
+                self._touch(intent.subject)
                 return components.in_full(viewer, intent.subject)
             case Destination.PLAYERS:
                 return players.all_players(viewer)
@@ -111,6 +149,28 @@ class Dispatcher:
             case Destination.FRIEND:
                 return self._ask_for_a_friend()
         return intent
+
+    def _touch(self, component: int) -> None:
+        self.viewer.pointed[self.viewer.seat] = component, self.viewer.state.moves
+
+    def _may_write(self, id: int) -> bool:
+        viewer = self.viewer
+        known = id in viewer.state.components
+        return known and rules.OfferKind.TRAIT in viewer.offers and components.may_write(viewer, id)
+
+    def _vote_together(self) -> Answer:
+        viewer = self.viewer
+        asked = [each.opened for each in viewer.state.rounds]
+        for view in viewer.views:
+            # A vote closes once it is decided, and another may wait beneath it.
+            still_open = [each.opened for each in viewer.state.rounds] == asked
+            if (
+                still_open
+                and view.awaited
+                and not (answer := viewer.play(rules.Vote(True), view)).ok
+            ):
+                return answer
+        return Answer()
 
     def _recover(self, intent: Recover) -> Reaction:
         view = self.viewer.view

@@ -6,16 +6,21 @@ from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_universalis import rules
 from p2p_universalis.commands import forms
-from p2p_universalis.commands.labels import name_of
-from p2p_universalis.present import components
+from p2p_universalis.commands.labels import heading_of, name_of
+from p2p_universalis.commands.reader import tidy
+from p2p_universalis.present import badges, components
 from p2p_universalis.present.answers import Answer, refusal
 from p2p_universalis.present.intents import Begin, Pick, Serve, Submit
+from p2p_universalis.present.offers import others_who_may
 from p2p_universalis.present.parts import (
     Alternative,
     Article,
     Blank,
+    CardForm,
     Control,
     Insertion,
     Menu,
@@ -25,9 +30,9 @@ from p2p_universalis.present.text import Text, listing, muted, strong, text
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.words.i18n import _, pgettext
-from p2p_universalis.words.offers import offer_name, price_in_full
+from p2p_universalis.words.offers import offer_name, price, price_in_full
 
-Reaction = Answer | Menu | Questionnaire | Article | Insertion | Serve
+Reaction = Answer | Menu | Questionnaire | Article | Insertion | Serve | CardForm
 Finish = Callable[[rules.Action], Reaction]
 """What becomes of the finished action."""
 Answers = dict[str, Any]
@@ -50,6 +55,7 @@ class _Asking(NamedTuple):
     send: Callable[[Answers], Reaction]
     unsent: Answers
     move: forms.Form | None  # if it is for a move
+    draft: str
 
 
 def not_now(what: str) -> Answer:
@@ -76,8 +82,28 @@ class MoveFlow:
         self._numbers = count(1)
         self._open: dict[int, Sequence[Way] | _Asking] = {}
         self._unsent: dict[tuple[int | None, str], Answers] = defaultdict(dict)
+        self.draft = ""
+        """What is typed in the text box. The next questionnaire begins with it."""
 
     def begin(self, begin: Begin, finish: Finish | None = None) -> Reaction:
+        """On a shared screen, a move that anyone makes out of turn first asks who makes it."""
+        viewer = self._viewer
+        seats = others_who_may(viewer, begin.kind)
+        if not seats:
+            return self._begin(begin, finish)
+
+        def begin_as(seat: int) -> Reaction:
+            with viewer.as_seat(seat):
+                return self._begin(begin, finish)
+
+        if viewer.seat is not None and begin.kind in viewer.offers:
+            seats.append(viewer.seat)
+        if len(seats) == 1:
+            return begin_as(seats[0])
+        ways = [Way(badges.player(viewer.state, seat), partial(begin_as, seat)) for seat in seats]
+        return self.menu(f"{offer_name(begin.kind)} · {_('Who?')}", ways, numbered=True)
+
+    def _begin(self, begin: Begin, finish: Finish | None) -> Reaction:
         viewer, kind = self._viewer, begin.kind
         finish = finish or partial(viewer.play, view=viewer.view)
         offer, narrowed = viewer.offers.get(kind), begin != Begin(kind)
@@ -86,6 +112,8 @@ class MoveFlow:
             return self.menu(offer_name(kind), theirs) if theirs else not_now(offer_name(kind))
         if kind is K.BID and viewer.shared:
             return self.ask(_hidden_bid(viewer.state, viewer.seat), finish)
+        if kind in (K.CHARACTER, K.PROP, K.NEW_PLACE):
+            finish = partial(self._known_first, finish)
         where = partial(suits, begin) if narrowed else None
         first = forms.start(viewer.state, viewer.seat, offer, where, always_ask=bool(theirs))
         return not_now(offer_name(kind)) if first is None else self._go_on(first, finish, theirs)
@@ -101,6 +129,20 @@ class MoveFlow:
 
         ways = [Way(_label(each), partial(go, each), each.note, each.help) for each in next.options]
         return self.menu(next.title, [*ways, *more])
+
+    def _known_first(self, finish: Finish, action: rules.Action) -> Reaction:
+        """Whoever types the role of somebody off stage more likely means them than a double."""
+        viewer, state = self._viewer, self._viewer.state
+        ways = []
+        for known in components.known_as(state, getattr(action, "role", "")):
+            if (cost := viewer.price(enter := rules.Enter(known.id))) is not None:
+                label = _("Bring on {name}").format(name=heading_of(state, known))
+                ways.append(Way(text(label), partial(finish, enter), price(cost)))
+        if not ways:
+            return finish(action)
+        label = _("Make another: {role}").format(role=getattr(action, "role", ""))
+        ways.append(Way(text(label), partial(finish, action), price(viewer.price(action))))
+        return self.menu(_("The story already has one"), ways, numbered=True)
 
     # Components that others control
 
@@ -140,13 +182,15 @@ class MoveFlow:
 
     # Menus
 
-    def menu(self, title: str, ways: Sequence[Way], about: str = "") -> Menu:
+    def menu(
+        self, title: str, ways: Sequence[Way], about: str = "", *, numbered: bool = False
+    ) -> Menu:
         number = self._remember(ways)
         entries = [
             Control(way.label, Pick(number, place), way.price, way.help)
             for place, way in enumerate(ways)
         ]
-        return Menu(title, entries, about)
+        return Menu(title, entries, about, numbered=numbered)
 
     def pick(self, pick: Pick) -> Reaction:
         ways = self._open.get(pick.menu, ())
@@ -157,10 +201,18 @@ class MoveFlow:
     # Questionnaires
 
     def ask(self, form: forms.Form, finish: Finish) -> Questionnaire:
-        def send(answers: Answers) -> Reaction:
-            return finish(form.action(answers))
+        viewer, view, fields = self._viewer, self._viewer.view, list(form.fields)
 
-        return self.ask_for(form.title, form.fields, send, form.about, form.verb, form)
+        def send(answers: Answers) -> Reaction:
+            reaction = finish(form.action(answers))
+            if reaction == Answer() and (aim := tidy(answers.get("aim", ""))):
+                return viewer.play(rules.Aim(aim), view)
+            return reaction
+
+        starts_complication = any(field.name == "source" for field in fields)
+        if starts_complication and rules.Aim in viewer.state.ruleset.moves:
+            fields.append(forms.Writing("aim", _("To what end? (optional)"), optional=True))
+        return self.ask_for(form.title, fields, send, form.about, form.verb, form)
 
     def ask_for(
         self,
@@ -173,8 +225,10 @@ class MoveFlow:
     ) -> Questionnaire:
         """What was written and not sent is there again the next time."""
         unsent = self._unsent[self._viewer.seat, title]
-        blanks = [_blank(field, unsent) for field in fields]
-        number = self._remember(_Asking(fields, send, unsent, move))
+        first = next((field for field in fields if isinstance(field, forms.Writing)), None)
+        typed = {first.name: self.draft} if first and self.draft else {}
+        blanks = [_blank(field, unsent | typed) for field in fields]
+        number = self._remember(_Asking(fields, send, unsent, move, self.draft if typed else ""))
         return Questionnaire(number, title, blanks, about, verb or _("Play it"))
 
     def alternatives(self, questionnaire: int, name: str) -> list[Alternative]:
@@ -216,6 +270,9 @@ class MoveFlow:
         if not isinstance(reaction, Answer) or reaction.ok:
             asking.unsent.clear()
             del self._open[filled.questionnaire]  # A second press must not pay again.
+            used = asking.draft and any(asking.draft in str(a) for a in filled.answers.values())
+            if used and isinstance(reaction, Answer):
+                return replace(reaction, took=asking.draft)
         return reaction
 
     def _action(self, filled: Submit) -> rules.Action | None:

@@ -33,6 +33,9 @@ def purchases(viewer: Viewer, flow: MoveFlow, draft: str) -> Reaction:
 
     def insert(action: rules.Action) -> Insertion:
         first, *copies = [p.purchase for p in getattr(action, "parts", ())] or [action]
+        if any(each != first for each in copies):
+            each_one = (_bracketed(commands.write(each, state)).text for each in (first, *copies))
+            return Insertion(", ".join(each_one))
         return _bracketed(commands.write(first, state) + f" x{len(copies) + 1}" * bool(copies))
 
     ways: list[Way] = []

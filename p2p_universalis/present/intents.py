@@ -57,6 +57,53 @@ class Serve(_Intent, frozen=True):
     argument: str = ""
 
 
+class Shortcut(_Intent, frozen=True):
+    """One of the commonest moves, for the card last touched and with whatever is typed."""
+
+    move: Literal["card", "trait", "event", "spend", "mend", "complication"]
+
+
+class Touch(_Intent, frozen=True):
+    """Make this the card that shortcuts act on."""
+
+    component: int
+
+
+class CardLine(Struct, frozen=True):
+    """`trait` is the one that stood on this line. A new line may list several, with commas."""
+
+    text: str
+    trait: int | None = None
+
+
+class SendCard(_Intent, frozen=True):
+    """Play what is written on a card. With no `component`, the card is new."""
+
+    component: int | None
+    kind: rules.Kind
+    role: str
+    name: str
+    lines: tuple[CardLine, ...]
+    enter: bool = False  # bring the known component on stage too
+    another: bool = False  # new, though the story has one with this role
+    draft: str = ""  # the text that it was begun from
+
+
+class TickDraw(_Intent, frozen=True):
+    """Tick a trait on the complication board, or with `component` 0 a fact. Again: the reverse."""
+
+    component: int
+    fact: int
+
+
+class SendDraws(_Intent, frozen=True):
+    """Draw on all that is ticked."""
+
+
+class VoteTogether(_Intent, frozen=True):
+    """Everyone at this laptop who has yet to vote says yes."""
+
+
 class Sit(_Intent, frozen=True):
     """Pass the keyboard to another seat of this laptop."""
 
@@ -89,6 +136,7 @@ class Destination(StrEnum):
     INLINE_FACT = auto()
     COMPONENTS = auto()
     COMPONENT = auto()
+    CARD = auto()  # to write on if the viewer may, and else as COMPONENT
     PLAYERS = auto()
     PLAYER = auto()
     TENETS = auto()
@@ -99,6 +147,7 @@ class Destination(StrEnum):
     HELP = auto()
     SWITCH_TALK = auto()
     BUTTONS = auto()
+    BOOKKEEPING = auto()
     BOOK = auto()
     COINS = auto()
     NOTEBOOK = auto()
@@ -117,4 +166,7 @@ class Open(_Intent, frozen=True):
     draft: str = ""
 
 
-Intent = Play | TableTalk | Begin | Pick | Submit | Serve | Sit | Speak | Recover | Stay | Open
+Intent = (
+    Play | TableTalk | Begin | Pick | Submit | Serve | Sit | Speak | Recover | Stay | Open
+    | Shortcut | Touch | SendCard | TickDraw | SendDraws | VoteTogether
+)  # fmt: skip

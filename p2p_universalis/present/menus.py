@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from p2p_universalis import rules
 from p2p_universalis.commands import LocalName
-from p2p_universalis.commands.labels import capital
+from p2p_universalis.commands.labels import capital, heading_of
 from p2p_universalis.commands.reader import tidy
-from p2p_universalis.present import offers
+from p2p_universalis.present import components, offers
 from p2p_universalis.present.boards.framing import SHORT_CUTS, WAYS
 from p2p_universalis.present.flow import NEED_CONTROL, MoveFlow
 from p2p_universalis.present.intents import Begin, Intent, Open, Play, Serve, Speak
@@ -56,6 +56,7 @@ def _besides_moves(viewer: Viewer) -> Iterator[Control]:
     begun, networked = viewer.state.phase is not rules.Phase.LOBBY, not session.info.local
     listed: list[tuple[object, str, Intent]] = [
         (K.CHARACTER in viewer.offers, _("A paid fact inside your sentence"), Open(To.INLINE_FACT)),
+        (begun, _("Show or fold the bookkeeping"), Open(To.BOOKKEEPING)),
         (seated, _("Switch between the story and table talk"), Open(To.SWITCH_TALK)),
         (viewer.shared, _("Hand the keyboard to another player"), Open(To.HAND_OVER)),
         (True, _("Players and their cards"), Open(To.PLAYERS)),
@@ -109,6 +110,11 @@ def next_step(viewer: Viewer) -> Menu | Intent | None:
 def invented(viewer: Viewer, part: str, typed: str) -> list[Control]:
     """Asked for a character, people type one rather than search for the word."""
     entries = []
+    for known in components.known_as(viewer.state, tidy(typed)):
+        suits = (known.kind is rules.Kind.PLACE) == (part == "place")
+        if suits and (cost := viewer.price(enter := rules.Enter(known.id))) is not None:
+            bring = _("Bring on {name}").format(name=heading_of(viewer.state, known))
+            entries.append(Control(text(bring), Play(enter), price(cost)))
     for kind in filter(viewer.offers.__contains__, WAYS[part]):
         if isinstance(blank := next(viewer.offers[kind].choices()).action, rules.Create):
             create = replace(blank, role=tidy(typed))

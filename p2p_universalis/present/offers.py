@@ -4,13 +4,22 @@ from collections.abc import Iterator
 
 from p2p_universalis import rules
 from p2p_universalis.commands import LocalName, forms
-from p2p_universalis.present.intents import Begin, Destination, Open, Play, Serve
+from p2p_universalis.present.intents import (
+    Begin,
+    Destination,
+    Intent,
+    Open,
+    Play,
+    Serve,
+    Shortcut,
+    VoteTogether,
+)
 from p2p_universalis.present.parts import Control, Paragraph
 from p2p_universalis.present.text import listing, muted, names, strong, text
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.rules import Phase
-from p2p_universalis.words.i18n import _
+from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role
 from p2p_universalis.words.offers import offer as priced_name
 from p2p_universalis.words.offers import offer_help, offer_name, price
@@ -36,7 +45,7 @@ _LIKELY: dict[Phase, tuple[K, ...]] = {
     Phase.ENDED: (),
 }  # fmt: skip
 _LEADING = (K.START, K.BID, K.ROLL, K.RETURN)
-_BEFORE_THE_EXTRAS = 4
+_OUT_OF_TURN = (K.INTERRUPT, K.CHALLENGE, K.SIDE)
 
 
 def likely(phase: Phase) -> tuple[K, ...]:
@@ -58,13 +67,88 @@ def offer_button(offer: rules.Offer, *, primary: bool = False) -> Control:
 
 @for_viewer
 def buttons(viewer: Viewer) -> list[Control]:
-    """The likeliest first. The last one opens the menu, so it must always be shown."""
+    """While the game is played they are always the same twelve, in the same order.
+
+    A move that only one phase has is on that phase's board. The last button opens the menu.
+    """
+    more = Control(text(pgettext("bar", "More")), Open(Destination.MENU))
+    if viewer.state.phase in (Phase.LOBBY, Phase.ENDED) or not viewer.seats:
+        return [*_likeliest(viewer), *_outside_play(viewer), more]
+    state, offers = viewer.state, viewer.offers
+
+    def short(label: str, intent: Intent, *kinds: K, cost: str = "") -> Control:
+        enabled = any(kind in offers or others_who_may(viewer, kind) for kind in kinds)
+        return Control(text(label), intent, cost, offer_help(kinds[0]), enabled=enabled)
+
+    def usual(kind: K, cost: str = "") -> Control:
+        return short(offer_name(kind), Begin(kind), kind, cost=cost)
+
+    def make() -> list[Control]:
+        interrupt = f"{state.rules.interrupt}¢" if state.rules.interrupt else ""
+        clash = pgettext("bar", "Complication")
+        return [
+            short(pgettext("bar", "Card"), Shortcut("card"), K.CARD),
+            short(offer_name(K.TRAIT), Shortcut("trait"), K.TRAIT, cost="1¢"),
+            short(offer_name(K.EVENT), Shortcut("event"), K.EVENT, cost="1¢"),
+            short(pgettext("bar", "Said aloud"), Shortcut("spend"), K.SPEND),
+            short(pgettext("bar", "Take back"), Begin(K.UNDO), K.UNDO),
+            short(pgettext("bar", "Mend"), Shortcut("mend"), K.REWORD),
+            usual(K.PASS),
+            usual(K.INTERRUPT, interrupt),
+            short(pgettext("bar", "End scene"), Begin(K.END), K.END),
+            short(clash, Shortcut("complication"), K.CONFLICT, K.OBSTACLE),
+            usual(K.CHALLENGE),
+            more,
+        ]
+
+    return viewer.kept("buttons", offers, make)
+
+
+@for_viewer
+def always(viewer: Viewer) -> list[Control]:
+    """What is no move and is always within reach, the most needed last."""
+    begun = viewer.state.phase is not Phase.LOBBY
+    listed = (
+        (viewer.shared, _("Other player"), Destination.HAND_OVER),
+        (begun, pgettext("key", "Bookkeeping"), Destination.BOOKKEEPING),
+        (True, pgettext("key", "Help"), Destination.HELP),
+    )
+    return [Control(text(label), Open(to)) for wanted, label, to in listed if wanted]
+
+
+def others_who_may(viewer: Viewer, kind: K) -> list[int]:
+    """Who else at this keyboard may be meant by a move that is made out of turn."""
     state = viewer.state
-    prices = [(kind, offer.price) for kind, offer in viewer.offers.items()]
-    depends_on = prices, state.phase, state.rounds, state.challenge
-    offered = viewer.kept("buttons", depends_on, lambda: list(_likeliest(viewer)))
-    first, rest = offered[:_BEFORE_THE_EXTRAS], offered[_BEFORE_THE_EXTRAS:]
-    return [*first, *_extras(viewer), *rest, Control(text(_("More…")), Open(Destination.MENU))]
+    if kind not in _OUT_OF_TURN or not viewer.shared:
+        return []
+    if kind in viewer.offers and (kind is not K.CHALLENGE or state.turn != viewer.seat):
+        return []  # Whoever has the keyboard took it for this.
+    others = (seat for seat in state.order if seat in viewer.seats and seat != viewer.seat)
+    return [seat for seat in others if rules.first_offer(state, seat, [kind])]
+
+
+def steady(viewer: Viewer, *kinds: K) -> list[Control]:
+    """Buttons for a board. Those not on offer are dimmed, so that the rest keep their places."""
+    state, offers = viewer.state, viewer.offers
+    known = {entry.kind for entry in state.ruleset.menu}
+    return [
+        Control(
+            text(offer_name(kind)),
+            Begin(kind),
+            help=offer_help(kind),
+            primary=kind in _LEADING,
+            enabled=kind in offers or bool(others_who_may(viewer, kind)),
+        )
+        for kind in kinds
+        if kind in known
+    ]
+
+
+def way_in(viewer: Viewer, why: object) -> list[Control]:
+    """An interrupt, if a move is refused only because it is another's turn."""
+    early = isinstance(why, rules.Refusal) and why.reason is rules.Reason.NOT_YOUR_TURN
+    offer = viewer.offers.get(K.INTERRUPT)
+    return [offer_button(offer)] if early and offer else []
 
 
 @for_viewer
@@ -81,33 +165,33 @@ def explained(viewer: Viewer) -> list[Paragraph]:
 def _likeliest(viewer: Viewer) -> Iterator[Control]:
     offers = viewer.offers
     for kind in filter(offers.__contains__, likely(viewer.state.phase)):
-        if kind is K.VOTE:
-            yield from votes(viewer)
-        elif kind is K.STAKE:
-            yield from stakes(viewer)
-        else:
-            yield offer_button(offers[kind], primary=kind in _LEADING)
+        yield offer_button(offers[kind], primary=kind in _LEADING)
 
 
-def _extras(viewer: Viewer) -> Iterator[Control]:
+def _outside_play(viewer: Viewer) -> Iterator[Control]:
     phase = viewer.state.phase
-    yield from way_on(viewer)
-    if viewer.recap_offered_at == viewer.table.length:
-        yield Control(text(_("Recap")), Open(Destination.RECAP), primary=True)
     if phase is Phase.ENDED:
         yield Control(text(_("Export the story")), Serve(LocalName.EXPORT), primary=True)
     elif phase is Phase.LOBBY and viewer.session.code:
         yield Control(text(_("Invite…")), Serve(LocalName.CODE))
-    elif viewer.shared:
-        yield Control(text(_("Other player")), Open(Destination.HAND_OVER))
-    if phase in (Phase.LOBBY, Phase.ENDED) or not viewer.seats:
-        yield Control(text(_("Back to the lobby")), Open(Destination.LOBBY))
+    yield Control(text(_("Back to the lobby")), Open(Destination.LOBBY))
+
+
+def occasional(viewer: Viewer) -> Iterator[Control]:
+    """What is seldom on offer, and then deserves a button whatever the phase."""
+    yield from way_on(viewer)
+    for kind in filter(viewer.offers.__contains__, (K.RETURN, K.DISALLOW)):
+        yield offer_button(viewer.offers[kind], primary=kind in _LEADING)
+    if viewer.recap_offered_at == viewer.table.length:
+        yield Control(text(_("Recap")), Open(Destination.RECAP), primary=True)
 
 
 def votes(viewer: Viewer) -> Iterator[Control]:
     for yes in (True, False) if K.VOTE in viewer.offers else ():
         label, plainly = forms.vote_label(viewer.state, yes), _("Vote yes") if yes else _("Vote no")
         yield Control(text(label), Play(rules.Vote(yes)), help=plainly, primary=True)
+    if K.VOTE in viewer.offers and len(set(viewer.seats) & set(viewer.table.awaited)) > 1:
+        yield Control(text(_("All of us: yes")), VoteTogether(), primary=True)
 
 
 def stakes(viewer: Viewer) -> Iterator[Control]:

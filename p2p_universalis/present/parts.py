@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from p2p_universalis.present.intents import Intent
+from p2p_universalis.present.intents import Intent, SendCard, TickDraw
 from p2p_universalis.present.text import Text
 
 
@@ -20,6 +20,7 @@ class Control(_Part, frozen=True):
     price: str = ""
     help: str = ""
     primary: bool = False
+    enabled: bool = True  # One that is not keeps its place, so that the others keep theirs.
 
 
 class Paragraph(_Part, frozen=True):
@@ -45,14 +46,59 @@ class Meter(_Part, frozen=True):
     total: int
 
 
-Part = Paragraph | ControlRow | Meter
+class Odds(_Part, frozen=True):
+    """The initiators' chance of winning, with what is ticked, from 0 to 1; and whose colours."""
+
+    chance: float
+    seats: tuple[int, int]
+
+
+class TickBox(_Part, frozen=True):
+    label: Text
+    intent: TickDraw
+    effect: Literal["", "helps", "hinders"] = ""
+    gainer: int | None = None  # the seat that would get the die
+
+
+class TickRow(_Part, frozen=True):
+    lead: Text
+    boxes: list[TickBox]
+
+
+class Die(Struct, frozen=True):
+    face: int
+    success: bool
+
+
+class DiceRow(_Part, frozen=True):
+    """One player's pool as it fell."""
+
+    who: Text
+    dice: list[Die]
+    earns: Text
+    working: str
+    telling: bool  # it is their turn to tell the outcome
+
+
+Part = Paragraph | ControlRow | Meter | Odds | TickRow | DiceRow
 
 
 class Board(_Part, frozen=True):
-    """What the present phase has to keep count of."""
+    """What the present phase has to keep count of, and the moves that only it has."""
 
     title: str = ""
     parts: list[Part] = []
+    controls: list[Control] = []
+    head: int = 0  # so many of the parts stay in sight while the rest scrolls
+
+
+class CardForm(_Part, frozen=True):
+    """A card to write on. `card_writing.preview` prices it; send it with its changes."""
+
+    card: SendCard
+    labels: tuple[str, str, str]  # of the role, the name and a trait
+    hint: str  # for an empty trait
+    fixed: list[Text]  # what the card shows and cannot be rewritten here
 
 
 class Article(_Part, frozen=True):
@@ -69,6 +115,7 @@ class Menu(_Part, frozen=True):
     entries: list[Control]
     about: str = ""
     invents: str = ""  # if set, `menus.invented` makes further entries of the words typed
+    numbered: bool = False  # a short one, in which an entry's number picks it
 
 
 class Blank(_Part, frozen=True):

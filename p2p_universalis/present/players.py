@@ -5,6 +5,7 @@ from msgspec import Struct
 from p2p_universalis import rules
 from p2p_universalis.commands import forms
 from p2p_universalis.commands.labels import name_of
+from p2p_universalis.present import badges
 from p2p_universalis.present.flow import suits
 from p2p_universalis.present.intents import Begin, Destination, Open, Sit
 from p2p_universalis.present.parts import Article, Control, Menu, Paragraph
@@ -77,7 +78,7 @@ def _notes(viewer: Viewer) -> dict[int, list[Text]]:
         away = pgettext("presence", "unreachable") if seat in seen else pgettext("presence", "away")
         owner = state.players[through[seat]].name if seat in through else ""
         marks = (
-            (seat == viewer.seat, pgettext("presence", "you"), Role.PLAYER),
+            (seat == viewer.seat, pgettext("presence", "you"), Role.MUTED),
             (owner, pgettext("presence", "through {name}").format(name=owner), Role.MUTED),
             (seat not in online, away, Role.WARNING),
             (state.players[seat].excused, pgettext("presence", "excused"), Role.MUTED),
@@ -93,8 +94,7 @@ def _notes(viewer: Viewer) -> dict[int, list[Text]]:
 def all_players(viewer: Viewer) -> Menu:
     state = viewer.state
     entries = [
-        Control(text(state.players[seat].name), Open(Destination.PLAYER, seat))
-        for seat in state.order
+        Control(badges.player(state, seat), Open(Destination.PLAYER, seat)) for seat in state.order
     ]
     return Menu(_("Players and their cards"), entries)
 
@@ -126,6 +126,6 @@ def in_full(viewer: Viewer, seat: int) -> Article | None:
 def hand_over(viewer: Viewer) -> Menu | None:
     state, seats = viewer.state, viewer.seats
     others = [seat for seat in state.order if seat in seats and seat != viewer.seat]
-    entries = [Control(text(state.players[seat].name), Sit(seat)) for seat in others]
+    entries = [Control(badges.player(state, seat), Sit(seat)) for seat in others]
     about = _("Anyone may take it out of turn, to interrupt, challenge or take control.")
-    return Menu(_("Who takes the keyboard?"), entries, about) if entries else None
+    return Menu(_("Who takes the keyboard?"), entries, about, numbered=True) if entries else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from p2p_universalis import rules
+from p2p_universalis.present import badges
 from p2p_universalis.present.book import captions, contents, pages
 from p2p_universalis.present.paragraphs import GAP, bullet, said
 from p2p_universalis.present.parts import Paragraph
@@ -13,6 +14,7 @@ from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.values import Standing
 from p2p_universalis.words import table as table_words
 from p2p_universalis.words import terms
+from p2p_universalis.words.dice import faces
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role, one_line
@@ -59,8 +61,12 @@ def stage(view: SeatView, *, roomy: bool) -> tuple[str, list[Paragraph]]:
 def _staged(state: State, roomy: bool) -> Iterator[Paragraph]:
     if fight := state.complication:
         yield said(terms.phase_name(rules.Phase.COMPLICATION), Role.TITLE)
+        if fight.aim:
+            yield said(one_line(fight.aim), Role.DIALOGUE)
         for side in rules.Side:
             yield said(f"{terms.side_name(side)}: {terms.dice(fight.dice(side))}", Role.STRONG)
+        for seat, fallen in fight.throws[-1] if fight.winner else ():
+            yield Paragraph(badges.player(state, seat) + text("  ") + faces(fallen), item=True)
         yield GAP
     for component in (state.components[id] for id in state.stage):
         yield Paragraph(pages.with_controller(state, component), item=True)

@@ -45,11 +45,19 @@ def status(viewer: Viewer) -> Status:
     elif sealing and state.phase in (Phase.BIDDING, Phase.ROLLING) and sealing.withholding:
         names = listed(state.players[seat].name for seat in sealing.withholding)
         text, mine = _("Everyone has sealed. Still to reveal: {names}.").format(names=names), False
+    elif not mine and (away := _awaited_and_away(viewer)):
+        text = _("The table waits for somebody who is not connected: {names}.").format(names=away)
     else:
         text = words.status(state, view.seat)
     funds = None if view.seat is None else rules.funds(state, view.seat)
     title = titled(state.setup.title, viewer.table.is_branch)
     return Status(title, where, text, mine, funds, viewer.table.rewind is not None)
+
+
+def _awaited_and_away(viewer: Viewer) -> str:
+    table, state = viewer.table, viewer.state
+    away = [seat for seat in table.awaited if seat not in table.online]
+    return listed(state.players[seat].name for seat in away)
 
 
 @for_viewer

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from functools import wraps
 from types import GeneratorType
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
-from p2p_universalis import rules
+from p2p_universalis import commands, rules
 from p2p_universalis.present.answers import Answer, refused
+from p2p_universalis.present.intents import TickDraw
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
@@ -45,8 +46,14 @@ class Viewer:
         self.notices_told = 0
         self.held_until: float | None = None
         """The keyboard is due to pass on, but stays till then with someone who is typing."""
+        self.played = 0
+        """How many moves were made from this screen."""
+        self.pointed: dict[int | None, tuple[int, int]] = {}
+        """By seat: the card last touched, and the number of moves then."""
+        self.ticks: dict[tuple[int | None, int], dict[TickDraw, rules.Draw | rules.DrawFact]] = {}
+        """By seat and complication: what is ticked on the board."""
         self._typed_at = 0.0
-        self._played = 0
+        self._auction: int | None = None
         self._followed: object = None
         self._asked_to_bid: object = None
         self._kept: dict[str, tuple[object, Any]] = {}
@@ -121,11 +128,22 @@ class Viewer:
 
     def play(self, action: rules.Action, view: SeatView | None = None) -> Answer:
         """`view` is whoever began the move: the keyboard may pass on while a form is open."""
-        view = view or self.view
+        view, made = view or self.view, self.state.statements[-1:]
         if (why := view.submit(action)) is None:
-            self._played += 1
+            self.played += 1
             self._typed_at = 0.0
+            if isinstance(action, rules.Undo) and isinstance(made[0].action, rules.Action):
+                return Answer(returned=self._as_typed(made[0].action, view))
         return self._answer(why, view)
+
+    def _as_typed(self, action: rules.Action, view: SeatView) -> str:
+        """Empty for a move with no words of the player's own."""
+        if isinstance(action, rules.Tenet) and self.state.era is rules.Phase.TENETS:
+            return action.text
+        if not any(getattr(action, field, "") for field in ("text", "role", "why", "new", "facts")):
+            return ""
+        with speaking(view.language):
+            return commands.write(action, self.state)
 
     def say(self, text: str) -> Answer:
         return self._answer(self.view.say(text), self.view)
@@ -153,6 +171,17 @@ class Viewer:
         self._followed = self._moment()
         return True
 
+    @contextmanager
+    def as_seat(self, seat: int) -> Iterator[None]:
+        """For one move out of turn, by somebody who leaves the keyboard where it is."""
+        holder = self.view
+        self._pass_to(seat)
+        try:
+            with self.speaking():
+                yield
+        finally:
+            self.view = holder
+
     def keep_a_seat(self) -> None:
         """If the player at the keyboard has no seat, pass it to one who has."""
         if self.seat is None and self.seats:
@@ -167,11 +196,14 @@ class Viewer:
         self.held_until = None
         self.keep_a_seat()
         if self.shared and (moment := self._moment()) != self._followed:
-            if (awaited := moment[1]) and self.seat not in awaited:
+            # Bids go round from the first seat, whoever made the move that opened the auction.
+            auction = self.state.scene_number if self.state.phase is rules.Phase.BIDDING else None
+            opening = auction is not None and auction != self._auction
+            if (awaited := moment[1]) and (self.seat not in awaited or opening):
                 if self._hold_for_typing():
                     return
                 self._pass_to(awaited[0])
-            self._followed = moment
+            self._followed, self._auction = moment, auction if opening else self._auction
 
     @property
     def bids_in_company(self) -> bool:
@@ -193,7 +225,7 @@ class Viewer:
 
     def _moment(self) -> tuple[int, list[int]]:
         seats = self.seats
-        return self._played, [seat for seat in self.table.awaited if seat in seats]
+        return self.played, [seat for seat in self.table.awaited if seat in seats]
 
     def _pass_to(self, seat: int) -> None:
         self.view = next(view for view in self.views if view.seat == seat)

@@ -181,22 +181,31 @@ def scenes(state: State) -> tuple[Scene, ...]:
     return (*earlier, state.scene) if state.scene else ()
 
 
+def era(state: State, scene: Scene) -> When:
+    """A scene that continues a flashback is in the past too, though its own time is "now"."""
+    while scene.follows and (earlier := find_scene(state, scene.follows)):
+        scene = earlier
+    return scene.when or When.NOW
+
+
 def story_order(state: State) -> tuple[Scene, ...]:
     """Every scene in story time.
 
-    The past goes before all that was told so far, and the future after it. Any other scene
-    goes right after the one that it resumes, or else after the one played before it.
+    The past goes before all that was told so far, and the future after it. "Now" goes back to
+    the present, after its latest scene. A scene that follows another goes right after that one.
     """
     told = scenes(state)
-    numbers: list[int] = []
+    eras: dict[When, list[int]] = {When.PAST: [], When.NOW: [], When.FUTURE: []}
+    lists: dict[int, list[int]] = {}
     for scene in told:
-        if not numbers or (scene.follows is None and scene.when is When.PAST):
-            numbers.insert(0, scene.number)
-        elif scene.follows is None and scene.when is When.FUTURE:
-            numbers.append(scene.number)
+        if scene.follows:
+            numbers = lists[scene.follows]
+            numbers.insert(numbers.index(scene.follows) + 1, scene.number)
         else:
-            numbers.insert(numbers.index(scene.follows or scene.number - 1) + 1, scene.number)
-    return tuple(told[number - 1] for number in numbers)
+            numbers = eras[scene.when or When.NOW]
+            numbers.insert(0 if scene.when is When.PAST else len(numbers), scene.number)
+        lists[scene.number] = numbers
+    return tuple(told[number - 1] for numbers in eras.values() for number in numbers)
 
 
 def standing_facts(state: State) -> list[Fact]:

@@ -2,6 +2,8 @@
 
 from textual.theme import Theme
 
+from p2p_universalis.present.badges import BADGES
+
 DARK = Theme(
     name="dark",
     primary="#d9a441",
@@ -24,6 +26,7 @@ DARK = Theme(
         "scrollbar": "#454957",
         "scrollbar-background": "#202229",
         "input-selection-background": "#d9a441 35%",
+        **{f"player-{seat}": badge.on_dark for seat, badge in enumerate(BADGES)},
     },
 )
 
@@ -49,5 +52,6 @@ LIGHT = Theme(
         "scrollbar": "#b9af96",
         "scrollbar-background": "#f1ecdf",
         "input-selection-background": "#8a5a00 25%",
+        **{f"player-{seat}": badge.on_light for seat, badge in enumerate(BADGES)},
     },
 )

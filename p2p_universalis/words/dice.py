@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from p2p_universalis import rules
 from p2p_universalis.rules import DiceSource, Origin, State
-from p2p_universalis.rules.events import Payout
+from p2p_universalis.rules.events import DiceRolled, Payout
 from p2p_universalis.words import terms
 from p2p_universalis.words.house import worded
 from p2p_universalis.words.i18n import _, language, ngettext, pgettext
@@ -14,11 +14,15 @@ from p2p_universalis.words.lines import Role, Span, one_line
 _HIGHEST_SUCCESS = 5
 
 
+def is_success(face: int) -> bool:
+    return face <= _HIGHEST_SUCCESS
+
+
 def faces(thrown: Iterable[int]) -> tuple[Span, ...]:
     """`[3] [2] 9`: the brackets mark a success for those who see no colour."""
     spans = []
     for face in thrown:
-        success = face <= _HIGHEST_SUCCESS
+        success = is_success(face)
         spans.append(Span(f"[{face}]", Role.SUCCESS) if success else Span(str(face), Role.FAILURE))
         spans.append(Span(" ", Role.MECHANICS))
     return tuple(spans[:-1])
@@ -33,6 +37,41 @@ def percent(chance: Fraction) -> str:
 
 def successes(count: int) -> str:
     return ngettext("{count} success", "{count} successes", count).format(count=count)
+
+
+def verdict(throw: DiceRolled) -> str:
+    side = throw.winner or rules.Side.INITIATORS
+    ours, theirs = ([hand for hand in throw.hands if hand.side is s] for s in (side, side.other))
+    if throw.forfeit:
+        text = _("{who} withholds the roll, so the {side} win.")
+    elif throw.winner:
+        text = _("The {side} win, {ours} to {theirs} in successes.")
+    elif sum(hand.total for hand in ours) == sum(hand.total for hand in theirs):
+        text = _(
+            "A tie, {ours} to {theirs}, and equal sums. Both sides gain a die, and all roll again."
+        )
+    else:
+        text = _(
+            "A tie, {ours} to {theirs}. The higher sum of successes gains a die, and all roll "
+            "again."
+        )
+    return text.format(
+        who=one_line(throw.forfeit.name) if throw.forfeit else "",
+        side=terms.side_name(side),
+        ours=sum(hand.successes for hand in ours),
+        theirs=sum(hand.successes for hand in theirs),
+    )
+
+
+def working(paid: Payout) -> str:
+    """How the payout comes about, in a few words to stand beside the dice."""
+    good = [str(face) for face in paid.faces if is_success(face)]
+    if not paid.amount:
+        return payout(paid)
+    if not paid.won:
+        return _("a loser earns a coin for each die")
+    total = f"{' + '.join(good)} = {paid.amount}" if len(good) > 1 else good[0]
+    return _("a winner earns the lit faces: {sum}").format(sum=total)
 
 
 def payout(paid: Payout) -> str:

@@ -42,11 +42,12 @@ class Layer(StrEnum):
     DETAIL = auto()  # single coins, turns and ballots: for ledgers and audits
 
 
-class Span(Struct, frozen=True, gc=False):
+class Span(Struct, frozen=True, gc=False, omit_defaults=True):
     """Clean text with one role. It holds its own spaces."""
 
     text: str
     role: Role
+    seat: int | None = None  # the player in whose colour it is shown
 
 
 class Line(Struct, frozen=True, gc=False):

@@ -38,7 +38,7 @@ async def test_two_viewers_of_one_laptop_each_have_their_seat_and_language(sessi
     bob.view.language = "ru"
 
     def sees(viewer):
-        labels = [unstyled(button.label) for button in offers.buttons(viewer)]
+        labels = [unstyled(each.label) for each in offers.buttons(viewer)[6:] if each.enabled]
         return status.status(viewer).mine, components.stage(viewer).title, labels[0]
 
     for _again_from_what_is_kept in range(2):
@@ -70,7 +70,7 @@ async def test_every_phase_is_json_and_its_controls_come_back_whole(session):
         menu = Dispatcher(viewer).do(Open(Destination.MENU))
         shown = [*(pane(viewer) for pane in panes), talk.talk(viewer, 5), menu]
         assert msgspec.json.decode(msgspec.json.encode(shown))[-1]["title"] == menu.title
-        for control in (*offers.buttons(viewer), *menu.entries):
+        for control in (*offers.buttons(viewer), *board(viewer).controls, *menu.entries):
             assert over_the_wire(control.intent, Intent) == control.intent
 
 

@@ -124,3 +124,8 @@ async def click(pilot, text):
     await settle(pilot)
     with pilot.app._context():
         await pilot.click(offset=await until(pilot, place))
+
+
+def on_offer(pilot):
+    """The labels of the buttons under the text box that can be pressed."""
+    return " ".join(each.text.plain for each in table_screen(pilot).bar.pickable)

@@ -18,9 +18,16 @@ _LINES = {
     "╰": "m4.5 0v5.5q0 4.5 4.5 4.5",
     "╯": "m4.5 0v5.5q0 4.5-4.5 4.5",
     "▐": "m7 0v20",
+    "━": "m0 10h9",
+    "┃": "m4.5 0v20",
+    "┏": "m4.5 20v-10h4.5",
+    "┓": "m4.5 20v-10h-4.5",
+    "┗": "m4.5 0v10h4.5",
+    "┛": "m4.5 0v10h-4.5",
 }
+_HEAVY = "━┃┏┓┗┛"
 # A symbol may come from another font, with another width, so it is placed alone.
-_PIECES = re.compile(r"─+|[!-~А-яЁё]+(?: [!-~А-яЁё]+)*|\S")
+_PIECES = re.compile(r"─+|━+|[!-~А-яЁё]+(?: [!-~А-яЁё]+)*|\S")
 
 
 def draw(strips, theme, title):
@@ -62,7 +69,8 @@ def draw(strips, theme, title):
 def _mark(text, x, y, ink, style):
     if line := _LINES.get(text[0]):
         more = f"h{(len(text) - 1) * WIDE}" * (len(text) > 1)
-        return f'<path d="M{x} {y}{line}{more}" stroke="{ink}" fill="none"/>'
+        weight = ' stroke-width="2.5"' * (text[0] in _HEAVY)
+        return f'<path d="M{x} {y}{line}{more}" stroke="{ink}"{weight} fill="none"/>'
     face = ' font-weight="bold"' * bool(style.bold) + ' font-style="italic"' * bool(style.italic)
     fit = f' textLength="{cell_len(text) * WIDE}"' * (len(text) > 1)
     return f'<text x="{x}" y="{y + 15}" fill="{ink}"{face}{fit}>{escape(text)}</text>'

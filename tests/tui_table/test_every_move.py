@@ -185,14 +185,14 @@ async def test_a_game_with_every_kind_of_move_needs_no_command():
         await do("Use a trait", "guard", "One more die for Bob", "on duty")
         await do("Use a fact", "Salt", "")
         await do("Buy dice", "3")
-        await sees(pilot, "Initiators · 5 dice")
+        await sees(pilot, "Bob · 5 dice")
         await group.take_keyboard("Carol")
         await do("Join a side", "Targets")
         await group.has_keyboard("Bob")
         await do("Propose to roll")
         await group.carry("Agree")
         await until(pilot, lambda: table.state.phase is Phase.OUTCOME)
-        await sees(pilot, "Successes are in")
+        await sees(pilot, "in successes")
         while table.state.phase is Phase.OUTCOME:
             await do("Pass")
 

@@ -20,6 +20,7 @@ from tests.tui_table.play import (
     click,
     draft,
     keys,
+    on_offer,
     table_screen,
     write,
 )
@@ -59,7 +60,7 @@ async def test_three_players_buy_tenets_bid_and_tell_a_scene(party):
 
         await sees(alice, "Your turn: buy a tenet")
         await keys(alice, *"No magic")
-        await sees(bob, "Alice · typing…")
+        await sees(bob, "Alice (typing…)")
         await sees(alice, "Enter sends it: 1 coin")
         await keys(alice, "enter")
         await sees(carol, "§ No magic")
@@ -108,7 +109,7 @@ async def test_the_host_arranges_seats_and_turns_someone_away(party):
     async with beside(zoe) as host, beside(cy) as guest:
         await choose(host, "Arrange", "alphabetical")
         await sees(guest, "At the table: Ben, Cy and Zoe")
-        await click(host, "● Cy")
+        await click(host, "♣ Cy")
         await click(host, "Turn away")
         await click(host, "Play it")
         await until(host, lambda: zoe.table.state.order == (1, 0))
@@ -126,8 +127,8 @@ async def test_the_table_goes_on_past_a_withheld_bid_and_forgives_it(party):
         assert ben.view.submit(rules.Bid(2)) is None
         await write(pilot, "4")
         await sees(pilot, "Still to reveal: Cy")
-        await sees(pilot, "Cy · away")
-        assert not shows(pilot.app, "Challenge")
+        await sees(pilot, "Cy (away)")
+        assert "Challenge" not in on_offer(pilot)
         assert "cannot win" in board_text(pilot)
         await click(pilot, "Vote to go on without Cy")
         await until(pilot, lambda: ben.table.state.phase is Phase.VOTE)
@@ -152,8 +153,10 @@ async def test_what_loses_a_race_comes_back_and_drafts_survive_a_restart(party):
         await write(pilot, "/prop horse")
         await write(pilot, "A (/prop cart) creaks.")
         await sees(pilot, "provisional")
-        assert "┆ Ann: New prop: horse" in screen_text(pilot.app)
-        assert "┆ Ann: New character" not in screen_text(pilot.app)
+        await keys(pilot, "ctrl+l")
+        await sees(pilot, "New prop: horse")
+        assert "┆● Ann: New prop: horse" in screen_text(pilot.app)
+        assert " ● Ann: New character" in screen_text(pilot.app)
         await keys(pilot, *"Half a thou")
     await play([ben, cy], ben, rules.Interrupt())
 
@@ -180,7 +183,7 @@ async def test_a_latecomer_waits_for_the_vote_and_a_branch_can_be_followed(party
         await click(seated, "Vote yes")
         await until(late, lambda: ben.table.state.phase is Phase.VOTE)
         assert ben.view.submit(rules.Vote(True)) is None
-        await sees(late, "Dee · you")
+        await sees(late, "Dee (you)")
         await until(late, lambda: dee.view.awaited)
 
         ben.branch([1, 2])

@@ -85,7 +85,7 @@ async def test_with_nothing_of_my_own_a_trait_leads_to_control_or_a_complication
         await choose(pilot, "trait", "keeper")
         await sees(pilot, "Take control", "Start a complication")
         await answer(pilot, "Take control", "deaf")
-        await sees(pilot, "keeper — deaf")
+        await sees(pilot, "Keeper — deaf")
 
 
 def ayes(state):

@@ -43,6 +43,8 @@ async def test_players_text_is_never_markup_and_escapes_are_inert():
         assert not {"\x1b", "\x07", "\x9b"} & set(screen_text(pilot.app))
 
         await click(pilot, "♦ x [b")
+        await sees(pilot, "Role x [b + y [/]")
+        await click(pilot, "More…")
         await sees(pilot, "controlled by [b]Al")
         await keys(pilot, "escape")
         await choose(pilot, "Trait", "app.quit")
@@ -88,11 +90,11 @@ async def test_without_colour_nothing_is_lost(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     session = await as_one_player(up_to("outcome"))
     async with running(session) as pilot:
-        await sees(pilot, "[F5 Pass]", "▶ Alice [2] [5] 9", "−afraid of fire")
+        await sees(pilot, "[F5 Pass]", "▶ ● Alice", "−afraid of fire")
+        assert "┃ 2 ┃ ┃ 5 ┃ │ 9 │" in screen_text(pilot.app)
         story = table_screen(pilot).story
-        lines = (story.render_line(y) for y in range(story.size.height))
-        assert any("[2]" in line.text for line in lines)
         story.jump_view(0)
+        story.move_view(1)
         segments = [each for y in range(story.size.height) for each in story.render_line(y)]
         assert [each.text for each in segments if each.style.underline][:1] == [
             "A sea story with no magic"
@@ -110,19 +112,19 @@ async def test_a_long_story_is_read_only_where_it_is_seen(monkeypatch):
     session = await as_one_player(up_to("scene"))
     _table, read = session.table, set()
     for number in range(400):
-        assert session.view.submit(rules.Colour(f"Line {number}.")) is None
+        assert session.view.submit(rules.Colour(f"Line {number}")) is None
     passage = Table.passage
     monkeypatch.setattr(Table, "passage", lambda self, n: read.add(n) or passage(self, n))
     async with running(session) as pilot:
-        await sees(pilot, "Line 399.")
+        await sees(pilot, "Line 399")
         assert len(read) < 30
         await keys(pilot, "pageup")
-        await sees(pilot, "more below", "Line 375.")
+        await sees(pilot, "more below", "Line 375")
         run(session, "0: The latest.")
         await pilot.pause()
-        assert shows(pilot.app, "Line 375.") and not shows(pilot.app, "The latest.")
+        assert shows(pilot.app, "Line 375") and not shows(pilot.app, "The latest.")
         await keys(pilot, "shift+tab", "home")
-        await sees(pilot, "Bob takes a seat")
+        await sees(pilot, "Scene 1 · Lighthouse")
         await keys(pilot, "end")
         run(session, "0: And after it.")
         await sees(pilot, "The latest.", "And after it.")
@@ -137,9 +139,10 @@ async def test_twelve_players_and_twenty_five_traits_stay_readable():
     session = await as_one_player(script, names=names, coins=40, title=game.TITLES["en"])
     async with running(session) as pilot:
         await click(pilot, "♦ ox")
+        await click(pilot, "More…")
         await dialog(pilot)
         await sees(pilot, "importance 26", *(f"quality {number}" for number in range(1, 26)))
         await keys(pilot, "escape")
         await at_table(pilot)
         run(session, "11: /interrupt")
-        await until(pilot, lambda: "▶ Player L" in screen_text(pilot.app))
+        await until(pilot, lambda: "▶ ≈ Player L" in screen_text(pilot.app))

@@ -114,7 +114,7 @@ _KIND = Question(
     lambda action: action.kind,
     lambda asked, action: capital(kind_name(action.kind)),
 )
-_TRAIT_FORM = FormPlan((labels.COMPONENT,), _trait, make=labels.repeated)
+_TRAIT_FORM = FormPlan((labels.COMPONENT,), _trait, make=labels.trait_list)
 _TEMPLATE = labels.which_component(N_("Of which template?"), lambda action: action.template)
 
 

@@ -61,6 +61,9 @@ def _exact_time(asked: Asked, action: rules.SetTime) -> list[Field]:
 
 
 def _when(asked: Asked, action: rules.SetTime) -> str:
+    last = rules.find_scene(asked.state, asked.state.scene_number - 1)
+    if action.when is rules.When.NOW and last and rules.era(asked.state, last) is not action.when:
+        return _("Now: back to the present")
     return capital(when_name(action.when))
 
 

@@ -1,26 +1,25 @@
-"""The complication: the sides, their pools, their chances, and then the dice and the payout."""
+"""The complication: its aim, the sides, their pools and their chances."""
 
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from p2p_universalis import rules
-from p2p_universalis.commands.labels import capital, name_of
-from p2p_universalis.present.components import trait_text
-from p2p_universalis.present.intents import Begin
-from p2p_universalis.present.parts import Control, ControlRow, Paragraph, Part
+from p2p_universalis.commands.labels import name_of
+from p2p_universalis.present import badges
+from p2p_universalis.present.boards import ticks
+from p2p_universalis.present.intents import SendDraws
+from p2p_universalis.present.offers import steady
+from p2p_universalis.present.parts import Board, Control, ControlRow, Odds, Paragraph, Part
 from p2p_universalis.present.text import listing, muted, strong, text
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import OfferKind as K
-from p2p_universalis.rules import State, events
-from p2p_universalis.table.table import Table
-from p2p_universalis.words.dice import dice_source, faces, payout, percent
-from p2p_universalis.words.house import fact_text
+from p2p_universalis.rules import State
+from p2p_universalis.words.dice import dice_source, percent
 from p2p_universalis.words.i18n import _
-from p2p_universalis.words.lines import Role
+from p2p_universalis.words.lines import Role, one_line
 from p2p_universalis.words.terms import dice, side_name
-
-_FEW = 10
 
 
 class PoolTally(Struct, frozen=True):
@@ -62,69 +61,58 @@ def title(state: State) -> str:
     return _("Complication: {one} against {other}").format(one=who, other=targets)
 
 
-def pools(state: State, *, sources: bool = True, roomy: bool = False) -> list[Part]:
-    tallies = sides(state)
-    few = sum(len(pool.sources) for side in tallies for pool in side.pools) <= _FEW
-    aim = state.complication.aim if state.complication else ""
-    parts: list[Part] = [Paragraph(text(_("The aim: {text}").format(text=aim)), lines=2)] * bool(
-        aim
-    )
-    for side in tallies:
-        chance = side.chance and _("{percent} to win").format(percent=side.chance)
-        heading = listing(strong(capital(side.name)), dice(side.dice))
-        parts.append(Paragraph(heading, text(chance, Role.HEADING), item=True))
-        for pool in side.pools if sources else ():
-            parts += _pool(pool, one_a_line=roomy and few)
-    return parts
+def pools(viewer: Viewer, *, sources: bool = True, roomy: bool = False) -> list[Part]:
+    """The aim, then each side's dice and chance as they stand and with what is ticked."""
+    state, complication = viewer.state, viewer.state.complication
+    assert complication
+    gains = Counter(ticks.gainer(viewer, effect) for effect in ticks.ticked(viewer).values())
+    held = {side: [pool for pool in complication.pools if pool.side is side] for side in rules.Side}
+    now = {side: complication.dice(side) for side in rules.Side}
+    then = {side: now[side] + sum(gains[pool.seat] for pool in held[side]) for side in rules.Side}
+
+    def chance(sizes: dict[rules.Side, int], side: rules.Side) -> str:
+        return percent(rules.chance(sizes[side], sizes[side.other])) if any(sizes.values()) else ""
+
+    def side_parts(side: rules.Side) -> Iterator[Paragraph]:
+        more = text(f" +{then[side] - now[side]}", Role.TITLE) if then[side] > now[side] else ()
+        who = badges.several(state, (pool.seat for pool in held[side])) or text(side_name(side))
+        odds = listing(
+            *map(strong, dict.fromkeys((chance(now, side), chance(then, side)))), by=" → "
+        )
+        yield Paragraph(listing(who, text(dice(now[side])) + more), odds, item=True, lines=2)
+        given = (_source(state, each) for pool in held[side] for each in pool.sources)
+        if sources and (words := " · ".join(given)):
+            yield Paragraph(muted(words), level=1, lines=3 if roomy else 1)
+
+    ours, theirs = rules.Side
+    parts: list[Part] = [*aim(state), *side_parts(ours)]
+    if held[ours] and held[theirs]:
+        share = float(rules.chance(then[ours], then[theirs]))
+        parts.append(Odds(share, (held[ours][0].seat, held[theirs][0].seat)))
+    return [*parts, *side_parts(theirs)]
 
 
-def _pool(pool: PoolTally, *, one_a_line: bool) -> list[Paragraph]:
-    name = text(pool.player, Role.PLAYER)
-    sources = [strong(source[:2]) + muted(source[2:]) for source in pool.sources]
-    if one_a_line:
-        heading = Paragraph(listing(name, dice(pool.dice)), level=1)
-        return [heading, *(Paragraph(source, level=2, item=True) for source in sources)]
-    line = listing(name + text(f" {pool.dice}"), listing(*sources, by="; "), by=": ")
-    return [Paragraph(line, level=1, item=True)]
+def aim(state: State) -> list[Part]:
+    stated = state.complication.aim if state.complication else ""
+    words = text(_("The aim: {text}").format(text=stated), Role.DIALOGUE)
+    return [Paragraph(words, lines=2)] if stated else []
 
 
-def unused(viewer: Viewer) -> list[Part]:
-    """The traits that are left, each a button for whoever may draw on them now."""
-    state = viewer.state
-    by_component: dict[int, list[Control]] = defaultdict(list)
-    for component, trait in rules.unused_traits(state):
-        draw = Begin(K.DRAW, component.id, trait.id)
-        by_component[component.id].append(Control(trait_text(fact_text(trait), trait.kind), draw))
-    if not by_component:
-        return [Paragraph(muted(_("Every trait has been drawn on.")))]
-    committed = state.complication.committed if state.complication else ()
-    mine = K.DRAW in viewer.offers
-    heading = _("Unused traits: pick one, it is free") if mine else _("Unused traits")
-    parts: list[Part] = [Paragraph(strong(heading))]
-    for id in sorted(by_component, key=lambda id: id not in committed):
-        lead, traits = muted(f"{name_of(state, id)}:"), by_component[id]
-        if mine:
-            parts.append(ControlRow(traits, lead, level=1))
-        else:
-            listed = listing(*(trait.label for trait in traits))
-            parts.append(Paragraph(listing(lead, listed, by=" "), level=1, item=True))
-    return parts
+def _source(state: State, source: rules.DiceSource) -> str:
+    if source.origin is not rules.Origin.TRAIT:
+        return dice_source(source, state)
+    return f"{source.count:+} {one_line(' — '.join(filter(None, (source.text, source.why))))}"
 
 
-def outcome(table: Table) -> list[Part]:
-    state = table.state
-    assert state.complication
-    latest_first = range(table.length - 1, state.complication.opened, -1)
-    happened = (event for number in latest_first for event in table.passage(number).events)
-    began = next((each for each in happened if isinstance(each, events.OutcomeBegan)), None)
-    if began is None:
-        return []
-    won = _("The {side} win. Successes are in [ ].").format(side=side_name(began.winner))
-    parts: list[Part] = [Paragraph(strong(won))]
-    for each in began.payouts:
-        seat = each.who.seat
-        mark = "▶" if seat == state.turn else " " if seat in state.outcome else "✓"
-        name = text(f"{mark} {each.who.name}  ", Role.SPEAKER)
-        parts.append(Paragraph(name + faces(each.faces), item=True))
-        parts.append(Paragraph(muted(payout(each)), level=1))
-    return parts
+def gathering(viewer: Viewer, roomy: bool) -> Board:
+    state, offers = viewer.state, viewer.offers
+    head = pools(viewer, roomy=roomy)
+    rows: list[Part] = [*ticks.rows(viewer)]
+    seldom = [K.SIDE, K.UNVEIL, K.CALL_OFF]
+    seldom += [K.AIM] * (not aim(state))
+    seldom += [K.DRAW_FACT] * (len(ticks.unused_facts(viewer)) > ticks.FACTS_LISTED)
+    others = [each for each in steady(viewer, *seldom) if each.enabled]
+    ready = bool(ticks.ticked(viewer)) and (K.DRAW in offers or K.DRAW_FACT in offers)
+    use = Control(text(_("Use ticked")), SendDraws(), primary=True, enabled=ready)
+    controls = [use, *steady(viewer, K.DICE, K.RESOLVE)]
+    return Board(title(state), [*head, *rows, ControlRow(others)], controls, len(head))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from p2p_universalis import rules
 from p2p_universalis.commands import forms
 from p2p_universalis.commands.labels import capital
+from p2p_universalis.present import badges
 from p2p_universalis.present.parts import Board, Paragraph, Part
 from p2p_universalis.present.text import listing, muted, names, strong, text
 from p2p_universalis.rules import Party, State
@@ -23,7 +24,7 @@ def challenge(state: State) -> Board:
         parts.append(
             Paragraph(text(forms.statement_label(state, dispute.move)), item=True, lines=2)
         )
-    reason = text(f"{challenger}: ", Role.PLAYER) + text(dispute.reason)
+    reason = badges.player(state, dispute.challenger) + text(f": {dispute.reason}")
     parts.append(Paragraph(reason, item=True, lines=3))
     if dispute.escalated:
         parts += [part for party in Party for part in _backing(state, dispute, party)]
@@ -40,7 +41,8 @@ def challenge(state: State) -> Board:
 def _backing(state: State, dispute: rules.Dispute, party: Party) -> list[Paragraph]:
     label = _("To strike it") if party is Party.CHALLENGER else _("To keep it")
     stakes = (each for each in dispute.stakes if each.party is party)
-    backers = ", ".join(f"{names(state, [each.seat])} {each.amount}¢" for each in stakes)
+    staked = (badges.player(state, each.seat) + text(f" {each.amount}¢") for each in stakes)
+    backers = listing(*staked, by=", ")
     total = str(dispute.weight(party))
     if dispute.cited(party):
         total = f"{dispute.staked(party)} × {dispute.factor(party)} = {total}"
@@ -65,7 +67,9 @@ def vote(state: State) -> Board:
         needs = _("Votes needed: {count}.").format(count=state.majority)
     parts: list[Part] = [Paragraph(strong(capital(motion(round.motion, state))), lines=4)]
     for label, seats in ((pgettext("tally", "For"), yes), (pgettext("tally", "Against"), no)):
-        parts.append(Paragraph(listing(f"{label}: {len(seats)}", names(state, seats)), item=True))
+        parts.append(
+            Paragraph(listing(f"{label}: {len(seats)}", badges.several(state, seats)), item=True)
+        )
     parts += [_awaited(state, rules.awaited(state)), Paragraph(muted(needs))]
     proposer = names(state, [] if round.proposer is None else [round.proposer])
     match round.motion:

@@ -1,5 +1,6 @@
 """A sealed auction or roll: who has sealed, and how to go on without those who have not."""
 
+from p2p_universalis.present import badges
 from p2p_universalis.present.parts import Paragraph, Part
 from p2p_universalis.present.text import listing, muted, strong, text
 from p2p_universalis.present.viewer import Viewer
@@ -17,7 +18,7 @@ def standing(viewer: Viewer, sealing: Sealing) -> list[Part]:
     marks = []
     for seat in state.order:
         mark, word, role = _mark(sealing, seat)
-        marks.append((text(f"{mark} ", role) + text(state.players[seat].name), text(word, role)))
+        marks.append((text(f"{mark} ", role) + badges.player(state, seat), text(word, role)))
     parts: list[Part] = []
     if len(marks) > _ONE_A_LINE:
         parts.append(Paragraph(listing(*(name for name, _word in marks), by="  ")))

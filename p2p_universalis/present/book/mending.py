@@ -23,7 +23,9 @@ def mended(state: State, passages: Sequence[Passage]) -> Iterator[Passage]:
     for each in passages:
         if changes:
             own = [*changes.get(each.number, ()), *_heading(state, each)]
-            each = replace_field(each, events=tuple(_event(state, e, own) for e in each.events))
+            each = replace_field(
+                each, events=tuple(reworded_event(state, e, own) for e in each.events)
+            )
         yield each
 
 
@@ -35,7 +37,7 @@ def _heading(state: State, passage: Passage) -> Iterator[Reword]:
         yield Reword(passage.number, things[0].label, _thing(state, things[0]).label)
 
 
-def _event(state: State, event: Event, changes: Iterable[Reword]) -> Event:
+def reworded_event(state: State, event: Event, changes: Iterable[Reword]) -> Event:
     for change in changes:
         if isinstance(event, events.Narrated):
             moved = tuple(_span(change, event.text, *span) for span in event.paid)

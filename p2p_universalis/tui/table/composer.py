@@ -7,24 +7,26 @@ from textual.message import Message
 from textual.timer import Timer
 
 from p2p_universalis.commands import Completion
-from p2p_universalis.present import composing
+from p2p_universalis.present import badges, components, composing, drafts
 from p2p_universalis.present.answers import Answer
 from p2p_universalis.present.composing import Forecast, Prompt, Purpose
 from p2p_universalis.present.dispatcher import Dispatcher
-from p2p_universalis.present.intents import Destination, Intent, Open, Serve, TableTalk
+from p2p_universalis.present.intents import Destination, Intent, Open, Serve, TableTalk, Touch
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.tui.table.drawing import Act, Rows, buttons
 from p2p_universalis.tui.table.editor import Editor
 from p2p_universalis.tui.widgets.sheet import Buttons, Row, Sheet
-from p2p_universalis.tui.widgets.text import BAD, MUTED, PRICE, joined, plain
+from p2p_universalis.tui.widgets.text import BAD, MUTED, PRICE, joined, plain, styled
 from p2p_universalis.words.i18n import N_, _
+from p2p_universalis.words.lines import clean
 
 _SAVE_AFTER = 0.4
 _HINTS_WITH_KEYS = {
     "tenet": N_("Write a tenet, or pass with F5"),
     "frame": N_("Press Enter for the next step of the checklist"),
     "bid": N_("Press Enter to bid"),
-    "tell": N_("Tell what happens. It is free; F7 adds a paid fact"),
+    "tell": N_("Tell what happens, for free. Or type a trait and press Ctrl+R"),
+    "gather": N_("Tab goes to the board: a trait's key ticks it, Enter sends"),
     "wait": N_("Write ahead for your turn, or talk with F4"),
 }
 _WHAT_ENTER_DOES = {
@@ -79,9 +81,9 @@ class Composer(VerticalGroup):
 
     def turn_to(self, purpose: Purpose) -> None:
         if purpose is not self.purpose:
-            self._texts[self.purpose] = "" if self.purpose is Purpose.NUMBER else self.editor.text
+            self._texts[self.purpose] = "" if self.purpose is Purpose.NUMBER else self._line
             self.purpose = purpose
-            self.editor.put(self._texts[purpose])
+            self._put(self._texts[purpose])
             self.editor.set_class(purpose is Purpose.TALK, "-talk")
             self.post_message(self.Turned())
             self._judge()
@@ -91,18 +93,32 @@ class Composer(VerticalGroup):
         self.turn_to(back if self.purpose is Purpose.TALK else Purpose.TALK)
         self.editor.focus()
 
-    def insert(self, text: str) -> None:
-        """Add to the draft at the cursor."""
+    @property
+    def words(self) -> str:
+        """What a button may use: all that is written, unless that is a bid."""
+        return "" if self.purpose is Purpose.NUMBER else self._line
+
+    def insert(self, line: str) -> None:
+        """Add to the draft at the cursor, or in place of the selection."""
         self.turn_to(Purpose.STORY)
-        self.editor.type_in(" " * bool(self.editor.before_cursor[-1:].strip()) + text)
+        before = self.editor.line_before_cursor
+        line = " " * bool(before[-1:].strip()) + line
+        self.editor.type_in(self._marked(line, before))
         self.editor.focus()
 
-    def take_back(self, line: str, let_go: Intent) -> None:
-        """Put a move that lost a race into the draft, and on disk, before letting go of it."""
+    def take_back(self, line: str) -> None:
+        """Put a move that lost a race, or was taken back, into the draft, and on disk."""
         self.turn_to(Purpose.STORY)
-        self.editor.put("\n".join(filter(None, (self._draft, line))))
+        self._put("\n".join(filter(None, (self._draft, line))))
         self.save()
-        self._act(let_go)
+
+    def answered(self, answer: Answer) -> None:
+        if answer.took and answer.took == composing.plain_words(self.words):
+            self._put("")
+            self._viewer.set_typing(False)
+            self.save()
+        if answer.returned:
+            self.take_back(answer.returned)
 
     def save(self) -> None:
         if self._saving:
@@ -124,7 +140,18 @@ class Composer(VerticalGroup):
         return self._text_for(Purpose.STORY)
 
     def _text_for(self, purpose: Purpose) -> str:
-        return self.editor.text if self.purpose is purpose else self._texts[purpose]
+        return self._line if self.purpose is purpose else self._texts[purpose]
+
+    @property
+    def _line(self) -> str:
+        return self.editor.marked.line
+
+    def _put(self, line: str) -> None:
+        self.editor.put(self._marked(line) if self.purpose is Purpose.STORY else line)
+
+    def _marked(self, line: str, before: str = "") -> drafts.MarkedText:
+        state, seat = self._viewer.state, self._viewer.seat
+        return drafts.marked(clean(line), state, state.host if seat is None else seat, before)
 
     def _change_hands(self) -> None:
         """A draft, a half-written remark and a bid all stay with whoever wrote them."""
@@ -136,7 +163,7 @@ class Composer(VerticalGroup):
         self._writer, self._stored = (view, view.seat), view.draft
         self._texts[Purpose.STORY] = self._stored or unseated
         self._texts[Purpose.TALK] = self._unsaid.pop(view, "")
-        self.editor.put(self._texts[self.purpose])
+        self._put(self._texts[self.purpose])
 
     def _key(self, event: events.Key) -> bool:
         key = event.key
@@ -150,6 +177,8 @@ class Composer(VerticalGroup):
             self.hints.action_pick()
         elif self._completions and key in ("up", "down"):
             self.hints.action_step(1 if key == "down" else -1)
+        elif key in ("up", "down") and self.editor.wrapped_document.height == 1:
+            self._point(1 if key == "down" else -1)
         elif self.editor.suggestion and key == "tab":
             self.editor.type_in(self.editor.suggestion)
         elif self._completions and key == "escape":
@@ -161,8 +190,14 @@ class Composer(VerticalGroup):
             return False
         return True
 
+    def _point(self, by: int) -> None:
+        """A single line has no use for the up and down arrows, so they go from card to card."""
+        stage = self._viewer.state.stage
+        if (now := components.touched(self._viewer)) is not None:
+            self._act(Touch(stage[(stage.index(now) + by) % len(stage)]))
+
     def send(self) -> None:
-        text = self.editor.text
+        text = self._line
         if not text.strip():
             self._act(Open(Destination.NEXT_STEP))
             return
@@ -176,6 +211,8 @@ class Composer(VerticalGroup):
             self.save()
             if self.purpose is not Purpose.TALK or self._natural is Purpose.NUMBER:
                 self.turn_to(self._natural)
+        if isinstance(sent, Answer):
+            self.answered(sent)
         self._judge()
         if isinstance(sent, Serve):
             self._act(sent)
@@ -186,7 +223,7 @@ class Composer(VerticalGroup):
 
     def _judge(self) -> None:
         """Show what Enter would do with the text as it stands."""
-        viewer, text = self._viewer, self.editor.text
+        viewer, text = self._viewer, self._line
         refusal = self._refusals.get((text, viewer.state.moves), "")
         now = text, refusal, self.purpose, viewer.shared
         if now == self._judged and viewer.offers is self._judged_by:
@@ -213,7 +250,9 @@ class Composer(VerticalGroup):
             self.editor.placeholder = plain(hint)
         if (border := (prompt.title, note.format(price=forecast.price))) != self._border:
             title, note = self._border = border
-            self.editor.border_title = plain(title)
+            seat = self._viewer.seat
+            sign = styled(badges.sign(seat)) + " " if seat is not None else ""
+            self.editor.border_title = sign + plain(title)
             self.editor.border_subtitle = plain(note, PRICE) if note else None
 
     def _hint(self, rows: Rows) -> None:
@@ -222,7 +261,7 @@ class Composer(VerticalGroup):
         self.hints.show(rows)
 
     def _complete(self) -> list[Completion]:
-        line = self.editor.before_cursor
+        line = self.editor.line_before_cursor
         found = composing.completions(self._viewer, line)
         if not found and self.editor.cursor_at_end_of_text:
             self.editor.suggestion = composing.rest_of_a_name(self._viewer, line)
@@ -230,12 +269,11 @@ class Composer(VerticalGroup):
 
     def _completion_row(self, completion: Completion) -> Row:
         def take() -> None:
-            self.editor.replace(
-                completion.line,
-                (0, 0),
-                self.editor.cursor_location,
-                maintain_selection_offset=False,
-            )
+            after = self.editor.marked.part(len(self.editor.before_cursor), len(self.editor.text))
+            chosen = self._marked(completion.line)
+            self.editor.put(chosen + after)
+            *lines, last = chosen.text.split("\n")
+            self.editor.move_cursor((len(lines), len(last)))
 
         text = joined(completion.text, plain(completion.hint, MUTED), by="  ")
         return Row(text, run=take, most=1)

@@ -5,19 +5,30 @@ from functools import partial
 
 from textual.content import Content
 
-from p2p_universalis.present.intents import Begin, Destination, Intent, Open
-from p2p_universalis.present.parts import Control, ControlRow, Meter, Paragraph, Part
+from p2p_universalis.present.intents import Begin, Destination, Intent, Open, Shortcut
+from p2p_universalis.present.parts import (
+    Control,
+    ControlRow,
+    DiceRow,
+    Meter,
+    Odds,
+    Paragraph,
+    Part,
+    TickBox,
+    TickRow,
+)
 from p2p_universalis.present.text import unstyled
 from p2p_universalis.rules import OfferKind
+from p2p_universalis.tui.table import figures
 from p2p_universalis.tui.widgets.panes import row_of
-from p2p_universalis.tui.widgets.sheet import Button, Buttons, Row
-from p2p_universalis.tui.widgets.text import MUTED, PRICE, joined, plain, styled
+from p2p_universalis.tui.widgets.sheet import Button, Buttons, Figure, Row
+from p2p_universalis.tui.widgets.text import MUTED, PRICE, colour_of, joined, plain, styled
 from p2p_universalis.words.lines import Role
 
 Act = Callable[[Intent], object]
-Rows = list[Row | Buttons]
+Rows = list[Row | Buttons | Figure]
 
-# Function keys are the same on every keyboard layout.
+# A terminal sends the same for these on every keyboard layout.
 KEYS: dict[str, Intent] = {
     "F1": Open(Destination.HELP),
     "F2": Open(Destination.MENU),
@@ -28,12 +39,24 @@ KEYS: dict[str, Intent] = {
     "F7": Open(Destination.INLINE_FACT),
     "F8": Begin(OfferKind.CHALLENGE),
     "F9": Open(Destination.HAND_OVER),
+    "^N": Shortcut("card"),
+    "^R": Shortcut("trait"),
+    "^E": Shortcut("event"),
+    "^S": Shortcut("spend"),
+    "^O": Shortcut("mend"),
+    "^D": Shortcut("complication"),
+    "^B": Begin(OfferKind.UNDO),
+    "^L": Open(Destination.BOOKKEEPING),
 }
+TICK_KEYS = "1234567890abcdefghijklmnopqrstuvwxyz"
+_ALSO_REACHED_BY: dict[Intent, str] = {Begin(OfferKind.RESOLVE): "^D"}
 _METER_WIDTH = 24
+_BOXES = {"": "☐", "helps": "☑", "hinders": "☒"}
 
 
 def key_of(intent: Intent) -> str:
-    return next((key for key, bound in KEYS.items() if bound == intent), "")
+    keys = (key for key, bound in KEYS.items() if bound == intent)
+    return next(keys, _ALSO_REACHED_BY.get(intent, ""))
 
 
 def face(control: Control) -> Content:
@@ -43,13 +66,15 @@ def face(control: Control) -> Content:
 
 def buttons(controls: Iterable[Control], act: Act) -> list[Button]:
     return [
-        Button(face(each), partial(act, each.intent), each.intent, each.primary, each.help)
-        for each in controls
+        Button(face(c), partial(act, c.intent), c.intent, c.primary, c.help, c.enabled)
+        for c in controls
     ]
 
 
-def rows(parts: Iterable[Part], act: Act) -> Rows:
+def rows(parts: Iterable[Part], act: Act, *, large_dice: bool = True) -> Rows:
+    """One row for each part."""
     drawn: Rows = []
+    keys = iter(TICK_KEYS)
     for part in parts:
         match part:
             case Paragraph():
@@ -61,7 +86,21 @@ def rows(parts: Iterable[Part], act: Act) -> Rows:
                 full = min(_METER_WIDTH * done // max(total, 1), _METER_WIDTH)
                 rest = plain("░" * (_METER_WIDTH - full), MUTED)
                 drawn.append(Row(plain("█" * full, "$text-primary") + rest))
+            case Odds():
+                drawn.append(Figure(partial(figures.odds, part)))
+            case DiceRow():
+                drawn.append(Figure(partial(figures.dice, part, large_dice)))
+            case TickRow(words, boxes):
+                ticks = [_tick_box(box, next(keys, " "), act) for box in boxes]
+                drawn.append(Buttons(ticks, lead=styled(words).stylize("bold") + " ", bare=True))
     return drawn
+
+
+def _tick_box(box: TickBox, key: str, act: Act) -> Button:
+    label = plain(f"{_BOXES[box.effect]} ") + styled(box.label)
+    if box.gainer is not None:
+        label = plain(label.plain, f"bold {colour_of(box.gainer)}")
+    return Button(plain(f"{key} ", PRICE) + label, partial(act, box.intent), box.intent)
 
 
 def centred(paragraphs: Iterable[Paragraph]) -> Iterator[Row]:

@@ -15,6 +15,15 @@ def help_dialog(viewer: Viewer) -> SheetDialog:
     keys = [
         ("Enter", _("Send what you wrote")),
         ("Ctrl+J", _("Begin a new line")),
+        ("Ctrl+N", _("A new card: Tab goes from line to line, Enter plays it")),
+        ("Ctrl+R", _("What you typed becomes a trait of the card with the heavy edge")),
+        ("↑ ↓", _("Point at another card")),
+        ("Ctrl+E", _("What you typed becomes an event")),
+        ("Ctrl+S", _("Pay for what you said aloud")),
+        ("Ctrl+O", _("Mend a typo: type the words as they should be")),
+        ("Ctrl+B", _("Take back your latest move, and get its text back")),
+        ("Ctrl+D", _("Start a complication; in one, propose to roll")),
+        ("Ctrl+L", _("Show or fold the bookkeeping")),
         ("Tab", _("Go to the buttons and panes; arrows and Enter pick, Esc comes back")),
         ("F2 Ctrl+P", _("Everything you can do now")),
         ("F3", _("The book of components, facts and scenes")),
@@ -35,7 +44,9 @@ def help_dialog(viewer: Viewer) -> SheetDialog:
         (plain("┆"), _("Provisional: most players have not seen it yet")),
         (plain("✗"), _("Struck by a challenge, or taken back")),
         (plain("⌂ ♦ ▪"), _("A place, a character, a prop. A trait with − is harmful")),
-        (plain("▶ ● ○"), _("A player who is awaited, connected, away")),
+        (plain("→ ← +"), _("A link to another card, one from it, a belonging")),
+        (plain("● ▲ ♣"), _("Each player's sign. ▶ marks whom the table waits for")),
+        (plain("☑ ☒"), _("Ticked to help its component, or to hinder it")),
     ]
     rows += [Row(), Row(plain(_("The marks"), HEADING))]
     rows += [Row(mark.truncate(13, pad=True) + plain(text), 13) for mark, text in marks]

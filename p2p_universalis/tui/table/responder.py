@@ -11,10 +11,20 @@ from p2p_universalis.present import menus
 from p2p_universalis.present.answers import Answer
 from p2p_universalis.present.dispatcher import Dispatcher
 from p2p_universalis.present.flow import Reaction
-from p2p_universalis.present.intents import Destination, Intent, Open, Serve
-from p2p_universalis.present.parts import Article, Control, Insertion, Menu, Questionnaire
+from p2p_universalis.present.intents import (
+    Destination,
+    Intent,
+    Open,
+    SendCard,
+    Serve,
+    Shortcut,
+    TickDraw,
+)
+from p2p_universalis.present.parts import Article, CardForm, Control, Insertion, Menu, Questionnaire
 from p2p_universalis.tui.navigation import app_of
+from p2p_universalis.tui.story import StoryView
 from p2p_universalis.tui.table import drawing
+from p2p_universalis.tui.table.card_editor import CardEditor
 from p2p_universalis.tui.table.composer import Composer
 from p2p_universalis.tui.table.help import help_dialog
 from p2p_universalis.tui.table.move_form import MoveForm
@@ -33,16 +43,30 @@ class Responder:
         screen: Screen[Any],
         dispatcher: Dispatcher,
         composer: Composer,
+        card: CardEditor,
+        story: StoryView,
         bar: Widget,
         redraw: Callable[[], None],
     ) -> None:
         self._screen, self._dispatcher, self._viewer = screen, dispatcher, dispatcher.viewer
-        self._composer, self._bar, self._redraw = composer, bar, redraw
+        self._composer, self._card, self._story = composer, card, story
+        self._bar, self._redraw = bar, redraw
 
     def act(self, intent: Intent) -> Reaction | Open:
+        editor, draft = self._composer.editor, self._composer.words
         if intent == Open(Destination.INLINE_FACT):
-            intent = Open(Destination.INLINE_FACT, draft=self._composer.editor.before_cursor)
-        reaction = self._dispatcher.do(intent)
+            intent = Open(Destination.INLINE_FACT, draft=editor.line_before_cursor)
+            draft = editor.selected_text
+        if intent == Shortcut("card") and self._card.is_new:
+            self._card.next_kind()
+            return Answer()
+        reaction = self._dispatcher.do(intent, draft)
+        if isinstance(intent, SendCard) and isinstance(reaction, Answer) and self._card.is_open:
+            self._card.answered(reaction)
+            if not reaction.ok:
+                return reaction
+        if isinstance(intent, TickDraw):
+            self._redraw()  # At once: the next key may be the Enter that sends it.
         if isinstance(reaction, Menu) and intent == Open(Destination.MENU):
             self._choose(reaction, self._preferences())
         else:
@@ -63,10 +87,16 @@ class Responder:
                     rows = [*map(row_of, paragraphs)]
                     buttons = drawing.buttons(controls, self.act)
                     self._push(SheetDialog(title, rows, buttons, tail=tail))
+                case CardForm():
+                    self._card.open(reaction)
+                    self._redraw()
+                case Open(Destination.BOOKKEEPING):
+                    self._story.toggle_bookkeeping()
                 case Insertion(text, None):
                     self._composer.insert(text)
                 case Insertion(text, then) if then:
-                    self._composer.take_back(text, then)
+                    self._composer.take_back(text)
+                    self.act(then)
                 case Open(Destination.HELP):
                     self._push(help_dialog(self._viewer))
                 case Open(Destination.SWITCH_TALK):
@@ -99,6 +129,7 @@ class Responder:
             self.show(answer)
 
     def _tell(self, answer: Answer) -> None:
+        self._composer.answered(answer)
         if answer.title:
             self._push(SheetDialog(answer.title, [Row(plain(answer.text))]))
         elif answer.text:
@@ -111,7 +142,8 @@ class Responder:
 
         with self._viewer.speaking():
             entries = [*map(self._entry, menu.entries), *more]
-            chooser = Chooser(menu.title, entries, menu.about, invented if menu.invents else None)
+            made_of = invented if menu.invents else None
+            chooser = Chooser(menu.title, entries, menu.about, made_of, numbered=menu.numbered)
             self._screen.app.push_screen(chooser, lambda entry: _run(entry and entry.value))
 
     def _entry(self, control: Control) -> Entry:

@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal, Vertical
+from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widget import Widget
@@ -23,6 +23,7 @@ from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import OfferKind, Phase
 from p2p_universalis.tui.story import StoryView
 from p2p_universalis.tui.table import panes
+from p2p_universalis.tui.table.card_editor import CardEditor
 from p2p_universalis.tui.table.composer import Composer
 from p2p_universalis.tui.table.drawing import KEYS
 from p2p_universalis.tui.table.responder import Responder
@@ -35,10 +36,10 @@ _TOASTS_AT_ONCE = 3
 class TableScreen(Screen[None]):
     CSS_PATH = "table.tcss"
     AUTO_FOCUS = "#editor"
-    HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-usual"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-usual"), (96, "-roomy"), (130, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-low"), (panes.TALL, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key.lower(), f"key('{key}')", show=False) for key in KEYS),
+        *(Binding(key.lower().replace("^", "ctrl+"), f"key('{key}')", show=False) for key in KEYS),
         Binding("ctrl+t", "key('F4')", show=False),
         Binding("ctrl+f", "key('F7')", show=False),
         Binding("pageup", "page(-1)", show=False),
@@ -63,8 +64,12 @@ class TableScreen(Screen[None]):
         self.bar = panes.ActionBar("bar", act)
         self.title_line = panes.TitleLine("title", act, focus=False)
         self.status = panes.StatusLine("status", act, focus=False)
-        self.responder = Responder(self, self.dispatcher, self.composer, self.bar, self.follow)
-        self._side = Container(id="side")
+        self.card = CardEditor(viewer, act)
+        self.responder = Responder(
+            self, self.dispatcher, self.composer, self.card, self.story, self.bar, self.follow
+        )
+        self._side = Vertical(self.card, self.stage, self.tenets, self.talk, id="side")
+        self._played = viewer.played
         self._drawn = False
         self._wanted = True  # So that sitting down rings no bell.
         self._due: float | None = None
@@ -73,11 +78,10 @@ class TableScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self.title_line
+        yield self.players
         with Horizontal(id="panes"):
             yield Vertical(self.waiting, self.story, self.board, id="middle")
-            with self._side:
-                yield self.stage
-                yield Vertical(self.players, self.tenets, self.talk, id="people")
+            yield self._side
         if self._coach:
             yield self._coach
         yield self.status
@@ -127,17 +131,25 @@ class TableScreen(Screen[None]):
         self.waiting.follow(lobby(viewer) if viewer.state.phase is Phase.LOBBY else None)
         self.story.display = not self.waiting.display
         self.story.read_as(viewer.view)
+        if viewer.played != self._played:
+            self._played = viewer.played
+            self.story.follow_the_end()
         now = status.status(viewer)
-        self.title_line.follow(now)
+        self.title_line.follow((now, offers.always(viewer)))
         self.status.follow(now)
         shown = board(viewer, roomy=self.app.size.height >= panes.TALL)
-        self.board.follow(shown if shown.parts else None)
+        self.board.follow(shown if shown.parts or shown.controls else None)
+        self.card.follow()
         self.stage.follow(components.stage(viewer))
         self._side.set_class(self.stage.display, "-staged")
+        self._side.set_class(self.card.is_open, "-writing")
         self.players.follow(players.roster(viewer))
         self.players.keep_in_sight(next(iter(viewer.table.awaited), viewer.seat))
         self.tenets.follow(tenets.tenets(viewer))
-        self.talk.follow(talk.talk(viewer, _REMARKS_IN_PANE))
+        # Around one laptop people talk aloud, and the stage can have the room.
+        aloud = viewer.session.info.local and self.composer.purpose is not Purpose.TALK
+        no_room = self.card.is_open and self.app.size.height < panes.TALL
+        self.talk.follow(None if aloud or no_room else talk.talk(viewer, _REMARKS_IN_PANE))
         self.composer.follow()
         self.bar.follow(offers.buttons(viewer))
 
@@ -159,10 +171,16 @@ class TableScreen(Screen[None]):
 
     def _aimed_at(self) -> object:
         sheet = self.focused
-        return sheet.current.key if isinstance(sheet, Sheet) and sheet.current else None
+        if not isinstance(sheet, Sheet) or sheet is self.card or sheet.current is None:
+            return None
+        return sheet.current.key
 
     def on_composer_turned(self) -> None:
         self._side.set_class(self.composer.purpose is Purpose.TALK, "-talking")
+        self.follow()
+
+    def on_card_editor_closed(self) -> None:
+        self.follow()
 
     def on_sheet_picked(self) -> None:
         self.action_write()
@@ -181,17 +199,19 @@ class TableScreen(Screen[None]):
         self._write(event.text)
 
     def _write(self, text: str) -> None:
-        self.action_write()
+        self.set_focus(self.composer.editor)
         self.composer.editor.type_in(text)
 
     def action_write(self) -> None:
-        self.set_focus(self.composer.editor)
+        self.set_focus(self.card if self.card.is_open else self.composer.editor)
 
     def action_cycle(self, by: int) -> None:
-        gathering = self.viewer.state.phase is Phase.COMPLICATION
-        first = (self.bar, self.board) if gathering else (self.board, self.bar)
-        sheets = self.composer.hints, *first, self.stage, self.players, self.tenets
-        ring: list[Widget] = [self.composer.editor, *(s for s in sheets if s.pickable)]
+        side = self.stage, self.tenets, self.players
+        sheets = self.composer.hints, self.card, self.board, self.bar, *side
+        ring: list[Widget] = [
+            self.composer.editor,
+            *(s for s in sheets if s.display and s.pickable),
+        ]
         ring = [each for each in (*ring, self.talk, self.story) if each.region.area] or ring[:1]
         here = ring.index(self.focused) if self.focused in ring else 0
         self.set_focus(ring[(here + by) % len(ring)])

@@ -55,13 +55,22 @@ class Chooser(Dialog[ChooserEntry[T]], Generic[T]):
         options: Sequence[ChooserEntry[T]],
         about: str = "",
         made_of: Callable[[str], Iterable[ChooserEntry[T]]] | None = None,
+        *,
+        numbered: bool = False,
     ) -> None:
-        """`made_of` gives further options, made of the very words typed."""
+        """`made_of` gives further options, made of the very words typed.
+
+        With `numbered`, typing an option's number picks it at once.
+        """
         super().__init__(title)
+        self._by_number: dict[str, ChooserEntry[T]] = {}
+        if numbered:
+            self._by_number = dict(zip("1234567890", options, strict=False))
         self.options, self._about, self._made_of = options, about, made_of
         self._folded: list[tuple[str, str]] = []
         self._found: list[ChooserEntry[T]] = []
-        self._search = Input(placeholder=_("Type to search"), compact=True)
+        hint = _("Press a number, or type to search") if numbered else _("Type to search")
+        self._search = Input(placeholder=hint, compact=True)
         self._search.cursor_blink = False
         self._list, self._help = Sheet("options", focus=False), Sheet("help", focus=False)
         self._list.steered = True
@@ -82,7 +91,10 @@ class Chooser(Dialog[ChooserEntry[T]], Generic[T]):
         self._fill()
 
     def on_input_changed(self) -> None:
-        self._fill()
+        if picked := self._by_number.get(self._search.value):
+            self.close(picked)
+        else:
+            self._fill()
 
     def action_step(self, by: int) -> None:
         self._list.action_step(by)
@@ -115,8 +127,15 @@ class Chooser(Dialog[ChooserEntry[T]], Generic[T]):
         self._found = self._matching(wanted)
         if wanted and self._made_of:
             self._found += self._made_of(self._search.value)
+        numbers = {id(each): plain(f"{key} ", "bold") for key, each in self._by_number.items()}
         rows = [
-            Row(each.label, 0, plain(each.note, PRICE), partial(self.close, each), most=2)
+            Row(
+                numbers.get(id(each), Content()) + each.label,
+                0,
+                plain(each.note, PRICE),
+                partial(self.close, each),
+                most=2,
+            )
             for each in islice(self._found, _LISTED)
         ]
         if (more := len(self._found) - _LISTED) > 0:

@@ -8,6 +8,7 @@ from textual.content import Content
 from textual.events import Key, Paste
 from textual.widgets import Input, OptionList, Static
 
+from p2p_universalis.tui.widgets import graphemes
 from p2p_universalis.tui.widgets.dialog import Dialog
 from p2p_universalis.tui.widgets.text import inert, plain
 
@@ -35,6 +36,8 @@ class Field(Input):
         form, focused = self.screen, self.screen.focused
         if focused is not None and focused is not self:
             focused.post_message(event.copy())
+        elif graphemes.is_glue(event.character):
+            self.replace(event.character or "", *self.selection)
         elif event.key == "tab":
             form.focus_next()
         elif event.key == "enter" and isinstance(form, Dialog):
@@ -43,6 +46,16 @@ class Field(Input):
             return
         event.stop()
         event.prevent_default()
+
+    def action_delete_left(self) -> None:
+        self._delete_to(graphemes.before(self.value, self.cursor_position))
+
+    def action_delete_right(self) -> None:
+        self._delete_to(graphemes.after(self.value, self.cursor_position))
+
+    def _delete_to(self, place: int) -> None:
+        start, end = self.selection
+        self.delete(*sorted((start, place if start == end else end)))
 
     def on_paste(self, event: Paste) -> None:
         event.stop()

@@ -17,6 +17,7 @@ _BUTTON = "on $foreground 12%"
 _PRIMARY = "bold $text-primary on $primary 30%"
 _CURSOR = "bold reverse $text-primary on $background"
 _HOVER = "underline"
+_DIMMED = "$foreground 35%"
 
 
 @dataclass
@@ -55,6 +56,7 @@ class Button:
     key: Hashable = None
     primary: bool = False
     tip: str = ""
+    enabled: bool = True
 
 
 @dataclass
@@ -65,6 +67,21 @@ class Buttons:
     most: int | None = None
     lead: Content = field(default_factory=Content)
     """Stands before the first button."""
+    bare: bool = False
+    """They look like the text that they are, not like buttons."""
+
+
+@dataclass
+class Drawing:
+    lines: list[Content]
+    spots: Sequence[tuple[Region, Button]] = ()
+
+
+@dataclass
+class Figure:
+    """Whatever draws itself, given the width."""
+
+    draw: Callable[[int], Drawing]
 
 
 @dataclass
@@ -94,14 +111,17 @@ class Sheet(Canvas):
         self._heading = ""
         self.steered = False
         """Shows its cursor without the focus, since another widget moves it."""
-        self._rows: Sequence[Row | Buttons] = ()
+        self._rows: Sequence[Row | Buttons | Figure] = ()
+        self.pinned = 0, 0
+        """So many of the first and the last rows stay in sight while the others scroll."""
+        self._row_starts: list[int] = []
         self._width = -1
         self._drawn: list[Content] = []
         self._spots: list[_Spot] = []
         self.cursor = 0
         self._hover: int | None = None
 
-    def show(self, rows: Sequence[Row | Buttons]) -> None:
+    def show(self, rows: Sequence[Row | Buttons | Figure]) -> None:
         """Replace the rows, and paint only if they look different."""
         self._rows, before = rows, self._drawn
         key = self.current.key if self.current else None
@@ -133,13 +153,18 @@ class Sheet(Canvas):
             if spot.item.key == key:
                 self._reveal(spot.region)
 
+    def point_at(self, key: Hashable) -> None:
+        keys = [spot.item.key for spot in self._spots]
+        if key in keys:
+            self.action_step(keys.index(key) - self.cursor)
+
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         self._fit(width)
         return len(self._drawn)
 
     def line(self, y: int) -> Content | None:
         self._fit(self.size.width)
-        y += self.first_line
+        y = self._line_at(y)
         if y >= len(self._drawn):
             return None
         line = self._drawn[y]
@@ -163,16 +188,16 @@ class Sheet(Canvas):
             self.action_pick()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        self._point_at(self._spot_at(*event.get_content_offset_capture(self)))
+        self._hover_over(self._spot_at(*event.get_content_offset_capture(self)))
 
     def on_leave(self) -> None:
-        self._point_at(None)
+        self._hover_over(None)
 
     def on_focus(self) -> None:
-        self.cursor = max(len(self._spots) - 1, 0) if self.tail else 0
         self.refresh()
 
     def on_blur(self) -> None:
+        self.cursor = 0
         self.refresh()
 
     def action_step(self, by: int) -> None:
@@ -202,14 +227,31 @@ class Sheet(Canvas):
     def _lit(self) -> bool:
         return self.has_focus or self.steered
 
+    @property
+    def _pinned_lines(self) -> tuple[int, int]:
+        starts, (head, foot) = self._row_starts, self.pinned
+        if head + foot >= len(starts):
+            return 0, 0
+        lines = starts[head], starts[-1] - starts[-1 - foot]
+        return lines if sum(lines) < self.size.height else (0, 0)
+
+    def _line_at(self, y: int) -> int:
+        (head, foot), height = self._pinned_lines, self.size.height
+        if y < head or len(self._drawn) <= height:
+            return y
+        return len(self._drawn) - (height - y) if y >= height - foot else y + self.first_line
+
     def _reveal(self, region: Region) -> None:
-        self.bring_into_view(region.y, region.bottom)
+        head, foot = self._pinned_lines
+        if head <= region.y < len(self._drawn) - foot:
+            self.bring_into_view(region.y - head, region.bottom + foot)
+        self.refresh()
 
     def _spot_at(self, x: int, y: int) -> int | None:
-        inside = (i for i, s in enumerate(self._spots) if s.region.contains(x, y + self.first_line))
+        inside = (i for i, s in enumerate(self._spots) if s.region.contains(x, self._line_at(y)))
         return next(inside, None) if y >= 0 else None
 
-    def _point_at(self, index: int | None) -> None:
+    def _hover_over(self, index: int | None) -> None:
         if index != self._hover:
             self._hover = index
             item = None if index is None else self._spots[index].item
@@ -223,11 +265,19 @@ class Sheet(Canvas):
     def _lay_out(self, width: int) -> None:
         self._width, self._drawn, self._spots = width, [], []
         room = max(width - 1, 2)
+        self._row_starts = [0]
         for row in self._rows:
             if isinstance(row, Row):
                 self._add_row(row, room)
-            else:
+            elif isinstance(row, Buttons):
                 self._add_buttons(row, room)
+            else:
+                drawing, down = row.draw(room), (0, len(self._drawn))
+                self._spots += [
+                    _Spot(at.translate(down), b) for at, b in drawing.spots if b.enabled
+                ]
+                self._drawn += drawing.lines
+            self._row_starts.append(len(self._drawn))
 
     def _add_row(self, row: Row, room: int) -> None:
         lines = row.lines(room)
@@ -240,7 +290,7 @@ class Sheet(Canvas):
         indent = Content("  " if lead and room > 8 else "")
 
         def width(button: Button) -> int:
-            return min(button.text.cell_length + 2, room - len(indent))
+            return min(button.text.cell_length + (1 if row.bare else 2), room - len(indent))
 
         def flow(buttons: Sequence[Button]) -> list[list[Button]]:
             lines: list[list[Button]] = [[]]
@@ -262,13 +312,18 @@ class Sheet(Canvas):
             line = indent if number else lead
             for button in buttons:
                 region = Region(line.cell_length, len(self._drawn), width(button), 1)
-                self._spots.append(_Spot(region, button))
-                line += self._face(button, width(button)) + " "
+                self._spots += [_Spot(region, button)] * button.enabled
+                if row.bare:
+                    line += button.text.truncate(width(button), ellipsis=True, pad=True) + " "
+                else:
+                    line += self.face(button, width(button)) + " "
             if line:
                 self._drawn.append(line[:-1])
 
-    def _face(self, button: Button, width: int) -> Content:
-        text = button.text.truncate(max(width - 2, 1), ellipsis=True)
+    def face(self, button: Button, width: int) -> Content:
+        text = button.text.truncate(max(width - 2, 1), ellipsis=True, pad=True)
+        if not button.enabled:
+            return plain(f" {text.plain} ", "dim" if self.app.no_color else _DIMMED)
         # Without colour, only brackets tell one button from the next.
         edges = "[]" if self.app.no_color else "  "
         face = Content(edges[0]) + text + edges[1]

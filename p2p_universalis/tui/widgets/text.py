@@ -5,10 +5,12 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
+from p2p_universalis.present.badges import BADGES
 from p2p_universalis.words.lines import Role, Span
 
 MUTED = "$foreground 68%"
-PAID = "bold underline $text-primary"
+RULE = "$foreground 25%"
+PAID = "underline $text-primary"
 PRICE = "$text-primary"
 GOOD = "$text-success"
 BAD = "$text-error"
@@ -55,7 +57,11 @@ def styled(spans: Iterable[Span]) -> Content:
 def _span(span: Span) -> Content:
     simple_price = span.role is Role.PRICE and re.fullmatch(r" \((\d+) \w+\)", span.text)
     text = f" {simple_price[1]}¢" if simple_price else span.text
-    return plain(text, _ROLES.get(span.role, ""))
+    return plain(text, _ROLES.get(span.role, "") if span.seat is None else colour_of(span.seat))
+
+
+def colour_of(seat: int) -> str:
+    return f"$player-{seat % len(BADGES)}"
 
 
 def coins(count: int) -> Content:

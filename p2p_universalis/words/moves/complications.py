@@ -84,22 +84,7 @@ def _throw(event: ev.DiceRolled) -> list[Line]:
         head = Span(f"{one_line(hand.who.name)} ({terms.side_name(hand.side)}): ", Role.MECHANICS)
         tail = Span(f" — {dice.successes(hand.successes)}", Role.MECHANICS)
         lines.append(Line((head, *dice.faces(hand.faces), tail), Layer.MECHANICS))
-    if event.forfeit:
-        template = _("{who} withholds the roll, so the {side} win.")
-    elif event.winner is None:
-        template = _(
-            "A tie, {ours} to {theirs}. The higher sum of successes gains a die, and all roll "
-            "again."
-        )
-    else:
-        template = _("The {side} win, {ours} to {theirs} in successes.")
-    side = event.winner or Side.INITIATORS
-    ours, theirs = (
-        sum(hand.successes for hand in event.hands if hand.side is each)
-        for each in (side, side.other)
-    )
-    name = terms.side_name(side)
-    return [*lines, said(event, template, who=event.forfeit, side=name, ours=ours, theirs=theirs)]
+    return [*lines, line(dice.verdict(event))]
 
 
 def _ended(event: ev.ComplicationEnded) -> Line:

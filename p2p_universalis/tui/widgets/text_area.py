@@ -1,0 +1,20 @@
+"""A text area whose arrows, Backspace and Delete never stop inside a flag or a joined emoji."""
+
+from textual.widgets import TextArea
+from textual.widgets.text_area import Location
+
+from p2p_universalis.tui.widgets import graphemes
+
+
+class WholeCharacterArea(TextArea):
+    def get_cursor_left_location(self) -> Location:
+        row, column = self.cursor_location
+        if not column:
+            return super().get_cursor_left_location()
+        return row, graphemes.before(self.document[row], column)
+
+    def get_cursor_right_location(self) -> Location:
+        row, column = self.cursor_location
+        if column >= len(self.document[row]):
+            return super().get_cursor_right_location()
+        return row, graphemes.after(self.document[row], column)
