@@ -17,7 +17,7 @@ from tests.tui_table.game import NAMES, TITLES
 from tests.tui_table.play import keys, run
 
 DOCS = Path(__file__).parents[2] / "docs"
-SIZE = 110, 32
+SIZE = 110, 34
 
 # Text in braces is {English|Russian}.
 SCENE = """
@@ -32,14 +32,17 @@ SCENE = """
     2: /bid 2
     0: {(/time now Midnight), and a gale beats on the (/place lighthouse).\
 |(/time now Полночь). Шторм бьёт в старый (/place маяк).}
+    0: /title {The lamp must go out|Лампа должна погаснуть}
     0: {A (/character smuggler) called (/name Mara) climbs the wet stairs, (/trait sure-footed) \
 even in the dark.|По мокрой лестнице поднимается (/character контрабандистка) по имени \
 (/name Мара), (/trait ловкая) даже в темноте.}
     0: {Her brother's boat is out there, and must not be seen.\
 |Где-то в море лодка её брата, и её не должны заметить.}
+    0: /flaw {Mara: afraid of fire|Мара: боится огня}
     1: /interrupt
     1: {Above her the old (/character keeper), who (/trait sleeps lightly), has dozed off \
 beside the lamp.|Наверху, у самой лампы, задремал (/character смотритель). Он (/trait чутко спит).}
+    1: /link {keeper to Mara: once jailed|смотритель to Мара: не забыл, кто такая}
     2: /say {Oh, this will go badly|Ох, добром это не кончится}
     1: /pass
     2: {A (/character parrot) opens one eye. It (/trait repeats everything).\
@@ -48,13 +51,11 @@ beside the lamp.|Наверху, у самой лампы, задремал (/ch
     0: /say {Not the parrot!|Только не попугай!}
     2: /pass
 """
-DRAFT = (
-    "{Mara slips off her (/prop oilskin) and creeps toward the cage"
-    "|Мара снимает (/реквизит плащ) и крадётся к клетке}"
-)
+DRAFT = "{Mara slips off her boots and creeps toward the cage|Мара разувается и крадётся к клетке}"
+CARD = "ctrl+n", *"cabin boy", "tab", *"Tom", "tab", *"brother of Mara", "tab", *"-seasick", "tab"
 COMPLICATION = """
     0: /conflict Mara vs keeper
-    0: /boost Mara: sure-footed
+    0: /aim to reach the lamp unseen
     0: /dice 2: the gale covers her steps
     0: /pass
     1: /boost keeper: sleeps lightly
@@ -98,8 +99,12 @@ async def take(language, folder):
             await shoot(worded("{table|table.ru}.svg"))
             if language == "en":
                 await keys(pilot, "ctrl+u")
+                await keys(pilot, *CARD, *"+tin whistle")
+                await shoot("card.svg")
+                await keys(pilot, "escape")
                 await tell(sessions, COMPLICATION)
-                await sees(pilot, "% to win")
+                await sees(pilot, "☐ sure-footed")
+                await keys(pilot, "tab", "1", "3")
                 await shoot("complication.svg")
     finally:
         await party.close()

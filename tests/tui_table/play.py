@@ -117,7 +117,14 @@ async def click(pilot, text):
         screen = pilot.app.screen
         area = screen.query_one("#box").region if isinstance(screen, Dialog) else screen.region
         lines = list(enumerate(screen_text(pilot.app).splitlines()))[area.y : area.bottom]
-        return next(((line.rindex(text), y) for y, line in lines[::-1] if text in line), None)
+        return next(
+            (
+                (line.rindex(text) + len(text) - len(text.lstrip()), y)
+                for y, line in lines[::-1]
+                if text in line
+            ),
+            None,
+        )
 
     await settle(pilot)
     await until(pilot, place)

@@ -142,11 +142,11 @@ async def test_anothers_component_offers_control_or_a_complication():
         await click(pilot, "Use ticked")
         await sees(pilot, "Alice · 1 die", "+1 sure-footed")
         run(session, "0: /pass\n1: /event The stairs give way")
-        await click(pilot, "The stairs give way")
+        await click(pilot, "stairs give way.")
         await answer(pilot, "Too soon")
         await sees(pilot, "Alice challenges a move")
         run(session, "1: /concede")
-        await sees(pilot, "Bob concedes")
+        await sees(pilot, "Struck, and the price returned")
         await click(pilot, "Bookkeeping")
         await until(pilot, lambda: "✗▲ Bob: The stairs give way" in screen_text(pilot.app))
 

@@ -72,7 +72,7 @@ async def test_a_game_with_every_kind_of_move_needs_no_command():
     session = await practice(coins=60)
     table = session.table
     # A small screen is quicker to draw, and shows that the palette alone is enough.
-    async with running(session, (56, 20)) as pilot:
+    async with running(session, (56, 22)) as pilot:
         group = Group(pilot, table)
         do = group.do
 
@@ -97,6 +97,8 @@ async def test_a_game_with_every_kind_of_move_needs_no_command():
         await do("Speak", "Who goes there?")
         await do("Narrate", "Fog rolls in.")
         await do("Take back")
+        await sees(pilot, "Fog rolls in.")
+        await keys(pilot, "ctrl+u")
         await do("World fact", "Salt is money")
         await do("Event", "A bell rings")
         await do("Prop", "lantern")
@@ -110,7 +112,7 @@ async def test_a_game_with_every_kind_of_move_needs_no_command():
         await choose(pilot, "Whole card", "Character")
         await dialog(pilot)
         await keys(pilot, *"pilot", "tab", *"Kit", "tab", *"calm x2, -old", "enter")
-        await sees(pilot, "pilot: Kit, calm ×2, −old")
+        await sees(pilot, "Enter Kit, pilot — calm ×2, old.")
         await do("Reword", "Kit", "calm", "steady")
         await do("Link", "Kit", "brother of")
         await do("Belonging", "Kit", "")

@@ -19,7 +19,7 @@ def test_what_is_in_bold_is_a_label(page, field):
     assert named and named - labels == set()
 
 
-@pytest.mark.parametrize("name", ["table.svg", "table.ru.svg", "complication.svg"])
+@pytest.mark.parametrize("name", ["table.svg", "table.ru.svg", "card.svg", "complication.svg"])
 def test_a_picture_is_self_contained(name):
     picture = (ROOT / "docs" / name).read_text(encoding="utf-8")
     assert "F1" in "".join(ElementTree.fromstring(picture).itertext())

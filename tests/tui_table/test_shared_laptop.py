@@ -39,7 +39,9 @@ async def test_a_friend_gets_a_seat_a_language_and_their_own_words(party):
         await play(sessions, ann, rules.Start())
         await play(sessions, ann, rules.Pass())
         await keys(pilot, "f5")
-        await sees(pilot, "Ваш ход", "Вера садится за стол")
+        await sees(pilot, "Ваш ход", "Заветы")
+        await keys(pilot, "ctrl+l")
+        await sees(pilot, "Вера садится за стол")
         assert keyboard(pilot) == 2
         await choose(pilot, "Только для игрока Вера")
         await sees(pilot, "Your turn", "Вера takes a seat")

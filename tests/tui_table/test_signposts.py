@@ -151,7 +151,7 @@ async def test_bidding_the_bar_and_a_card_by_mouse():
     table = session.table
     run(session, "2: /bid 2")
     async with running(session) as pilot:
-        await click(pilot, " Bid ")
+        await click(pilot, "  Bid")
         await dialog(pilot)
         await keys(pilot, "9")
         await click(pilot, "Play it")
