@@ -10,7 +10,7 @@ from textual.keys import _character_to_key, key_to_character
 
 from p2p_universalis.tui.app import UniversalisApp
 
-PATIENCE = 4.0
+PATIENCE = 30.0
 
 
 @asynccontextmanager

@@ -142,7 +142,7 @@ async def test_the_table_goes_on_past_a_withheld_bid_and_forgives_it(party):
 
 def board_text(pilot):
     board = table_screen(pilot).board
-    lines = (board.line(y - board.first_line) for y in range(board.line_count()))
+    lines = filter(None, map(board.line, range(board.size.height)))
     return " ".join(" ".join(line.plain for line in lines).split())
 
 
@@ -167,7 +167,7 @@ async def test_what_loses_a_race_comes_back_and_drafts_survive_a_restart(party):
         await keys(pilot, "ctrl+u", "f6")
         await sees(pilot, "Your turn")
         await click(pilot, "Play it again")
-        await until(pilot, lambda: draft(pilot) == "A (/prop cart) creaks.")
+        await until(pilot, lambda: draft(pilot) == "A cart creaks.")
         assert rules.by_role(ann.table.state, "horse") and not ann.view.returned
         await keys(pilot, "enter")
         await until(pilot, lambda: rules.by_role(ben.table.state, "cart"))

@@ -59,7 +59,8 @@ async def test_the_commands_of_plain_mode_answer_here_too():
         for command, text in pages.items():
             await write(pilot, command)
             await until(pilot, lambda: pilot.app.screen.is_modal and pilot.app.focused)
-            assert shows(pilot.app, text, within=pilot.app.screen.query_one("#text"))
+            page = pilot.app.screen.query_one("#text")
+            await until(pilot, lambda text=text, page=page: shows(pilot.app, text, within=page))
             await keys(pilot, "escape")
             await at_table(pilot)
         await write(pilot, "/follow 2")
