@@ -1,24 +1,20 @@
 """Deliberately broken builds, which the simulator must catch."""
 
 from contextlib import contextmanager, nullcontext
-from functools import lru_cache
 from unittest.mock import patch
 
 from p2p_universalis.ledger import entries, story
 from p2p_universalis.ledger.chained_reveals import ChainedReveals
 from p2p_universalis.ledger.format1 import Format1
+from p2p_universalis.ledger.format2 import epochs
+from p2p_universalis.ledger.format2.format import Format2
+from p2p_universalis.ledger.local_seat import LocalSeat
 from p2p_universalis.ledger.rounds import SealedRound
 from p2p_universalis.table.game_loop import GameLoop
+from p2p_universalis.table.recovery import Recovery
 from p2p_universalis.table.stored_ledger import records
-
-_check_once = lru_cache(maxsize=4096)(
-    lambda raw, check=entries.check_signature: check(entries.read(raw))
-)
-
-
-def quick():
-    """Check each signature once, not once for every replica. The result is the same."""
-    return patch.object(entries, "check_signature", lambda signed: _check_once(signed.raw))
+from p2p_universalis.table.voting import Voting
+from tests.simulator.machine import Disk
 
 
 @contextmanager
@@ -68,11 +64,54 @@ def never_closing_without_the_absent():
     return patch.object(SealedRound, "taking_part", property(lambda self: list(self.state.order)))
 
 
+def settling_what_is_certified():
+    return patch.object(epochs, "is_half", lambda count, voters: True)
+
+
+def revealing_before_it_is_final():
+    return patch.object(Format2, "may_reveal", lambda *_: True)
+
+
+def showing_dice_at_once():
+    return patch.object(Format2, "first_hidden", lambda *_: None)
+
+
+def keeping_bids_through_a_fine():
+    return patch.object(LocalSeat, "bid_to_seal_again", LocalSeat.lapsed_bid)
+
+
+def voting_at_once_after_a_restore():
+    return patch.object(Recovery, "_holds", lambda *_: True)
+
+
+def never_opening_an_epoch():
+    return patch.object(Voting, "_has_paused", lambda *_: False)
+
+
+def keeping_no_proof():
+    return patch.object(epochs, "broken_promises", lambda _: {})
+
+
+def never_syncing_the_disk():
+    write = Disk.write
+    return patch.object(Disk, "write", lambda disk, work, **_: write(disk, work, durable=False))
+
+
 BUILDS = {
     "sound": nullcontext,
+    # Format 1
     "revealing-early": revealing_early,
     "preferring-the-longer-line": preferring_the_longer_line,
     "sending-before-storing": sending_before_storing,
     "rewinding-unasked": rewinding_unasked,
     "waiting-for-the-excused": never_closing_without_the_absent,
+    # Format 2
+    "settling-what-is-certified": settling_what_is_certified,
+    "revealing-before-it-is-final": revealing_before_it_is_final,
+    "showing-dice-at-once": showing_dice_at_once,
+    "keeping-bids-through-a-fine": keeping_bids_through_a_fine,
+    "voting-at-once-after-a-restore": voting_at_once_after_a_restore,
+    "never-opening-an-epoch": never_opening_an_epoch,
+    "keeping-no-proof": keeping_no_proof,
+    "never-syncing-the-disk": never_syncing_the_disk,
 }

@@ -4,13 +4,16 @@ import heapq
 import sqlite3
 from itertools import count
 
+from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.storage.failures import StoreFull
 from p2p_universalis.storage.store import Store
+from p2p_universalis.storage.vote_record import Remembered
 from p2p_universalis.table.admission import Admissions
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.table import Table
 from tests.replica.inline_worker import InlineWorker
+from tests.simulator.network import Socket
 
 
 class Crash(BaseException):
@@ -51,6 +54,8 @@ class Time:
 class Disk(Store):
     """Real SQLite in memory. A power cut may take with it the writes that were not synced."""
 
+    appending = ()
+
     @classmethod
     def holding(cls, image, machine):
         if image is None:
@@ -65,24 +70,43 @@ class Disk(Store):
     def image(self):
         return self._db.serialize()
 
+    def append(self, records):
+        self.appending = list(records)
+        try:
+            super().append(self.appending)
+        finally:
+            self.appending = ()
+
     def write(self, work, *, durable=True):
         machine = self.machine
         machine.writes_to_crash -= 1
         crashing = machine.writes_to_crash == 0
-        if self.dead or (crashing and machine.world.rng.random() < 0.5):
+        if self.dead or (crashing and machine.world.noise.random() < 0.5):
             self.dead = True
             raise Crash
         if machine.disk_full:
-            machine.world.count("write refused by a full disk")
+            machine.world.count("fault: write refused by a full disk")
             raise StoreFull("no space left")
         self.synced = None if durable else self.synced or self.image()
-        seq = self.last_seq
         super().write(work, durable=durable)
-        for _, raw in self.since(seq):
-            machine.world.watchdog.stored(machine, raw)
+        for record in self.appending:
+            machine.world.watchdog.stored(machine, record.raw)
         if crashing:
             self.dead = True
             raise Crash
+
+
+class Record:
+    """The second record of a seat's votes, which lies outside its folder."""
+
+    def __init__(self, remembered=None):
+        self.remembered = remembered
+
+    def read(self):
+        return self.remembered
+
+    def write(self, remembered):
+        self.remembered = remembered
 
 
 class Program:
@@ -91,27 +115,36 @@ class Program:
     def __init__(self, machine):
         self.machine = machine
         self.alive = True
-        self.skew = machine.world.rng.uniform(0, 1e8)
+        self.skew = machine.world.noise.uniform(0, 1e8)
         self.disk = Disk.holding(machine.image, machine)
+        self.socket = Socket(machine.world.network, self)
         self.table = None
 
     def boot(self):
         machine = self.machine
-        self.game_loop = game_loop = GameLoop(
+        self.game_loop = game_loop = machine.build(
             self.disk,
             machine.founding,
             machine.lineage,
             machine.identities,
             self,
-            machine.world.rng.randbytes,
+            machine.world.noise.randbytes,
             lambda: InlineWorker(self),
             machine.introduced,
+            machine.record,
         )
-        game_loop.peers.transport = machine.world.network.socket(machine)
-        game_loop.start_format = lambda: 1
+        game_loop.peers.transport = self.socket
+        game_loop.start_format = lambda: machine.world.format
         self.table = Table(game_loop)
         self.views = [SeatView(self.table, identity) for identity in machine.identities]
         self.admissions = Admissions(self.table)
+        self.table.watch(self._save_seat_file)
+
+    def _save_seat_file(self):
+        machine, game_loop = self.machine, self.game_loop
+        machine.lineage = Lineage(machine.lineage.games, game_loop.stored.ledger.anchor)
+        if not game_loop.roster.joining:
+            machine.introduced = ()
 
     def time(self):
         return self.machine.world.time.now + self.skew
@@ -125,21 +158,28 @@ class Program:
         try:
             result = work()
         except Crash:
-            self.machine.world.count("crash at a write")
+            self.machine.world.count("fault: crash at a write")
             self.machine.crash()
             return Crash
         if self.alive:
-            self.machine.world.watchdog.look(self.machine)
+            self.machine.world.look(self.machine)
         return result
 
 
 class Machine:
-    def __init__(self, world, identities, founding, lineage, image=None, introduced=()):
+    """With no `name` it is no player's, and keeps no record of its votes."""
+
+    def __init__(self, world, identities, founding, lineage, image=None, introduced=(), name=""):
+        self.record = Record(Remembered()) if name else None
         self.world = world
-        self.identities = identities
-        self.key = identities[0].key
+        self.identities, self.name = identities, name
+        self.key = self.address = identities[0].key
         self.founding, self.lineage, self.introduced = founding, lineage, introduced
-        self.image = self.backup = image
+        self.latecomer = bool(introduced)
+        self.image = image
+        self.backup = image, lineage, introduced
+        self.build = GameLoop
+        self.cheats = self.gone = self.agreed_to_rewind = False
         self.program = None
         self.disk_full = False
         self.writes_to_crash = -1
@@ -161,7 +201,7 @@ class Machine:
         return self.program.run(work) if self.program else Crash
 
     def start(self):
-        if self.program is None and not self.disk_full:
+        if self.program is None and not (self.disk_full or self.gone):
             self.program = Program(self)
             self.program.run(self.program.boot)
             self.world.network.review()
@@ -173,21 +213,25 @@ class Machine:
 
     def crash(self):
         if program := self.program:
-            if program.table and not program.game_loop.roster.joining:
-                self.introduced = ()
             program.alive, self.program = False, None
-            lost = program.disk.synced and self.world.rng.random() < 0.5
+            lost = program.disk.synced and self.world.noise.random() < 0.5
             self.image = program.disk.synced if lost else program.disk.image()
             program.disk.close()
             self.writes_to_crash = -1
-            self.world.network.unplug(self)
+            self.world.network.unplug(program)
 
-    def back_up(self):
-        if self.program and not self.game_loop.roster.joining:
-            self.backup = self.program.disk.image()
+    def folder(self):
+        """The store, and what the seat file says."""
+        image = self.program.disk.image() if self.program else self.image
+        return image, self.lineage, self.introduced
 
-    def restore(self):
-        if self.backup:
-            self.crash()
-            self.image = self.backup
-            self.world.watchdog.restored(self)
+    def restore(self, folder, *, with_record=True):
+        """Without the record of its votes, it is a copy on another laptop."""
+        self.crash()
+        self.image, self.lineage, self.introduced = folder
+        if not with_record:
+            self.forget_record()
+        self.world.watchdog.restored(self, with_record=with_record)
+
+    def forget_record(self):
+        self.record = self.record and Record()

@@ -1,4 +1,4 @@
-"""Guarantees G1 to G5, checked from outside the program as a run goes and when it ends."""
+"""The weaker guarantees of format 1, checked against its specification."""
 
 from collections import defaultdict
 
@@ -7,18 +7,8 @@ from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.ledger import Ledger
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.values import News
-from tests.simulator.oracle import Oracle, faces
-
-
-class Violation(AssertionError):
-    def __init__(self, guarantee, what):
-        super().__init__(f"{guarantee}: {what}")
-        self.guarantee = guarantee
-
-
-def demand(holds, guarantee, what):
-    if not holds:
-        raise Violation(guarantee, what)
+from tests.simulator.format1_oracle import Oracle, faces
+from tests.simulator.promises import demand
 
 
 def held_by(store):
@@ -26,14 +16,27 @@ def held_by(store):
 
 
 class Watchdog:
+    halted = False
+
     def __init__(self, world, prelude=()):
         self.world = world
         self.written = {signed.id: signed.entry for signed in prelude}
         self.accepted = defaultdict(list)  # machine -> the entries of what it said yes to
         self.typed_bids = defaultdict(set)
         self.shown = {}  # machine -> (its line, how much of it was acknowledged)
-        self.agreed_to_rewind = set()
         self._secrets = {}
+
+    def demand(self, holds, promise, what):
+        demand(holds, "G6", what)
+
+    def sent(self, machine):
+        """Only what reaches a disk is looked at."""
+
+    def at_rest(self, machines):
+        """Format 1 does not promise that all gets settled."""
+
+    def held_up_by(self, machine):
+        """Nor that a restored seat is never taken to withhold."""
 
     def stored(self, machine, raw):
         """An entry has reached a disk."""
@@ -56,7 +59,7 @@ class Watchdog:
         demand(mine or known, "G5", "an accepted move is not on disk")
         self.accepted[machine] += mine
 
-    def restored(self, machine):
+    def restored(self, machine, *, with_record):
         # The player chose to go back in time; what only this disk held goes with it.
         self.accepted.pop(machine, None)
         self.shown.pop(machine, None)
@@ -73,7 +76,7 @@ class Watchdog:
             if kept < len(line) and not game_loop.roster.joining:
                 self._rewound(machine, line, kept, settled)
             line = line[:kept] + [story[depth].id for depth in range(kept, story.length)]
-        self.agreed_to_rewind.discard(machine)
+        machine.agreed_to_rewind = False
         self.shown[machine] = line, min(game_loop.shown.settled, len(line) - 1)
 
     def conclude(self, machines):
@@ -140,7 +143,7 @@ class Watchdog:
         dropped = [nodes[id] for id in line[kept:]]
         finished = any(isinstance(n.closing, rules.BidsOpened | rules.Thrown) for n in dropped)
         if finished or settled + 1 - kept > 3:
-            demand(machine in self.agreed_to_rewind, "G4", "a deep rewind without asking")
+            demand(machine.agreed_to_rewind, "G4", "a deep rewind without asking")
         if settled >= kept:
             self.world.count("acknowledged move displaced by another majority")
             oracle = Oracle(game_loop.stored.ledger, held_by(game_loop.stored.store))
