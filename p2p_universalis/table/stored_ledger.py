@@ -116,7 +116,7 @@ class StoredLedger:
         self, raws: Sequence[bytes], source: bytes, allows: Allows = anyone
     ) -> list[Verdict | None]:
         """Judge votes from outside, and store those that count. None is for one that is no news."""
-        finality, tip = self.ledger.finality, self.proposed.id
+        finality, before = self.ledger.finality, self._outcome()
         counted: list[Counted] = []
         ids: list[bytes | None] = []
         with self.store.reading():
@@ -126,8 +126,8 @@ class StoredLedger:
                     ids.append(signed.id)
                 except BadEntry:
                     ids.append(None)
-        # Losing them in a power cut matters only if another line would then be shown.
-        self.keep_votes(counted, durable=self.proposed.id != tip)
+        # Losing them in a power cut matters only if they choose the line or settle some of it.
+        self.keep_votes(counted, durable=self._outcome() != before)
         new = {each.signed.id for each in counted}
 
         def verdict(id: bytes) -> Verdict | None:
@@ -180,6 +180,10 @@ class StoredLedger:
             self.store.cache([*rows, (*_CHECKPOINT, msgspec.msgpack.encode(mark))])
             ledger.saved()
             self.story.line.saved()
+
+    def _outcome(self) -> tuple[bytes, int]:
+        tip = self.proposed
+        return tip.id, self.ledger.settled(tip)
 
     def _verdict(self, signed: Signed | Flaw, new: Collection[bytes]) -> Verdict:
         if not isinstance(signed, Signed):

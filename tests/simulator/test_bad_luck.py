@@ -1,0 +1,54 @@
+"""Faults that the simulator has found, each played step by step."""
+
+from p2p_universalis import rules
+from tests.simulator.openings import NAMES, opening
+from tests.simulator.world import World
+
+FIVE_SEATS_IN_A_SCENE = 29
+
+
+def table_of(number):
+    start, world = opening(number, 2, True), World(0)
+    world.watchdog.prelude = start.story
+    for name, identity in zip(NAMES, start.identities, strict=False):
+        world.add([identity], start.founding, start.lineage, start.image, name=name)
+    world.time.run(1)
+    return world
+
+
+def together(world, *machines):
+    """Only these are linked, for a while."""
+    world.network.blocked = {
+        frozenset((one.address, other.address))
+        for one in world.machines
+        for other in world.machines
+        if one not in machines or other not in machines
+    }
+    world.network.review()
+    world.time.run(3)
+
+
+def play(machine, action):
+    assert machine.run(lambda: machine.view().submit(action)) is None
+
+
+def test_what_was_settled_on_catching_up_outlasts_a_power_cut():
+    world = table_of(FIVE_SEATS_IN_A_SCENE)
+    narrator = world.machines[world.machines[0].table.state.turn]
+    late, *majority = (machine for machine in world.machines if machine is not narrator)
+    together(world)
+    play(narrator, rules.Colour("Nobody hears this."))
+    play(majority[0], rules.Interrupt())
+    together(world, *majority)
+    together(world, late, majority[0])
+    settled = late.table.settled
+    assert late.table.passage(settled).action == rules.Interrupt()
+
+    together(world)
+    unsynced = late.program.disk.synced
+    late.crash()
+    late.image = unsynced or late.image
+    late.start()
+    together(world, late, narrator)
+    assert late.table.passage(settled).action == rules.Interrupt()
+    assert late.table.settled == settled
