@@ -198,12 +198,22 @@ def spell_entry_change(raw: bytes) -> bytes:
     return MAGIC + hashlib.sha256(chunk).digest()[:4] + chunk
 
 
-def screen_entry_change(data: bytes) -> str:
-    """Check that `data` is the one change that stands for some entry, and return its key."""
+def spell_message(raws: Sequence[bytes]) -> bytes:
+    return write_message([spell_entry_change(raw) for raw in raws])
+
+
+def screen_entry_changes(changes: Sequence[bytes]) -> dict[str, bytes]:
+    """Check that each is the one change that stands for some entry. Returns those, by key."""
+    found = dict(map(screen_entry_change, changes))
+    require(len(found) == len(changes), PeerFlaw.REUSED_ACTOR)
+    return found
+
+
+def screen_entry_change(data: bytes) -> tuple[str, bytes]:
     if found := _ENTRY_CHANGE.fullmatch(data):
         raw = found["raw"]
         if 64 < len(raw) <= limits.ENTRY_BYTES and data == spell_entry_change(raw):
-            return found["key"].decode()
+            return found["key"].decode(), raw
     raise Misconduct(_flaw_in(data))
 
 

@@ -16,8 +16,8 @@ from p2p_universalis.replica import limits, signed_notes
 from p2p_universalis.replica.changes import (
     read_message,
     require,
-    screen_entry_change,
-    spell_entry_change,
+    screen_entry_changes,
+    spell_message,
     split_chunks,
     write_message,
 )
@@ -29,7 +29,6 @@ from p2p_universalis.replica.jobs import (
     Failed,
     Job,
     LoadDocument,
-    Pack,
     Revise,
     Revised,
     Stale,
@@ -62,13 +61,8 @@ def entry_change(raw: bytes) -> Any:
     return document.get_last_local_change()
 
 
-def _pack(raws: Sequence[bytes]) -> bytes:
-    return write_message([entry_change(raw).raw_bytes for raw in raws])
-
-
 def _unpack(changes: list[bytes]) -> list[bytes]:
-    keys = [screen_entry_change(change) for change in changes]
-    require(len(set(keys)) == len(keys), PeerFlaw.REUSED_ACTOR)
+    keys = screen_entry_changes(changes)
     # A document apart, so that a chapter never holds what the host has not accepted.
     document = _document(changes)
     return [document.get(automerge.ROOT, key)[0][1] for key in keys]
@@ -158,8 +152,6 @@ class Documents:
 
     def _run(self, job: Job) -> object:
         match job:
-            case Pack(groups):
-                return [_pack(group) for group in groups]
             case Unpack(message):
                 return _unpack(read_message(message, limits.PAGE_ENTRIES)[1])
             case LoadDocument(document):
@@ -170,7 +162,7 @@ class Documents:
                 heads, changes = read_message(message, limits.PAGE_ENTRIES)
                 require(not changes)
                 if not heads:  # nothing to leave out, so no need for the chapter's document
-                    return write_message([spell_entry_change(raw) for raw in raws])
+                    return spell_message(raws)
                 return self._chapter(number, raws).supply(heads)
             case Revise():
                 return self._revise(job)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from p2p_universalis.replica import limits, wire
+from p2p_universalis.replica.changes import spell_message
 from p2p_universalis.replica.intake import Intake
-from p2p_universalis.replica.jobs import Failed, Pack
 from p2p_universalis.replica.links import Link, SyncLinks
 from p2p_universalis.storage.store import StoredEntry
 
@@ -23,7 +23,7 @@ class _Push:
     chapter: int
     targets: list[Link]
     reached: list[bytes]
-    records: list[StoredEntry] = field(default_factory=list)
+    raws: list[bytes] = field(default_factory=list, compare=False)
 
 
 class Gossip:
@@ -31,62 +31,30 @@ class Gossip:
         self._links = links
         self._intake = intake
         self._tag = tag
-        self._queue: list[_Push] = []
-        self._queued = 0
-        self._queued_bytes = 0
-        self._packing = False
 
     def spread(self, records: Sequence[StoredEntry]) -> None:
-        everyone = self._links.all()
+        everyone, pushes, size = self._links.all(), list[_Push](), 0
         for record in records:
             origin = self._intake.claim(record.id)
             reached = origin.reached if origin else []
             others = [link for link in everyone if not origin or link is not origin.link]
             targets = []
-            if (
-                reached is not None
-                and len(records) <= _FEW > self._queued
-                and self._queued_bytes < limits.PAGE_BYTES
-            ):
+            if reached is not None and len(records) <= _FEW and size < limits.PAGE_BYTES:
                 targets = [link for link in others if link.tag not in reached]
-                if targets:
-                    self._enqueue(record, targets, reached)
+            if targets:
+                tags = [self._tag, *(link.tag for link in targets if link.tag), *(reached or ())]
+                push = _Push(record.chapter, targets, list(dict.fromkeys(tags))[:255])
+                if push not in pushes[-1:]:
+                    pushes.append(push)
+                pushes[-1].raws.append(record.raw)
+                size += len(record.raw)
             for link in others:
                 if link not in targets:
                     self._mention(link, record)
-        self._pack()
-
-    def _enqueue(self, record: StoredEntry, targets: list[Link], reached: list[bytes]) -> None:
-        tags = [self._tag, *(link.tag for link in targets if link.tag), *reached]
-        tags = list(dict.fromkeys(tags))[:255]
-        last = self._queue[-1] if self._queue else None
-        if not last or (last.chapter, last.targets, last.reached) != (
-            record.chapter,
-            targets,
-            tags,
-        ):
-            self._queue.append(_Push(record.chapter, targets, tags))
-        self._queue[-1].records.append(record)
-        self._queued += 1
-        self._queued_bytes += len(record.raw)
-
-    def _pack(self) -> None:
-        if self._queue and not self._packing:
-            pushes, self._queue, self._packing = self._queue, [], True
-            self._queued = self._queued_bytes = 0
-            job = Pack([[record.raw for record in push.records] for push in pushes])
-            self._links.run(job, lambda answer: self._send(pushes, answer), urgent=True)
-
-    def _send(self, pushes: list[_Push], messages: list[bytes] | Failed) -> None:
-        self._packing = False
-        for index, push in enumerate(pushes):
+        for push in pushes:
+            frame = wire.Push(push.chapter, push.reached, spell_message(push.raws))
             for link in push.targets:
-                if isinstance(messages, Failed):
-                    for record in push.records:
-                        self._mention(link, record)
-                else:
-                    self._links.send(link, wire.Push(push.chapter, push.reached, messages[index]))
-        self._pack()
+                self._links.send(link, frame)
 
     def _mention(self, link: Link, record: StoredEntry) -> None:
         ids = link.news.setdefault(record.chapter, [])

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from p2p_universalis.ledger.entries import entry_id
 from p2p_universalis.replica import limits
+from p2p_universalis.replica.changes import read_message, screen_entry_changes
 from p2p_universalis.replica.host import Misconduct, PeerFlaw, Verdict
 from p2p_universalis.replica.jobs import Failed, Unpack
 from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, EntrySource, Link, SyncLinks
@@ -15,6 +16,7 @@ from p2p_universalis.storage.failures import StoreFull
 SLICE = 128
 BRISK_SLICE = 16  # while the player is typing: about 4 ms, too short to delay a keystroke
 BRISK_SECONDS = 10.0
+_SMALL_PUSH_BYTES = 16 * limits.KIB
 
 
 class Intake:
@@ -48,7 +50,12 @@ class Intake:
                 self._step()
 
         link.deliveries.append(delivery)
-        self._links.run(Unpack(message), unpacked, link, urgent=delivery.serial is None)
+        if delivery.serial is None and len(message) <= _SMALL_PUSH_BYTES:
+            # An entry's change has one spelling, so a live move need not wait for the worker.
+            changes = read_message(message, limits.PAGE_ENTRIES)[1]
+            unpacked(list(screen_entry_changes(changes).values()))
+        else:
+            self._links.run(Unpack(message), unpacked, link, urgent=delivery.serial is None)
 
     def claim(self, id: bytes) -> EntrySource | None:
         """Where a newly stored entry came from, or None if not from a peer."""

@@ -1,16 +1,10 @@
-"""What a replica asks its worker to do, and the answers. Only the worker reads peers' changes."""
+"""What a replica asks its worker to do, and the answers. Only the worker runs Automerge."""
 
 from typing import NamedTuple
 
 from p2p_universalis.replica.edits import Splice
 from p2p_universalis.replica.history import Share
 from p2p_universalis.replica.host import Authors, PeerFlaw
-
-
-class Pack(NamedTuple):
-    """Turn each group of entries into a sync message. Answer: a list of messages."""
-
-    groups: list[list[bytes]]
 
 
 class Unpack(NamedTuple):
@@ -79,4 +73,4 @@ class Failed(NamedTuple):
     flaw: PeerFlaw
 
 
-Job = Pack | Unpack | LoadDocument | Describe | Supply | Revise
+Job = Unpack | LoadDocument | Describe | Supply | Revise

@@ -9,6 +9,7 @@ from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.archive import Row
 from p2p_universalis.ledger.flaws import BadEntry, Flaw, Missing
 from p2p_universalis.ledger.format2 import votes
+from p2p_universalis.ledger.format2.starts import founder_of
 from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.ledger.tree import Node
@@ -178,6 +179,9 @@ def _sum_up(report: Report, ledger: Ledger, tip: Node, moves: int) -> None:
     state = ledger.states.after(tip)
     report.format, report.settled = ledger.tree.sitting_after(tip).format, format.settled(tip)
     keys = {key for conflict in ledger.index.conflicts.values() for key in conflict.keys}
+    starts = (ledger.tree.sittings[id] for id in ledger.index.starts)
+    final = [s for s in starts if s.format > 1 and ledger.finality.agreement(s).final]
+    keys.update(founder_of(ledger.tree, sitting) for sitting in final[1:])
     report.signed_both = [player.name for player in state.players if key_of(player.key) in keys]
     report.tip, report.moves = tip.id, tip.depth
     report.coins = {state.players[seat].name: state.players[seat].coins for seat in state.order}

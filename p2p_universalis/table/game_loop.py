@@ -161,7 +161,12 @@ class GameLoop:
             self._disk_full()
             raise
         if self.stored.vote_seq != before:
-            self._react(live=bool(source) and not self.peers.votes.fetching(source))
+            if source and not self.peers.votes.fetching(source) and not self.peers.replica.progress:
+                # Votes come in bursts, and one look at the duties serves them all.
+                self._follow(ask=not self.roster.joining)
+                self._timers.start("votes", 0, self.do_duties)
+            else:
+                self._react(live=False)
         return verdicts
 
     def take_chain(self, shown: bytes) -> None:
@@ -265,7 +270,9 @@ class GameLoop:
     def _vote(self) -> bool:
         seats = [] if self.recovery.may_vote else self.shown.local_seats(self.identities)
         voted = self.recovery.advance(seats, self.write)
-        if voted := self._voting.cast(finishing=self._finishing) or voted:
+        rounds = self.shown.state.rounds
+        urgent = any(each.sealed or each.kind is rules.RoundKind.DICE for each in rounds)
+        if voted := self._voting.cast(finishing=self._finishing, urgent=urgent) or voted:
             self._follow(ask=True)
         return voted
 

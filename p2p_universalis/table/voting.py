@@ -6,7 +6,8 @@ from p2p_universalis.clock import Timers
 from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.format2.finality import Counted
 from p2p_universalis.ledger.format2.voter import next_vote
-from p2p_universalis.ledger.format2.votes import SignedVote
+from p2p_universalis.ledger.format2.votes import LineVote, SignedVote
+from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.table.recovery import Recovery
 from p2p_universalis.table.stored_ledger import StoredLedger
 
@@ -14,6 +15,10 @@ EPOCH_PAUSE = 0.1
 """Seconds, doubled for each epoch that decided nothing. Programs that all give up on an epoch at
 once could split their votes again for ever."""
 MAX_DOUBLINGS = 7
+GATHER = 0.002
+"""Seconds before a vote, in which the move is shown and others' votes come in."""
+WINDOW, ROUNDS_IN_WINDOW = 0.1, 2
+"""A lone move takes two rounds of votes. Moves that follow within this many seconds share them."""
 
 
 class Voting:
@@ -31,18 +36,44 @@ class Voting:
         self._linked, self._wake = linked, wake
         self._pausing: tuple[bytes, int] | None = None
         self._signed: set[bytes] = set()
+        self._gathered, self._rounds = False, 0
         stored.vote_watchers.insert(0, self._stored_votes)
 
-    def cast(self, *, finishing: bool) -> bool:
+    def cast(self, *, finishing: bool, urgent: bool) -> bool:
         """Sign and store all that is due. Returns whether anything was.
 
-        When `finishing`, for a file or on quitting, nothing is left to a timer.
+        When `finishing`, for a file or on quitting, nothing is left to a timer. It is `urgent`
+        while an auction or a roll waits for it.
         """
+        gathered, self._gathered = self._gathered, False
+        if self._linked() and not (finishing or urgent or gathered):
+            if "gather" not in self._timers and self._next(finishing):
+                self._gather()
+            return False
         counted: list[Counted] = []
-        while new := self._cast_one(finishing):
+        while due := self._next(finishing):
+            signed = votes.sign(*due)
+            self._signed.add(signed.id)
+            if not (new := self._stored.ledger.finality.admit(signed)):
+                break
             counted += new
         self._stored.keep_votes(counted, durable=True)
         return bool(counted)
+
+    def _gather(self) -> None:
+        def vote() -> None:
+            self._gathered = True
+            self._wake()
+
+        def next_window() -> None:
+            held_back, self._rounds = self._rounds > ROUNDS_IN_WINDOW, 0
+            if held_back:
+                self._timers.cancel("gather")
+                self._wake()
+
+        self._rounds += 1
+        self._timers.start("window", WINDOW, next_window)
+        self._timers.start("gather", GATHER if self._rounds <= ROUNDS_IN_WINDOW else WINDOW, vote)
 
     def _stored_votes(self, counted: list[SignedVote]) -> None:
         own, self._signed = self._signed, set()
@@ -50,10 +81,10 @@ class Voting:
             self._recovery.signed(signed)
         self._recovery.received([each for each in counted if each.id not in own])
 
-    def _cast_one(self, finishing: bool) -> list[Counted]:
+    def _next(self, finishing: bool) -> tuple[LineVote, Identity] | None:
         ledger, tip = self._stored.ledger, self._stored.proposed
         if not (self._recovery.may_vote and ledger.votes_at(tip)):
-            return []
+            return None
         for identity in self._stored.own:
             due = next_vote(ledger.tree, ledger.finality, tip, identity.key, receipt=finishing)
             if due is None:
@@ -62,10 +93,8 @@ class Voting:
                 epoch = due.vote.sitting, due.vote.epoch
                 if not self._has_paused(epoch, due.undecided_epochs):
                     continue
-            signed = votes.sign(due.vote, identity)
-            self._signed.add(signed.id)
-            return ledger.finality.admit(signed)
-        return []
+            return due.vote, identity
+        return None
 
     def _has_paused(self, epoch: tuple[bytes, int], undecided: int) -> bool:
         if self._pausing != epoch:

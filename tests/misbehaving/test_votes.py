@@ -10,6 +10,7 @@ from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.format2.finality import MAX_RIVAL_VOTES
 from p2p_universalis.replica import limits
 from p2p_universalis.replica.vote_sync import Have, Votes, Want
+from p2p_universalis.table.audit import audit
 from p2p_universalis.table.values import News
 from tests import inside
 from tests.ledger.desk import Desk, identities
@@ -192,6 +193,8 @@ def test_a_second_start_that_puppets_make_final(second):
     for table in ben, hall.restart(2):
         assert holds(table, *puppets.log)
         assert (table.tip_id, table.format, table.rewind) == (tip, 2, None)
+    report = audit(ben.exchange.entries(), ben.exchange.lineage)
+    assert report.signed_both == (["Ann"] if second == 2 else [])
     hall.plays_on(1, 2)
 
 

@@ -114,7 +114,7 @@ def test_no_other_change_passes_for_an_entry():
     passed = 0
     for mutant in mutants(forgeries.honest(story(1)[0].raw), 3000):
         with suppress(Misconduct):
-            key = changes.screen_entry_change(mutant)
+            key, _ = changes.screen_entry_change(mutant)
             assert mutant == forgeries.honest(Document.load(mutant).get(ROOT, key)[0][1])
             passed += 1
     assert passed  # those with another signature, which is for the host to refuse

@@ -13,7 +13,7 @@ from textual.app import App
 
 from p2p_universalis.replica.changes import write_message
 from p2p_universalis.replica.host import PeerFlaw
-from p2p_universalis.replica.jobs import Failed, Pack, Unpack
+from p2p_universalis.replica.jobs import Failed, Unpack
 from p2p_universalis.replica.process import ProcessWorker
 from p2p_universalis.storage.store import Store
 from tests import waiting
@@ -104,7 +104,7 @@ async def test_automerge_running_out_of_memory_takes_only_the_child(worker, capf
         f"a.Document().receive_sync_message(a.SyncState(), a.Message.decode({message!r}))"
     )
     assert await ask(worker, blow_up) == Failed(PeerFlaw.INFLATED)
-    assert await ask(worker, Pack([[RAW]])) == [MESSAGE]
+    assert await ask(worker, Unpack(MESSAGE)) == [RAW]
     assert "536870912" in Path(f"/proc/{worker.pid}/limits").read_text()
     assert capfd.readouterr() == ("", "")
 
@@ -140,7 +140,7 @@ async def test_the_child_dies_with_its_parent():
         from p2p_universalis.replica.process import ProcessWorker
         async def main():
             worker = ProcessWorker()
-            worker.submit(jobs.Pack([]), lambda _: print(worker.pid, flush=True))
+            worker.submit(jobs.Describe(0, []), lambda _: print(worker.pid, flush=True))
             await asyncio.sleep(200)
         asyncio.run(main())
     """

@@ -15,4 +15,4 @@ from p2p_universalis.replica.limits import ENTRY_BYTES
 def test_our_spelling_is_automerges(raw):
     change = entry_change(raw).raw_bytes
     assert spell_entry_change(raw) == change
-    assert screen_entry_change(change) == entry_id(raw).hex()
+    assert screen_entry_change(change) == (entry_id(raw).hex(), raw)

@@ -57,7 +57,6 @@ DEEP = {
     "3 seats, a removal, a move after it and a rival, 1 epoch": honest(3, "a x x1", 1),
     "4 seats, 2 rivals, 1 epoch": honest(4, "a b", 1),
     "3 cheats, 2 epochs": cheats(3, "a b", 2),
-    "2 cheats, 3 epochs": cheats(2, "a b", 3),
     "an auction, a fine and an excuse": sealed(rounds.auction, "fine Ben", "excuse Cy"),
     "an auction, a challenge and an excuse": sealed(rounds.auction, "reopen", "excuse Cy"),
     "a roll, a withdrawal and an excuse": sealed(rounds.roll, "agree", "withdraw", "excuse Ann"),

@@ -113,13 +113,14 @@ class Finality:
         """Take a vote from outside. Raises BadEntry if it is bad, or its author is not allowed."""
         if signed.id in self.waiting:
             return []
+        found = None
         with suppress(Missing):
-            if self._is_covered(*self.look_up(signed)):
+            if self._is_covered(*(found := self.look_up(signed))):
                 return []
         if not allows(signed.vote.author):
             raise BadEntry(Flaw.TOO_LARGE)
         votes.check_signature(signed)
-        return self.admit(signed, source)
+        return self._count_or_wait(signed, source, found) + self.count_ready()
 
     def admit(self, signed: SignedVote, source: bytes = b"") -> list[Counted]:
         """Like `receive`, for a vote whose signature is known to be good."""
@@ -154,8 +155,10 @@ class Finality:
         seen = self._place(sitting, vote.seen) if vote.seen else None
         base_epoch = ROOT_EPOCH if vote.base_epoch is None else vote.base_epoch
         base = Certificate(base_epoch, self._place(sitting, vote.base))
+        # Every node of the sitting lies below its root, which may be very far up.
+        above = (node for node in (base.node, seen) if node and node.id != sitting.root)
         if (
-            not all(tree.is_below(head, node) for node in (base.node, seen) if node)
+            not all(tree.is_below(head, node) for node in above)
             or base_epoch > vote.epoch
             or (base_epoch == ROOT_EPOCH and vote.base != sitting.root)
             or vote.roster != self.roster_after(sitting, head)
@@ -180,10 +183,12 @@ class Finality:
         own = self.epoch(sitting, vote.epoch).of(vote.author)
         return any(epochs.covers(self._tree, held, vote) for held in own)
 
-    def _count_or_wait(self, signed: SignedVote, source: bytes) -> list[Counted]:
+    def _count_or_wait(
+        self, signed: SignedVote, source: bytes, new: tuple[Sitting, HeldVote] | None = None
+    ) -> list[Counted]:
         try:
-            sitting, vote = self.look_up(signed)
-            if self._is_covered(sitting, vote):
+            sitting, vote = new or self.look_up(signed)
+            if not new and self._is_covered(sitting, vote):
                 return []
             self._check_justified(sitting, vote)
         except Missing as missing:
