@@ -67,6 +67,9 @@ def replace(source: Path, target: Path) -> Path:
     return source.replace(target)
 
 
+SQLITE_WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
+
+
 def sqlite_uri(absolute: PurePath) -> str:
     """Not `as_uri`, which makes the server of a network folder a host, and SQLite takes none."""
     name = absolute.as_posix()

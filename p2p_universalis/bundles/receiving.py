@@ -19,13 +19,23 @@ from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.network.pairing.codes import new_code
 from p2p_universalis.replica.host import Verdict
 from p2p_universalis.storage.failures import Failure, as_cannot_write
-from p2p_universalis.storage.seats import FORMAT, SavedSeat, SeatInfo, saved_seats, seat_folder
+from p2p_universalis.storage.seats import (
+    FORMAT,
+    SavedSeat,
+    SeatInfo,
+    holds_seat,
+    saved_seats,
+    seat_folder,
+    unreadable_seats,
+)
 from p2p_universalis.table.exchange import BATCH
+from p2p_universalis.table.failures import Denied
 from p2p_universalis.table.founding import read_founding
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import BranchOffer, News, Notice, Standing
 
 Progress = Callable[[int, int], object]
+_ABOUT_THE_STORE = News.STORE_SET_ASIDE, News.STORE_LOST
 
 
 @dataclass(frozen=True)
@@ -60,7 +70,7 @@ async def import_into(
         envelope = Envelope(file, path)
         key = _key_of_game(session, envelope)
         await _check(envelope, key)
-        return await _merge(session, Contents(envelope, key), progress)
+        return await _merge(session, envelope, key, progress)
 
 
 async def same_as_game(session: Session, path: Path) -> bytes | None:
@@ -93,7 +103,7 @@ async def import_file(
             if (key := _key(envelope, holder.identities))
         ]
         if not holders:
-            raise BadFile(path, FileFlaw.FOREIGN)
+            raise BadFile(path, FileFlaw.FOREIGN) from _seat_without_keys()
         key = holders[0][1]
         games = Contents(envelope, key).manifest.lineage.games
         if not (chosen := _choose([holder for holder, _ in holders], games)):
@@ -117,7 +127,7 @@ def opened(path: Path) -> Iterator[Contents]:
         envelope = Envelope(file, path)
         identities = (identity for holder in _holders() for identity in holder.identities)
         if (key := _key(envelope, identities)) is None:
-            raise BadFile(path, FileFlaw.FOREIGN)
+            raise BadFile(path, FileFlaw.FOREIGN) from _seat_without_keys()
         yield Contents(envelope, key)
 
 
@@ -143,6 +153,16 @@ def _holders() -> Iterator[_Holder]:
             continue
     for asked in requests.unanswered():
         yield _Holder(asked.name, [Identity(asked.secret)], None)
+
+
+def _seat_without_keys() -> Failure | None:
+    """What is wrong with a seat that `_holders` passes over. A bundle may be meant for it."""
+    try:
+        for seat in saved_seats():
+            seat.identities()
+    except Failure as failure:
+        return failure
+    return next(iter(unreadable_seats()), None)
 
 
 def _choose(holders: list[_Holder], games: tuple[bytes, ...]) -> list[_Holder]:
@@ -180,8 +200,9 @@ async def _import_for(
     seat = holder.seat if holder.games == games else None
     created = seat is None
     session = await Session.resume(seat or _new_seat(holder, envelope, key), online=False)
+    on_opening = [n for n in session.table.notices if n.news in _ABOUT_THE_STORE]
     try:
-        imported = await _merge(session, Contents(envelope, key), progress)
+        imported = await _merge(session, envelope, key, progress)
         admitted = session.view.standing in (Standing.SEATED, Standing.WATCHING)
         if admitted:
             session.info.spectator = not session.table.seats
@@ -193,7 +214,7 @@ async def _import_for(
         raise BadFile(envelope.path, FileFlaw.FOREIGN)
     if admitted:
         requests.answered(holder.identities[0])
-    return replace(imported, created=created)
+    return replace(imported, created=created, notices=(*on_opening, *imported.notices))
 
 
 def _new_seat(holder: _Holder, envelope: Envelope, key: bytes) -> SavedSeat:
@@ -212,15 +233,26 @@ def _new_seat(holder: _Holder, envelope: Envelope, key: bytes) -> SavedSeat:
         introduced=[manifest.sender],
     )
     folder = seat_folder(manifest.lineage, holder.identities[0])
-    if (folder / "seat.json").exists():  # Never write over a seat, readable or not.
+    if holds_seat(folder):  # Never write over a seat, readable or not.
         SavedSeat.load(folder).identities()  # Raises what is wrong with it.
         raise BadFile(envelope.path, FileFlaw.OTHER_GAME)
     return SavedSeat.create(info, list(holder.identities))
 
 
-async def _merge(session: Session, contents: Contents, progress: Progress) -> Imported:
+async def _merge(session: Session, envelope: Envelope, key: bytes, progress: Progress) -> Imported:
+    noticed = len(session.table.notices)
+    try:
+        return await _take(session, Contents(envelope, key), progress, noticed)
+    except Denied:
+        if not session.table.game_loop.broken:
+            raise
+    session.repair()
+    return await _take(session, Contents(envelope, key), progress, noticed)
+
+
+async def _take(session: Session, contents: Contents, progress: Progress, noticed: int) -> Imported:
     table, exchange = session.table, session.table.exchange
-    raws, pace, noticed = contents.entries(), Pace(), len(table.notices)
+    raws, pace = contents.entries(), Pace()
     done, verdicts = 0, Counter[Verdict]()
     store_path = session.seat.store_path if session.seat else Path()
     while batch := list(islice(raws, BATCH)):

@@ -38,7 +38,9 @@ def _run(arguments: Sequence[str]) -> None:
     if "--language" in options:
         _choose_language(options["--language"])
     if "--home" in options:
-        os.environ["UNIVERSALIS_HOME"] = str(Path(options["--home"]).expanduser().absolute())
+        os.environ["UNIVERSALIS_HOME"] = options["--home"]
+    if chosen := os.environ.get("UNIVERSALIS_HOME"):
+        os.environ["UNIVERSALIS_HOME"] = _full_home(chosen)
     if "--interfaces" in options:
         os.environ["UNIVERSALIS_INTERFACES"] = options["--interfaces"]
     _check_interfaces(os.environ.get("UNIVERSALIS_INTERFACES", ""))
@@ -89,6 +91,14 @@ def _split_global_options(arguments: Sequence[str]) -> tuple[dict[str, str], lis
         else:
             rest.append(word)
     return options, rest
+
+
+def _full_home(chosen: str) -> str:
+    try:
+        return str(Path(chosen).expanduser().absolute())
+    except (RuntimeError, OSError):  # "~nobody", or the current folder has been deleted.
+        message = _("There is no telling where {folder!r} is. Give the data folder's full path.")
+        fail(message.format(folder=chosen))
 
 
 def _choose_language(asked: str) -> None:

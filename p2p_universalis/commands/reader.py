@@ -1,7 +1,6 @@
 """Taking an argument apart: numbers, lists, and separators that names may hold too."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
@@ -11,6 +10,7 @@ from p2p_universalis.commands import references
 from p2p_universalis.commands.keywords import separator
 from p2p_universalis.commands.results import Misread, Slip
 from p2p_universalis.rules import Component, State, fold, templates_of
+from p2p_universalis.rules.text import normalized
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -24,7 +24,7 @@ _UNSEEN = re.compile("[\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069]")
 
 def tidy(text: str) -> str:
     """Text in one form however it was typed. Several lines keep their breaks and indents."""
-    lines = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).strip().splitlines()
+    lines = normalized("NFC", _UNSEEN.sub("", text)).strip().splitlines()
     if len(lines) == 1:
         return " ".join(lines[0].split())
     return "\n".join(line.expandtabs(4).rstrip() for line in lines)

@@ -16,7 +16,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-_BREAK = re.compile(r"\r*\n|\r")
+_RETURNS = re.compile(r"(?<!\r)\r++\n")
+_FILLED = re.compile(r"^[^\S\n]*+[^\s#].*", re.MULTILINE)
 _TINT = re.compile(r"\x1b\[[0-9;]*[mK]")  # left in text that was saved from a terminal
 _CYRILLIC = "[а-яёА-ЯЁ]"
 # Other Cyrillic code pages, read as Windows-1251, turn the case over or give rare signs.
@@ -46,8 +47,17 @@ def decode(data: bytes) -> tuple[str, str]:
 
 def lines(text: str) -> list[tuple[int, str]]:
     """(number, text) of each line that is neither blank nor a comment."""
-    tidied = (tidy(" ".join(line.split())) for line in _BREAK.split(_TINT.sub("", text)))
-    return [(number, line) for number, line in enumerate(tidied, 1) if line[:1] not in ("", "#")]
+    text = _with_plain_breaks(_TINT.sub("", text))
+    kept, number, at = [], 1, 0
+    for found in _FILLED.finditer(text):
+        number, at = number + text.count("\n", at, found.start()), found.start()
+        if (line := tidy(" ".join(found[0].split())))[:1] not in ("", "#"):
+            kept.append((number, line))
+    return kept
+
+
+def _with_plain_breaks(text: str) -> str:
+    return _RETURNS.sub("\n", text).replace("\r", "\n") if "\r" in text else text
 
 
 def at_line(number: int, message: str) -> str:
@@ -76,4 +86,4 @@ def _not_text(before: str) -> Unusable:
     message = _(
         "this is not text in UTF-8, UTF-16 or Windows-1251. Save the file as plain text in UTF-8."
     )
-    return Unusable(at_line(len(_BREAK.split(before)), message))
+    return Unusable(at_line(_with_plain_breaks(before).count("\n") + 1, message))

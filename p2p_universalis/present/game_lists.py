@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from p2p_universalis.network.discovery.adverts import WIRE_VERSION, Advert
 from p2p_universalis.rules import fold
-from p2p_universalis.storage.failures import SeatDamaged, TooNew
-from p2p_universalis.storage.seats import SavedSeat
+from p2p_universalis.storage.failures import TooNew
+from p2p_universalis.storage.seats import SavedSeat, SeatFailure
 from p2p_universalis.words.i18n import LANGUAGES, _, ngettext
 from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.terms import titled
@@ -103,7 +103,7 @@ def _seat_sentence(seat: SavedSeat) -> str:
     return titled(text, info.is_branch)
 
 
-def unreadable_game(failure: SeatDamaged | TooNew) -> ListedGame:
+def unreadable_game(failure: SeatFailure) -> ListedGame:
     why = _("Saved by a newer version") if isinstance(failure, TooNew) else _("Cannot be read")
     return ListedGame(f"✗ {why}", [], [failure.path.parent.name])
 

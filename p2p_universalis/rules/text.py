@@ -7,6 +7,7 @@ The checks name code points outright, so that every Python accepts the same text
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Literal
 
 from p2p_universalis.rules.limits import MAX_BYTES, MAX_NUMBER
 from p2p_universalis.rules.refusals import Reason, Refused
@@ -27,6 +28,7 @@ _AS_TYPED = str.maketrans(
     | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff", "")
     | {"⁄": "/", "©": "(c)", "®": "(r)", "™": "(tm)", "→": "->", "⇒": "=>"}
 )
+_HEAP_OF_MARKS = re.compile(r"(?:[^\w\x00-\u02ff]|[\uff9e\uff9f]){100}")
 _DASHES = re.compile("--+")
 _HOMOGLYPHS = str.maketrans("авекмнорстухіјѕαβεκοτχi10", "abekmhopctyxljsabekotxllo")
 
@@ -69,11 +71,16 @@ def same_words(one: str, other: str) -> bool:
     return one.translate(_SMALL) == other.translate(_SMALL)
 
 
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Left as it is with a heap of marks that no language has: sorting those is quadratic."""
+    return text if _HEAP_OF_MARKS.search(text) else unicodedata.normalize(form, text)
+
+
 def fold(text: str) -> str:
     """The form in which references match: without regard to case, spacing, typography or ё."""
     if not text.isascii() or "`" in text:
         # Twice, as normalising both spoils some signs (´) and makes others (the slash of ½).
-        text = unicodedata.normalize("NFKC", text.translate(_AS_TYPED)).translate(_AS_TYPED)
+        text = normalized("NFKC", text.translate(_AS_TYPED)).translate(_AS_TYPED)
     if "--" in text:
         text = _DASHES.sub("-", text)
     return " ".join(text.casefold().split()).replace("ё", "е")
@@ -92,4 +99,4 @@ def _shape(name: str) -> str:
 
 def tidy_name(name: str) -> str:
     """A name as it was meant, whatever the keyboard made of its spaces and accents."""
-    return " ".join(unicodedata.normalize("NFC", name.encode(errors="replace").decode()).split())
+    return " ".join(normalized("NFC", name.encode(errors="replace").decode()).split())

@@ -1,9 +1,10 @@
 """The player's data folder: one folder for each seat, with its key, its store and its lock."""
 
 import os
+import re
 import sqlite3
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -13,16 +14,24 @@ from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
 from p2p_universalis.storage.atomic import write_privately
 from p2p_universalis.storage.failures import (
+    CannotRead,
     CannotWrite,
     NoSavedGame,
     SeatDamaged,
     SeatInUse,
+    StoreDamaged,
     TooNew,
+    as_cannot_read,
     as_cannot_write,
+    store_failure,
 )
 from p2p_universalis.storage.vote_record import VoteRecordFile
 
 FORMAT = 1
+STORE = "game.sqlite"
+SeatFailure = SeatDamaged | CannotRead | TooNew
+_INFO, _SPARE = "seat.json", "seat.spare.json"
+_SEAT_FOLDER = re.compile("[0-9a-f]{12}-[0-9a-f]{8}")
 _T = TypeVar("_T")
 _Secret = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
 
@@ -86,7 +95,7 @@ class _FileFormat(msgspec.Struct):
 
 def home() -> Path:
     if chosen := os.environ.get("UNIVERSALIS_HOME"):
-        return Path(chosen).expanduser()
+        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (pathlib raises on "~nobody")
     from platformdirs import user_data_path  # Costs 7 ms, so only when it is needed.
 
     return user_data_path("p2p-universalis", appauthor=False)
@@ -123,13 +132,16 @@ class SavedSeat:
     @classmethod
     def load(cls, folder: Path) -> "SavedSeat":
         try:
-            return cls(folder, _read(folder / "seat.json", SeatInfo))
-        except SeatDamaged:
-            return cls(folder, _read(folder / "seat.spare.json", SeatInfo))
+            return cls(folder, _read(folder / _INFO, SeatInfo))
+        except (SeatDamaged, CannotRead) as failure:
+            try:
+                return cls(folder, _read(folder / _SPARE, SeatInfo))
+            except (SeatDamaged, CannotRead):
+                raise failure from None
 
     @property
     def store_path(self) -> Path:
-        return self.folder / "game.sqlite"
+        return self.folder / STORE
 
     @property
     def id(self) -> str:
@@ -154,25 +166,33 @@ class SavedSeat:
 
     def save(self, *, spare_too: bool = False) -> None:
         data = msgspec.json.encode(self.info)
-        write_privately(self.folder / "seat.json", data)
-        if not (spare := self.folder / "seat.spare.json").exists() or spare_too:
+        write_privately(self.folder / _INFO, data)
+        if not (spare := self.folder / _SPARE).exists() or spare_too:
             write_privately(spare, data)
 
     def lock(self) -> None:
         """SQLite's file lock: portable, and the system lifts it however the process ends."""
+        path = self.folder / "lock"
+        with as_cannot_write(path):
+            try:
+                self._lock = self._take_lock(path)
+            except StoreDamaged:
+                path.write_bytes(b"")  # Nobody holds it, and it has no contents to lose.
+                self._lock = self._take_lock(path)
+
+    def _take_lock(self, path: Path) -> sqlite3.Connection:
         try:
-            lock = sqlite3.connect(self.folder / "lock", timeout=0, isolation_level=None)
+            with ExitStack() as unless_taken:
+                lock = sqlite3.connect(path, timeout=0, isolation_level=None)
+                unless_taken.callback(lock.close)
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN EXCLUSIVE")
+                unless_taken.pop_all()
         except sqlite3.Error as error:
-            raise CannotWrite(self.folder, str(error)) from error
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            lock.close()
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise SeatInUse(self.info.name, self.info.title) from error
-            raise CannotWrite(self.folder, str(error)) from error
-        self._lock = lock
+            raise store_failure(error) from error
+        return lock
 
     def unlock(self) -> None:
         if self._lock:
@@ -189,13 +209,18 @@ def saved_seats() -> list[SavedSeat]:
     return _survey()[0]
 
 
-def unreadable_seats() -> list[SeatDamaged | TooNew]:
+def unreadable_seats() -> list[SeatFailure]:
     return _survey()[1]
+
+
+def holds_seat(folder: Path) -> bool:
+    # Pathlib would raise on a title that is too long for a file's name.
+    return any(os.path.isfile(folder / name) for name in (_INFO, _SPARE))  # noqa: PTH113
 
 
 def find_seat(table: str | None = None, name: str | None = None) -> SavedSeat:
     """The latest seat, or the latest with this title, id or folder, and this player's name."""
-    if table and (Path(table) / "seat.json").is_file():
+    if table and holds_seat(Path(table)):
         return SavedSeat.load(Path(table))
     seats, unreadable = _survey()
     for seat in seats:
@@ -206,21 +231,33 @@ def find_seat(table: str | None = None, name: str | None = None) -> SavedSeat:
     raise unreadable[0] if unreadable else NoSavedGame(table, name)
 
 
-def _survey() -> tuple[list[SavedSeat], list[SeatDamaged | TooNew]]:
-    seats, unreadable = [], []
-    for info in sorted((home() / "tables").glob("*/seat.json")):
+def _survey() -> tuple[list[SavedSeat], list[SeatFailure]]:
+    tables, seats, unreadable = home() / "tables", [], list[SeatFailure]()
+    try:
+        folders = sorted(tables.iterdir())
+    except FileNotFoundError:
+        return [], []
+    except OSError as error:
+        return [], [CannotRead(tables, error.strerror or str(error))]
+    for folder in folders:
         try:
-            seats.append(SavedSeat.load(info.parent))
-        except (SeatDamaged, TooNew) as failure:
+            if _SEAT_FOLDER.fullmatch(folder.name) or holds_seat(folder):
+                seats.append(SavedSeat.load(folder))
+        except (CannotRead, TooNew) as failure:
             unreadable.append(failure)
+        except SeatDamaged as failure:
+            # Without these, it is what a first save left when it failed.
+            if holds_seat(folder) or (folder / STORE).exists():
+                unreadable.append(failure)
     return sorted(seats, key=lambda seat: -seat.info.opened), unreadable
 
 
 def _read(path: Path, kind: type[_T]) -> _T:
-    try:
+    with as_cannot_read(path):
         data = path.read_bytes()
+    try:
         if (version := msgspec.json.decode(data, type=_FileFormat).format) > FORMAT:
             raise TooNew(path, version)
         return msgspec.json.decode(data, type=kind)
-    except (OSError, ValueError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise SeatDamaged(path) from error

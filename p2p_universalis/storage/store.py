@@ -11,12 +11,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from p2p_universalis.storage.failures import StoreDamaged, StoreFailure, StoreFull, TooNew
+from p2p_universalis import system
+from p2p_universalis.storage.failures import StoreDamaged, StoreFull, TooNew, store_failure
 from p2p_universalis.storage.store_file import (
     APPLICATION_ID,
     FORMAT,
     SCHEMA,
     TO_FORMAT_2,
+    has_log,
     peek_format,
     unwrap,
     uri,
@@ -24,12 +26,6 @@ from p2p_universalis.storage.store_file import (
 )
 
 _PAGE = 256  # rows fetched at a time when streaming
-_DAMAGE = {
-    sqlite3.SQLITE_CORRUPT,
-    sqlite3.SQLITE_NOTADB,
-    sqlite3.SQLITE_ERROR,  # our statements are fixed, so the schema must have changed
-    sqlite3.SQLITE_CONSTRAINT,
-}
 
 
 class StoredEntry(NamedTuple):
@@ -72,29 +68,43 @@ class Store:
                 os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
             except OSError as error:
                 raise StoreFull(str(error)) from error
-        return cls._connect(path, uri(path, "mode=ro" if read_only else "mode=rw"), read_only)
+        if not read_only:
+            return cls._connect(path, uri(path, "mode=rw"), read_only)
+        try:
+            return cls._connect(path, uri(path, "mode=ro"), read_only)
+        except StoreFull:
+            # Readers share a side file with the player. If it cannot be made, nobody is playing.
+            alone = f"vfs={system.SQLITE_WITHOUT_LOCKS}" if has_log(path) else "immutable=1"
+            return cls._connect(path, uri(path, f"mode=ro&{alone}"), read_only, alone=True)
 
     @classmethod
     def memory(cls) -> Self:
         return cls._connect(Path(), ":memory:", False)
 
     @classmethod
-    def _connect(cls, path: Path, address: str, read_only: bool) -> Self:
+    def _connect(cls, path: Path, address: str, read_only: bool, *, alone: bool = False) -> Self:
         try:
             db = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
         except sqlite3.Error as error:
-            raise _typed(error) from error
+            raise store_failure(error) from error
         try:
+            if alone:  # SQLite then keeps the log's index in memory.
+                db.execute("PRAGMA locking_mode = EXCLUSIVE")
             _prepare(db, path, read_only)
         except BaseException as error:
             db.close()
             if isinstance(error, sqlite3.Error | UnicodeDecodeError):
-                raise _typed(error) from error
+                raise store_failure(error) from error
             raise
         return cls(db, read_only=read_only)
 
     def close(self) -> None:
         self._db.close()
+
+    def check_structure(self) -> None:
+        """Read every page, those of the indexes too. Raises StoreDamaged."""
+        if (found := self.read("PRAGMA integrity_check(1)")[0][0]) != "ok":
+            raise StoreDamaged(found)
 
     def allow_votes(self) -> None:
         """Move on to format 2."""
@@ -122,7 +132,7 @@ class Store:
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.Error as error:
-            raise _typed(error) from error
+            raise store_failure(error) from error
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -143,7 +153,7 @@ class Store:
         except sqlite3.ProgrammingError:
             raise
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            raise StoreDamaged(str(error)) from error
+            raise store_failure(error) from error
 
     def _blob(self, query: str, *values: object) -> bytes | None:
         rows = self.read(query, *values)
@@ -313,8 +323,3 @@ def intact(blob: object) -> bytes:
     if data is None:
         raise StoreDamaged("a checksum does not match")
     return data
-
-
-def _typed(error: Exception) -> StoreFailure:
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    return (StoreDamaged if code in _DAMAGE else StoreFull)(str(error))

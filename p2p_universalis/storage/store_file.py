@@ -71,6 +71,23 @@ def _beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name + suffix)
 
 
+def _holds_bytes(path: Path) -> bool:
+    try:
+        return path.stat().st_size > 0
+    except FileNotFoundError:
+        return False
+
+
+def has_log(path: Path) -> bool:
+    """Whether the newest pages may lie beside the store, as after a crash."""
+    return _holds_bytes(_beside(path, "-wal"))
+
+
+def is_blank(path: Path) -> bool:
+    """Whether the store is missing or empty. Opening such a one would discard its log."""
+    return not _holds_bytes(path)
+
+
 def peek_format(path: Path) -> int:
     """The format of the store at `path`, or 0 if unclear, found without writing anything."""
     formats = [0]

@@ -42,7 +42,7 @@ class _Saved(msgspec.Struct):
 
 def records_home() -> Path:
     if chosen := os.environ.get("UNIVERSALIS_VOTE_RECORDS"):
-        return Path(chosen).expanduser()
+        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (pathlib raises on "~nobody")
     from platformdirs import user_state_path
 
     # A name of its own: on Windows and macOS, state and data share a folder.

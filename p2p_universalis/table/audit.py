@@ -13,7 +13,7 @@ from p2p_universalis.ledger.format2.starts import founder_of
 from p2p_universalis.ledger.identity import key_of
 from p2p_universalis.ledger.ledger import Ledger, Lineage
 from p2p_universalis.ledger.tree import Node
-from p2p_universalis.storage.failures import StoreFailure
+from p2p_universalis.storage.failures import StoreDamaged
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.store import Store
 from p2p_universalis.storage.vote_store import VoteStore
@@ -132,9 +132,12 @@ def audit_seat(seat: SavedSeat, progress: Callable[[int, int], object] = lambda 
     with read_store(seat) as store:
         try:
             total = store.last_seq
-            return audit(raws(store), seat.info.lineage, lambda done: progress(done, total))
-        except StoreFailure:
+            report = audit(raws(store), seat.info.lineage, lambda done: progress(done, total))
+        except StoreDamaged:
             return Report(entries=done, bad=FirstFlaw(done + 1, b"", Flaw.MALFORMED))
+        if report.bad is None:
+            store.check_structure()
+    return report
 
 
 def _is_start(ledger: Ledger, node: Node) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from p2p_universalis.replica.process import ProcessWorker
-from p2p_universalis.storage.failures import SeatDamaged, StoreFailure
+from p2p_universalis.storage.failures import SeatDamaged, StoreFailure, as_cannot_read
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.store import Store
 from p2p_universalis.table.game_loop import GameLoop
@@ -27,13 +27,14 @@ class StoppedClock:
 
 @contextmanager
 def read_store(seat: SavedSeat) -> Iterator[Store]:
-    try:
-        with closing(Store.open(seat.store_path, read_only=True)) as store:
+    with as_cannot_read(seat.store_path):
+        store = Store.open(seat.store_path, read_only=True)
+    with closing(store):
+        try:
             yield store
-    except (StoreFailure, FileNotFoundError) as error:
-        if isinstance(error, FileNotFoundError) and seat.store_path.exists():
-            raise  # The caller's own file, not the store.
-        raise SeatDamaged(seat.store_path) from error
+        except StoreFailure:  # Any other error concerns the caller's own file.
+            with as_cannot_read(seat.store_path):
+                raise
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from p2p_universalis.replica.process import ProcessWorker
 from p2p_universalis.storage.failures import CannotWrite, StoreDamaged, as_cannot_write
 from p2p_universalis.storage.seats import SavedSeat, SeatInfo
 from p2p_universalis.storage.store import Store
-from p2p_universalis.storage.store_file import salvage, set_aside
+from p2p_universalis.storage.store_file import is_blank, salvage, set_aside
 from p2p_universalis.table.game_loop import GameLoop
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import News, Notice
@@ -29,14 +29,17 @@ class SeatStorage:
         self._path = seat.store_path if seat else Path()
         self._loop = asyncio.get_running_loop()
         self._saving: asyncio.TimerHandle | None = None
+        with as_cannot_write(self._path):
+            lost = bool(seat and info.moved and is_blank(self._path))
+        damaged = self._set_aside() if lost else None
         try:
-            game_loop, damaged = self._game_loop(), None
+            game_loop = self._game_loop()
         except StoreDamaged:
             damaged = self._set_aside()
             game_loop = self._game_loop()
         self.table = Table(game_loop)
         if damaged:
-            self._salvage(damaged)
+            self._salvage(damaged, News.STORE_LOST if lost else News.STORE_SET_ASIDE)
         self.table.watch(self._update_info)
 
     def replace_store(self) -> None:
@@ -46,7 +49,7 @@ class SeatStorage:
         damaged = self._set_aside()
         store = self._open_store()
         game_loop.open(store, self._info.lineage, self._info.introduced, self.table.rewinds)
-        self._salvage(damaged)
+        self._salvage(damaged, News.STORE_SET_ASIDE)
 
     def add_key(self, identity: Identity) -> None:
         """Raises CannotWrite, and then nothing changed."""
@@ -89,7 +92,9 @@ class SeatStorage:
         path, info = self._path, self._info
         if not path.exists() and not info.introduced:
             # The roster is gone with the store, so trust those whom we last knew.
-            info.introduced = [peer for peer, _ in info.known]
+            # Our own key trusts nobody, but shows the seat as awaited rather than gone.
+            own = [self._identities[0].key] if info.moved and not info.local else []
+            info.introduced = [peer for peer, _ in info.known] or own
         return Store.open(path)
 
     def _game_loop(self) -> GameLoop:
@@ -116,7 +121,7 @@ class SeatStorage:
         with as_cannot_write(self._path):
             return set_aside(self._path)
 
-    def _salvage(self, damaged: Path) -> None:
+    def _salvage(self, damaged: Path, news: News) -> None:
         with self.table.game_loop.guard():
             self.table.exchange.merge(salvage(damaged))
-        self.table.game_loop.notices.add(Notice(News.STORE_SET_ASIDE, detail=str(damaged)))
+        self.table.game_loop.notices.add(Notice(news, detail=str(damaged)))

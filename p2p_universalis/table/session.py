@@ -62,7 +62,7 @@ class Session:
         self._closed = False
         self._storage = SeatStorage(info, identities, seat)
         self.table = self._storage.table
-        self.table.game_loop.on_damage = self._repair
+        self.table.game_loop.on_damage = self.repair
         self.admissions = admission.Admissions(self.table, info.pinned_format)
         self.versions = self.admissions.versions
         self.table.game_loop.start_format = self.versions.start_format
@@ -171,6 +171,7 @@ class Session:
     async def close(self) -> None:
         if self._closed:
             return
+        self.repair()  # Or a short command would meet the same damage every time.
         self._closed = True
         if self._starting:
             self._starting.cancel()
@@ -350,8 +351,9 @@ class Session:
         if welcome.lineage.games != self.info.lineage.games or welcome.spectator:
             raise Denied(Denial.GARBLED)
 
-    def _repair(self) -> None:
-        if self._closed:
+    def repair(self) -> None:
+        """Replace the store, if it has turned out to be damaged."""
+        if self._closed or not self.table.game_loop.broken:
             return
         try:
             self._storage.replace_store()

@@ -1,5 +1,7 @@
 """What a table, its ledger and its files have to tell a player: the cause, then the next step."""
 
+import errno
+import os
 from collections.abc import Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
@@ -10,6 +12,7 @@ from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.storage import failures
 from p2p_universalis.storage.failures import Failure
+from p2p_universalis.storage.seats import STORE, SeatFailure
 from p2p_universalis.table.failures import Denial, Denied, NewerVersion, NotAllowed, ProgramTooOld
 from p2p_universalis.table.values import BranchOffer, News, Notice, Sealing, Standing, TableRefusal
 from p2p_universalis.words import network, refusals, terms
@@ -73,6 +76,10 @@ _NEWS = {
     News.DISK_FULL: N_(
         "The disk is full or cannot be written, so the game is paused here. Free some room and it "
         "goes on by itself. Nothing accepted is lost."
+    ),
+    News.STORE_LOST: N_(
+        "The file of the saved game was empty or missing. You keep your seat, and the story comes "
+        "back from the other players when you connect or import their file."
     ),
     News.STORE_SET_ASIDE: N_(
         "The saved game was damaged and is kept as {detail}. What could be read is back, and the "
@@ -203,6 +210,13 @@ _FLAWS = {
     Flaw.FALSE_VOTE: N_("It confirms the story on grounds that are not in the game."),
     Flaw.WEAK_KEY: N_("It gives a seat to a key for which anyone could sign."),
     Flaw.ORPHAN: N_("It follows an entry that is missing."),
+}
+
+# The system's own words for these are always English.
+_CAUSES = {
+    os.strerror(errno.ENOSPC): N_("the disk is full"),
+    os.strerror(errno.EROFS): N_("the disk can only be read"),
+    os.strerror(errno.EACCES): N_("access is denied"),
 }
 
 
@@ -362,9 +376,15 @@ def _failure(failure: Failure) -> str:
                 "The seat of {name} at “{title}” is already open in another window. Use that "
                 "window, or close it and try again."
             ).format(name=name, title=title)
+        case failures.SeatDamaged(path) if path.name == STORE:
+            return _(
+                "{path} is damaged or missing, and was left as it is. Open the game and play on: "
+                "the program rebuilds the file when it meets the damage. An older copy would lose "
+                "moves."
+            ).format(path=path)
         case failures.SeatDamaged(path):
             return _(
-                "{path} is damaged or cannot be read, and was left as it is. Restore it from a "
+                "{path} is damaged or missing, and was left as it is. Restore that file from a "
                 "backup, or join again under the same name and the table can vote your seat back."
             ).format(path=path)
         case failures.TooNew(path, version):
@@ -376,7 +396,12 @@ def _failure(failure: Failure) -> str:
             return _(
                 "Could not write {path}: {why}. Check that the folder exists, that you may write "
                 "there and that the disk has room."
-            ).format(path=path, why=why)
+            ).format(path=path, why=_(_CAUSES[why]) if why in _CAUSES else why)
+        case failures.CannotRead(path, why):
+            return _(
+                "Could not read {path}: {why}. Nothing was changed. Check that the disk is "
+                "connected and that you may open the folder."
+            ).format(path=path, why=_(_CAUSES[why]) if why in _CAUSES else why)
         case NewerVersion():
             return _(
                 "This game is played with a newer version of the program. Update yours, then try "
@@ -398,4 +423,8 @@ def _failure(failure: Failure) -> str:
     from p2p_universalis.words import bundle
 
     assert isinstance(failure, BadFile | NoFolder | SeatIsHere), failure
+    if isinstance(failure, BadFile) and isinstance(seat := failure.__cause__, SeatFailure):
+        return _(
+            "No key on this computer opens {path}. It may be for a seat that cannot be read: {why}"
+        ).format(path=failure.path, why=_failure(seat))
     return bundle.explain(failure)

@@ -141,6 +141,8 @@ def test_everything_has_words_of_its_own(language, tmp_path):
         failures.SeatDamaged(tmp_path),
         failures.TooNew(tmp_path, 2),
         failures.CannotWrite(tmp_path, "full"),
+        failures.CannotRead(tmp_path, "busy"),
+        failures.SeatDamaged(tmp_path / "game.sqlite"),
         NotAllowed(rules.Refusal(rules.Reason.EMPTY_TEXT, "T1")),
         commands.Mistake(commands.Slip.EMPTY),
     ]

@@ -1,0 +1,1 @@
+"""Rough handling: awkward disks and terminals, a monkey at the keys, and fuzzed parsers."""
