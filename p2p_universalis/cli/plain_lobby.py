@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from msgspec.structs import replace
-
 from p2p_universalis import rules
 from p2p_universalis.cli import by_file, table_loop
 from p2p_universalis.cli.doctor import check_network
@@ -13,6 +11,8 @@ from p2p_universalis.cli.output import say
 from p2p_universalis.cli.plain import Plain
 from p2p_universalis.cli.stdin import Lines, Unreadable
 from p2p_universalis.commands import worlds
+from p2p_universalis.commands.text_files import Unusable
+from p2p_universalis.export.world_choices import world_choices
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser, Sighting
 from p2p_universalis.network.failures import NetworkFailure
@@ -117,19 +117,31 @@ class _Lobby:
 
     async def _host(self) -> Session:
         name, title = await self._name(), await self._question(_("What is the table called?"))
-        plain = rules.Setup(title, language=language())
-        setups = {
-            house.preset_name(p): replace(plain, rules=rules.PRESETS[p]) for p in rules.Preset
-        }
-        for each in worlds.BUILT_IN:
-            setups[f"{_('World')}: {worlds.blurb(each)}"] = replace(
-                plain, world=worlds.built_in(each)
-            )
-        presets = list(setups)
-        for number, preset in enumerate(presets, 1):
-            say(f"{number}. {preset}")
-        picked = await self._pick(_("Which rules? Press Enter for the first."), presets)
-        return await Session.host(name, setups[presets[picked or 0]])
+        presets = list(rules.Preset)
+        texts = [house.preset_name(preset) for preset in presets]
+        picked = await self._first_or_other(_("Which rules? Press Enter for the first."), texts)
+        house_rules, world = rules.PRESETS[presets[picked]], await self._world()
+        setup = rules.Setup(title, language=language(), rules=house_rules, world=world)
+        return await Session.host(name, setup)
+
+    async def _first_or_other(self, question: str, texts: list[str]) -> int:
+        for number, text in enumerate(texts, 1):
+            say(f"{number}. {text}")
+        return await self._pick(question, texts) or 0
+
+    async def _world(self) -> rules.World | None:
+        choices = world_choices()
+        texts = [text for text, _read in choices]
+        while True:
+            picked = await self._first_or_other(_("Which world? Press Enter for none."), texts)
+            try:
+                if read := choices[picked][1]:
+                    return read()
+                if typed := await self._question(_("Which file?")):
+                    path = typed_path(typed)
+                    return worlds.load(path.name, path.parent)
+            except Unusable as unusable:
+                say(str(unusable))
 
     async def _join(self, table: Sighting | None = None) -> Session | None:
         name = await self._name()

@@ -91,12 +91,22 @@ def test_a_subcommand_speaks_the_language_chosen_on_the_screen(players, tmp_path
 
 
 def test_hosting_from_the_lobby_in_russian(players):
-    done = players.new("Аня").run("--plain", "--language", "ru", input="1\nАня\nЛес\n2\n/игроки\n")
+    done = players.new("Аня").run(
+        "--plain", "--language", "ru", input="1\nАня\nЛес\n2\n\n/игроки\n"
+    )
     assert (done.returncode, done.stderr) == (0, "")
     assert "Вы за столом «Лес»." in done.stdout
     assert re.search(r"остальным: \d{3}(-[а-яё]+){3}\.", done.stdout)
     # Tables of tests that run beside this one are listed under their own titles.
-    assert not re.search("[A-Za-z]{2,}", re.sub("Enter|Рядом: .*", "", done.stdout))
+    assert not re.search("[A-Za-z]{2,}", re.sub("Enter|JSON|Рядом: .*", "", done.stdout))
+
+
+def test_hosting_from_the_lobby_on_a_world_of_ones_own(players, tmp_path):
+    (bad := tmp_path / "bad.txt").write_text("/fact Salt is money\n/crad guide")
+    (good := tmp_path / "good.txt").write_text("/tenet No magic")
+    typed = f'1\nAnn\nSalt\n\n5\n{bad}\n5\n"{good}"\n/tenets\n'
+    said = players.new("Ann").run("--plain", input=typed).stdout
+    assert "The world bad.txt: Line 2:" in said and "No magic" in said
 
 
 def test_verify_names_a_tampered_entry(shared_laptop):

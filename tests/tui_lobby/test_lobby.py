@@ -182,3 +182,43 @@ async def test_joining_takes_keys_only_for_the_code_and_the_name(host):
         await pilot.click("#ok")
         session = await seated(pilot)
         await until(pilot, lambda: players(session) == ["Ann", "Ben"])
+
+
+async def choose_world(pilot, from_the_end):
+    await press(pilot, "2")
+    await answer(pilot, "Ann")
+    await type_text(pilot, "Next")
+    pilot.app.screen.query_one("#world").focus()
+    await press(pilot, "end", *["up"] * from_the_end, "enter")
+
+
+async def test_a_world_file_is_chosen_by_menus_and_can_be_mended_meanwhile(tmp_path):
+    (file := tmp_path / "salt.txt").write_text("/fact Salt is money\n/crad guide")
+    async with running() as pilot:
+        await choose_world(pilot, 0)
+        await sees(pilot, "Open the file")
+        pilot.app.screen.query_one("#file").focus()
+        await answer(pilot, str(file))
+        await sees(pilot, "salt.txt: Line 2")
+        file.write_text("/fact Salt is money")
+        await press(pilot, "enter")
+        await sees(pilot, "Open the file", "salt.txt")
+        await press(pilot, "enter")
+        setup = (await seated(pilot)).table.state.setup
+        assert (setup.title, setup.world) == ("Next", rules.World(facts=("Salt is money",)))
+
+
+async def test_a_sequel_to_a_saved_game_is_chosen_by_menus():
+    first = await Session.one_laptop(["Ann", "Ben"], rules.Setup("Winter"))
+    ann, ben = first.views
+    for view, action in (
+        (ann, rules.Tenet("It never stops snowing")),
+        *((each, rules.Pass()) for each in (ben, ann)),
+        *((each, rules.Bid(1)) for each in (ann, ben)),
+    ):
+        assert view.submit(action) is None
+    async with running() as pilot:
+        await until(pilot, lambda: first.table.state.scene)
+        await first.close()
+        await choose_world(pilot, 1)
+        assert (await seated(pilot)).table.state.setup.world.tenets == ("It never stops snowing",)

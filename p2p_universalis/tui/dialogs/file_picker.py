@@ -170,8 +170,8 @@ def _first_folder(last: Path | None) -> Path:
 
 
 def _contents(folder: Path, suffix: str) -> tuple[list[Path], list[Path]]:
-    """The folders by name, and the files of our kind, newest first."""
-    folders, files = [], []
+    """The folders by name, and the files of our kinds, newest first."""
+    folders, files, suffixes = [], [], suffix.split(" ")
     with os.scandir(folder) as entries:
         for entry in islice(entries, _MOST_ENTRIES):
             with suppress(OSError):
@@ -179,7 +179,7 @@ def _contents(folder: Path, suffix: str) -> tuple[list[Path], list[Path]]:
                     continue
                 if entry.is_dir():
                     folders.append(Path(entry))
-                elif entry.is_file() and suffix in entry.name.lower():
+                elif entry.is_file() and any(each in entry.name.lower() for each in suffixes):
                     files.append((-entry.stat().st_mtime, Path(entry)))
     folders.sort(key=lambda path: path.name.casefold())
     return folders, [path for _age, path in sorted(files)]

@@ -1,14 +1,19 @@
 """The forms that end at a table: host one, join one, or share this laptop."""
 
+import asyncio
 import re
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
+from pathlib import Path
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.widgets import Static
 
 from p2p_universalis import rules
 from p2p_universalis.commands import worlds
+from p2p_universalis.commands.text_files import Unusable
+from p2p_universalis.export.world_choices import ReadWorld, world_choices
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.network.discovery.browser import Browser, Sighting
 from p2p_universalis.network.failures import MalformedAddress, NetworkFailure
@@ -19,6 +24,7 @@ from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.failures import Denial, Denied
 from p2p_universalis.table.session import Session
+from p2p_universalis.tui.dialogs.file_picker import OpenFile
 from p2p_universalis.tui.lobby.cards import card
 from p2p_universalis.tui.navigation import Opening, app_of
 from p2p_universalis.tui.widgets.fields import ChoiceField, Field
@@ -72,8 +78,7 @@ class _NewGame(SeatForm):
         presets = [(preset_name(preset), preset) for preset in rules.Preset]
         self._preset = ChoiceField("preset", presets)
         yield row(_("Rules to play by"), self._preset)
-        offered = [(worlds.blurb(name), name) for name in worlds.BUILT_IN]
-        self._world = ChoiceField("world", [(_("None: start from nothing"), ""), *offered])
+        self._world = ChoiceField("world", world_choices())
         yield row(_("World"), self._world)
 
     def setup(self, pitch: str = "") -> rules.Setup:
@@ -83,10 +88,36 @@ class _NewGame(SeatForm):
         if not re.fullmatch(r"\d{1,20}", typed):
             raise BadField("coins", _("Coins are a whole number, such as 25."))
         house_rules = rules.PRESETS[self._preset.value]
-        world = worlds.built_in(self._world.value) if self._world.value else None
-        setup = rules.Setup(title, pitch, language(), int(typed), house_rules, world)
+        setup = rules.Setup(title, pitch, language(), int(typed), house_rules)
         check("coins", setup)
         return setup
+
+    def found(
+        self,
+        setup: rules.Setup,
+        opening: Callable[[rules.Setup], Awaitable[Session]],
+        name: str = "",
+    ) -> None:
+        """Open the table on the chosen world, asking for its file first if it has one."""
+
+        def begin(read: ReadWorld) -> None:
+            async def opened() -> Session:
+                try:
+                    world = await asyncio.to_thread(read)  # A long game takes a while to read.
+                except Unusable as unusable:
+                    raise BadField("world", str(unusable)) from None
+                return await opening(replace(setup, world=world))
+
+            self.sit_down(_("One moment…"), opened, name)
+
+        def chosen(path: Path | None) -> None:
+            if path:
+                begin(partial(worlds.load, path.name, path.parent))
+
+        if read := self._world.value:
+            begin(read)
+        else:
+            self.app.push_screen(OpenFile(_("World"), ".txt .json"), chosen)
 
 
 class HostForm(_NewGame):
@@ -99,7 +130,7 @@ class HostForm(_NewGame):
 
     def submit(self) -> None:
         name, setup = self.player(), self.setup(tidy_name(self.text("pitch")))
-        self.sit_down(_("One moment…"), partial(Session.host, name, setup), name)
+        self.found(setup, partial(Session.host, name), name)
 
 
 class LaptopForm(_NewGame):
@@ -119,7 +150,7 @@ class LaptopForm(_NewGame):
             raise BadField("names", message.format(least=least, most=most))
         for name in names:
             check("names", rules.Setup("-"), name)
-        self.sit_down(_("One moment…"), partial(Session.one_laptop, names, self.setup()))
+        self.found(self.setup(), partial(Session.one_laptop, names))
 
     def failed(self, failure: Failure | NetworkFailure) -> None:
         super().failed(failure)

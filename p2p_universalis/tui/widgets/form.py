@@ -23,7 +23,7 @@ def row(label: str, field: Widget) -> Widget:
 
 
 class BadField(Exception):
-    """What is wrong with one field. `FormDialog.submit` may raise it."""
+    """What is wrong with one field. `FormDialog.submit`, or the work it starts, may raise it."""
 
     def __init__(self, id: str, message: str) -> None:
         self.id, self.message = id, message
@@ -73,10 +73,13 @@ class FormDialog(Dialog[T]):
         try:
             self.submit()
         except BadField as bad:
-            self.complain(bad.message)
-            self.query_one(f"#{bad.id}").focus()
+            self._point_at(bad)
         except (Failure, NetworkFailure) as failure:
             self.failed(failure)
+
+    def _point_at(self, bad: BadField) -> None:
+        self.complain(bad.message)
+        self.query_one(f"#{bad.id}").focus()
 
     def failed(self, failure: Failure | NetworkFailure) -> None:
         self.complain(explain(failure))
@@ -87,6 +90,9 @@ class FormDialog(Dialog[T]):
         async def run() -> None:
             try:
                 await work()
+            except BadField as bad:
+                self.busy = False
+                self._point_at(bad)
             except (Failure, NetworkFailure) as failure:
                 self.busy = False
                 self.failed(failure)
