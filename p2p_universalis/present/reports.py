@@ -28,6 +28,7 @@ class Changes:
         self._online: set[int] = set()
         self._said: list[str] = []
         self._seat: int | None = None
+        self._provisional = False
 
     def since_last_asked(self, viewer: Viewer) -> Iterator[str]:
         before, self._online = self._online, viewer.table.online - set(viewer.seats)
@@ -41,6 +42,28 @@ class Changes:
             said = self._said if viewer.seat == self._seat else []
             self._seat, self._said = viewer.seat, list(_what_is_awaited(viewer))
             yield from (line for line in self._said if line not in said)
+            yield from self._settling(viewer)
+
+    def _settling(self, viewer: Viewer) -> Iterator[str]:
+        """Among a majority a move is settled at once, and saying so each time would be noise."""
+        table = viewer.table
+        if table.settled >= table.length - 1:
+            if self._provisional:
+                yield _("Every move is settled now.")
+            self._provisional = False
+        elif not self._provisional and _cut_off(viewer):
+            self._provisional = True
+            yield _provisional(viewer)
+
+
+def _cut_off(viewer: Viewer) -> bool:
+    seated = viewer.state.order
+    return 2 * len(viewer.table.online.intersection(seated)) <= len(seated)
+
+
+def _provisional(viewer: Viewer) -> str:
+    text = _("Moves after {number} are provisional: a majority has not confirmed them yet.")
+    return text.format(number=viewer.table.settled)
 
 
 def _what_is_awaited(viewer: Viewer) -> Iterator[str]:
@@ -88,9 +111,11 @@ def status_line(viewer: Viewer) -> str:
     view = viewer.view
     if view.standing in (Standing.JOINING, Standing.GONE):
         return words.explain(view.standing)
-    line = status.status(view.state, view.seat)
+    line = status.status(view.state, view.seat, viewer.table.awaited)
     if (sealing := view.sealing) is None:
         return line
+    if sealing.confirming and _cut_off(viewer):
+        line = words.confirming(viewer.table.confirming, view.state)
     if viewer.shared:
         sealing = replace(sealing, mine=None, lapsed=None)
     return f"{line} {words.sealing(sealing, view.state)}".strip()
@@ -104,8 +129,7 @@ def overview(viewer: Viewer) -> Iterator[str]:
     if table.rewind:
         yield words.explain(table.rewind)
     if table.settled < table.length - 1:
-        text = _("Moves after {number} are provisional: a majority has not confirmed them yet.")
-        yield text.format(number=table.settled)
+        yield _provisional(viewer)
     if table.confirming:
         yield words.confirming(table.confirming, table.state)
     if table.unheard:

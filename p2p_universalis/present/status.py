@@ -48,7 +48,7 @@ def status(viewer: Viewer) -> Status:
     elif not mine and (away := _awaited_and_away(viewer)):
         text = _("The table waits for somebody who is not connected: {names}.").format(names=away)
     else:
-        text = words.status(state, view.seat)
+        text = words.status(state, view.seat, viewer.table.awaited)
     funds = None if view.seat is None else rules.funds(state, view.seat)
     title = titled(state.setup.title, viewer.table.is_branch)
     return Status(title, where, text, mine, funds, viewer.table.rewind is not None)

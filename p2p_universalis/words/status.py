@@ -18,14 +18,19 @@ WIDTH = 80
 _NAME = 14  # characters of a name
 
 
-def status(state: State, seat: int | None) -> str:
-    """For a player, or with no seat for a spectator. It fits `WIDTH` columns."""
+def status(state: State, seat: int | None, unsealed: Iterable[int] | None = None) -> str:
+    """For a player, or with no seat for a spectator. It fits `WIDTH` columns.
+
+    The rules do not know who has sealed their dice, so a table says whom it awaits in `unsealed`.
+    """
     seat = seat if seat in state.order else None
     if seat is not None and state.players[seat].excused and state.phase is not Phase.ENDED:
         return _("The table went on without you. Come back when you are ready.")
     if state.phase is Phase.BIDDING and state.rounds[-1].sealed:
         return _("All bids are in, and are being opened.")
     awaited = rules.awaited(state)
+    if state.phase is Phase.ROLLING and unsealed is not None:
+        awaited = tuple(unsealed)
     text = _mine(state, seat) if seat is not None and seat in awaited else None
     return one_line(text or _theirs(state, seat, awaited), WIDTH)
 

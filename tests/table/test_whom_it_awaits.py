@@ -1,0 +1,39 @@
+"""Whom the table waits for, and what is provisional, when most of it is out of reach."""
+
+from p2p_universalis import commands
+from p2p_universalis import rules as r
+from p2p_universalis.present import reports, status
+from p2p_universalis.present.viewer import Viewer
+from tests.table.party import agree, alone, play, until
+
+
+async def test_plain_mode_says_once_that_moves_are_provisional_and_then_that_they_hold(party):
+    ann, ben, cy = await party.scene()
+    changes = reports.Changes()
+
+    def said(session):
+        return " ".join(changes.since_last_asked(Viewer(session)))
+
+    assert ann.view.submit(r.Colour("Dusk.")) is None
+    assert "provisional" not in said(ann)
+    await agree([ann, ben, cy])
+    ann = await alone(party, ann)
+    for text, warned in ("Rain.", True), ("Hail.", False):
+        assert ann.view.submit(r.Colour(text)) is None
+        assert ("are provisional" in said(ann)) is warned
+    ann = await party.reopen(ann)
+    await agree([ann, ben, cy])
+    assert "Every move is settled now." in said(ann)
+
+
+async def test_a_roll_does_not_wait_for_those_who_have_sealed(party):
+    ann, ben, cy = everyone = await party.scene()
+    await play(everyone, ben, commands.parse("/obstacle 1 vs ranger", ben.table.state, 1))
+    narrator = everyone[ann.table.state.narrator]
+    await play(everyone, narrator, commands.parse("/resolve", ann.table.state, narrator.view.seat))
+    await play(everyone, cy, r.Vote(True))
+    await cy.close()
+    (ben if narrator is ann else ann).view.submit(r.Vote(True))
+    await until(lambda: ann.view.sealing and len(ann.view.sealing.sealed) == 2)
+    for line in status.status(Viewer(ann)).text, reports.status_line(Viewer(ann)):
+        assert line.startswith("The dice are rolling. Waiting for Cy.")
