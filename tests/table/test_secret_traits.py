@@ -3,8 +3,9 @@
 import msgspec
 import pytest
 
-from p2p_universalis import export
+from p2p_universalis import bundles, export
 from p2p_universalis import rules as r
+from p2p_universalis.bundles import envelope
 from p2p_universalis.ledger import entries, secret_traits
 from p2p_universalis.ledger.flaws import BadEntry
 from p2p_universalis.ledger.identity import Identity
@@ -16,7 +17,16 @@ WORDS = "the true heir"
 AUTHOR, RIVAL = Identity(b"a" * 32), Identity(b"b" * 32)
 
 
-async def test_no_copy_holds_the_words_until_they_are_unveiled(party):
+async def passed_on(session, path):
+    """What a player can read in their own bundle, and anybody in their record."""
+    await bundles.write(session, path)
+    with path.open("rb") as file:
+        opened = envelope.Envelope(file, path)
+        inside = b"".join(opened.contents(opened.key_for(session.view.identity)))
+    return inside, export.render(session.table, export.RECORD)
+
+
+async def test_no_copy_holds_the_words_until_they_are_unveiled(party, tmp_path):
     ann, ben, cy = everyone = await party.scene()
     ranger = ann.table.state.scene.cast[0]
     await play(everyone, ann, r.Secret(ranger, WORDS))
@@ -27,6 +37,7 @@ async def test_no_copy_holds_the_words_until_they_are_unveiled(party):
     for session in everyone:
         files = [path for path in session.seat.store_path.parent.rglob("*") if path.is_file()]
         kept = [*session.table.exchange.entries(), *(path.read_bytes() for path in files)]
+        kept += await passed_on(session, tmp_path / "game.universalis")
         books = [export.render(session.table, each, mechanics=True) for each in export.BookFormat]
         assert not any(WORDS.encode() in each for each in kept)
         assert not any(WORDS in each for each in books) and "a secret" in books[0]
@@ -35,6 +46,8 @@ async def test_no_copy_holds_the_words_until_they_are_unveiled(party):
     await play([ann, ben, cy], ann, r.Unveil(ranger))
     assert cy.table.state.components[ranger].traits[-1].text == WORDS
     assert WORDS in export.render(cy.table, "md")
+    bundle, record = await passed_on(cy, tmp_path / "game.universalis")
+    assert WORDS.encode() in bundle and WORDS.encode() in record  # So the search can find them.
 
 
 async def test_other_words_than_those_sealed_are_refused_by_the_ledger(party):
