@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from p2p_universalis.rules import event as ev
 from p2p_universalis.rules import story
-from p2p_universalis.rules.actions import Action, Motion, Propose
+from p2p_universalis.rules.actions import Action, Motion, Propose, SetRule
 from p2p_universalis.rules.area import Area, MenuView, just
 from p2p_universalis.rules.draft import Draft
 from p2p_universalis.rules.event import Event, Thing, Who
@@ -100,8 +100,9 @@ class Started(Event, frozen=True):
 
 
 class WorldShown(Event, frozen=True):
-    """What the table was founded on, besides its tenets (A6)."""
+    """What the table was founded on (A6)."""
 
+    tenets: tuple[str | SetRule, ...]
     facts: tuple[str, ...]
     cast: tuple[Thing, ...]
 
@@ -115,7 +116,9 @@ def _start(d: Draft, seat: int, action: Start) -> None:
     d.set(era=Phase.TENETS, narrator=state.order[0])
     d.emit(Started(d.whom(state.order), state.setup.coins))
     if world := state.setup.world:
-        d.emit(WorldShown(world.facts, tuple(map(d.thing, state.components.values()))))
+        d.emit(
+            WorldShown(world.tenets, world.facts, tuple(map(d.thing, state.components.values())))
+        )
     for each in state.order:
         d.transfer(None, each, state.setup.coins, ev.Why.START)
 

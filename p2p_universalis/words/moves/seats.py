@@ -4,6 +4,7 @@ from p2p_universalis import rules
 from p2p_universalis.rules import OfferKind
 from p2p_universalis.rules import events as ev
 from p2p_universalis.words import terms
+from p2p_universalis.words.house import house_rule
 from p2p_universalis.words.i18n import N_, _, pgettext
 from p2p_universalis.words.lines import Line
 from p2p_universalis.words.wording import NP_, OfferWords, Wording, heading, line, said
@@ -46,7 +47,9 @@ _OFFERS: dict[str, OfferWords] = {
 
 def _world(event: ev.WorldShown) -> list[Line]:
     """Enough of it to open a scene with. The book has it all."""
-    lines = [line(pgettext("story", "Fact: {fact}").format(fact=f)) for f in event.facts[:_SHOWN]]
+    tenets = [each if isinstance(each, str) else house_rule(each) for each in event.tenets[:_SHOWN]]
+    lines = [line(pgettext("story", "Tenet: {fact}").format(fact=each)) for each in tenets]
+    lines += [line(pgettext("story", "Fact: {fact}").format(fact=f)) for f in event.facts[:_SHOWN]]
     for kind in rules.Kind:
         if called := [thing.label for thing in event.cast if thing.kind is kind]:
             names = ", ".join(called[:_SHOWN]) + "…" * (len(called) > _SHOWN)
