@@ -20,6 +20,7 @@ from p2p_universalis.rules.limits import MAX_PARTS
 
 # Group 1 is the backslashes that make it plain text. The last x is the Russian letter.
 _COPIES = re.compile(r"(?<=[^:\s]) (\\*)[x×х]([0-9]{1,9})$")
+_LOOKS_LIKE_ITEMS = re.compile(r"[,;=]")
 _ITEM = re.compile(r"(?:\\.|[^,;])+")
 
 
@@ -104,7 +105,9 @@ def read(reader: Reader, text: str) -> Action:
     try:
         found, items = cut(text, ":", partial(_known, reader), str)
     except Misread:
-        head, _colon, items = text.partition(":")
+        head, colon, items = text.partition(":")
+        if not colon and _LOOKS_LIKE_ITEMS.search(head):
+            raise Misread(Slip.USAGE) from None  # Or the whole list would be bought as one role.
         found = _subject(reader, head.strip())
     subject, called = found
     return card(reader, subject, read_items(items), called)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from p2p_universalis.commands import references
 from p2p_universalis.commands.keywords import separator
 from p2p_universalis.commands.results import Misread, Slip
-from p2p_universalis.rules import Component, State, fold, templates_of
+from p2p_universalis.rules import Component, State, by_role, fold, templates_of
 from p2p_universalis.rules.text import normalized
 
 T = TypeVar("T")
@@ -45,6 +45,13 @@ class Reader:
         if (made := self.called.get(fold(text))) is not None:
             return made
         return references.component(self.state, text).id
+
+    def template(self, text: str) -> int:
+        """Where only a template will do, it is meant before an older component of its role."""
+        found, templates = self.component(text), self.state.templates
+        if found in templates or found not in self.state.components:
+            return found
+        return next((each for each in by_role(self.state, text) if each in templates), found)
 
     def individual(self, component: int, text: str) -> int:
         """Who is meant to get a name. For a template, that is its one unnamed instance on stage."""

@@ -246,6 +246,10 @@ def component(field: str, suggestions: Suggest, placeholder: str = "X") -> Value
     return Value(field, placeholder, Reader.component, Namer.component, suggestions)
 
 
+def template(field: str, placeholder: str = "X") -> Value:
+    return Value(field, placeholder, Reader.template, Namer.component, suggest.TEMPLATES)
+
+
 def components(field: str, placeholder: str, suggestions: Suggest) -> Value:
     return Value(field, placeholder, Reader.component, Namer.component, suggestions, many=True)
 

@@ -66,6 +66,8 @@ def test_it_reads_the_same_however_it_was_saved(data):
     ("line", "why"),
     [
         ("Once upon a time", "begin it with /tenet"),
+        ("/card guide =Tamra, tall", "Write: /card"),
+        ("/card guide tall, -lame", "Write: /card"),
         ("/bid 3", "holds only tenets"),
         ("/secret pilot: a spy", "holds only tenets"),
         ("/quit", "holds only tenets"),
@@ -122,7 +124,8 @@ def test_each_built_in_world_frames_a_scene_with_no_invention(english):
         table = Game(transcript.read(f"world: {name}\nplayers: A, B".encode()), "T", Random(1))
         cast = table.state.setup.world.cast
         place, hero = (next(c.role for c in cast if c.kind == k) for k in ("place", "character"))
-        assert place in "".join(line.text for line in tell(table.opening.steps[0].events))
+        told = "".join(line.text for line in tell(table.opening.steps[0].events))
+        assert place in told and table.state.setup.world.tenets[0] in told
         lines = "A: /pass", "B: /pass", "A: /bid 2", "B: /bid 0", "A: /time now"
         for line in (*lines, f"A: /place {place}", f"A: /enter {hero}"):
             assert table.play(line).reason is None
@@ -138,3 +141,9 @@ def test_a_script_finds_its_world_beside_itself(tmp_path):
     assert len(Game(script, "T", Random(1), tmp_path).state.components) == 4
     with pytest.raises(Unusable, match=r"^Line 2: Could not read .* lighthouse, caravan"):
         Game(script, "T", Random(1), tmp_path / "elsewhere")
+
+
+def test_a_template_is_found_behind_an_older_component_of_its_role():
+    lines = "/card guard: =Bob\n/template character guard\n/member Bob: guard"
+    bob, template = worlds.read(lines.encode()).cast
+    assert template.is_template and bob.traits[-1].other == 1

@@ -23,9 +23,7 @@ _ELIMINATED = suggest.components(lambda each: each.eliminated)
 
 _ROLE = slots.text("role", "ROLE")
 _NEW = Words(slots.keyword("kind", Kind), _ROLE)
-_INSTANCE = Maybe(
-    slots.component("template", suggest.TEMPLATES), ":", slots.text("role", "ROLE", optional=True)
-)
+_INSTANCE = Maybe(slots.template("template"), ":", slots.text("role", "ROLE", optional=True))
 _OFF_STAGE = Shape(
     "character|place|prop|instance ROLE",
     (Stop("", suggest.words(*Kind, "instance"), " "), *_INSTANCE.stops("instance")),

@@ -124,7 +124,7 @@ _COMMANDS = (
     Command("owns", "владеет", "P5", OfferKind.OWN, rules.Own, About(suggest.ANY, _OTHER),
             form=FormPlan((labels.COMPONENT,), _owned)),
     Command("member", "причислить", "P4", OfferKind.MEMBER, rules.Member,
-            About(suggest.ANY, slots.component("other", suggest.TEMPLATES, "TEMPLATE")),
+            About(suggest.ANY, slots.template("other", "TEMPLATE")),
             form=FormPlan((labels.COMPONENT,), _template)),
     Command("bar", "не-пускать", "P3", OfferKind.BAR, rules.Bar,
             slots.component("component", _OFF_STAGE), form=FormPlan((labels.COMPONENT,))),
