@@ -61,7 +61,7 @@ def main():
                 failures += 1
                 failed[failure[0]].append(seed)
                 print(f"Seed {seed} fails: {failure[failures <= SHOWN_IN_FULL]}", flush=True)
-            if done % 500 == 0:
+            if done % 100 == 0:
                 print(f"... {done:,} of {len(seeds):,} seeds, {failures} failed", flush=True)
     for what, times in sorted(totals.items()):
         print(f"{times:10,}  {what}")
