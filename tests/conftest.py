@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from p2p_universalis.storage import error_reports
 from p2p_universalis.words.i18n import set_language
 from tests import loopback
 
@@ -33,9 +34,12 @@ def _never_the_real_home(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _scratch_surroundings(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("UNIVERSALIS_HOME", str(tmp_path_factory.mktemp("home")))
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("UNIVERSALIS_HOME", str(home))
     for name, value in CONFINED.items():
         monkeypatch.setenv(name, value)
     set_language("en")
     yield
     set_language("en")
+    # The program outlives an error of its own, but a test must not.
+    assert not [report.read_text() for report in home.glob(f"{error_reports.FOLDER}/*")]

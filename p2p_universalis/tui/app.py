@@ -4,7 +4,9 @@ A start shows either the lobby or a table, so each is imported only when it is w
 """
 
 import asyncio
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from textual.screen import Screen
@@ -13,10 +15,20 @@ from p2p_universalis import system
 from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.failures import Failure
+from p2p_universalis.tui.error_guard import ErrorGuard
 from p2p_universalis.tui.navigation import MakeCoach, Navigator, Opening
+from p2p_universalis.words import errors
 
 
 class UniversalisApp(Navigator):
+    guard: ErrorGuard | None = None
+    """Without one, as in tests, an unexpected error ends the application."""
+
+    def survives(self, error: Exception) -> bool:
+        if self.guard:
+            self.guard.outlive(error)
+        return bool(self.guard)
+
     def lobby_screen(self) -> Screen[Any]:
         from p2p_universalis.tui.lobby.screen import LobbyScreen
 
@@ -43,10 +55,15 @@ class UniversalisApp(Navigator):
 def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) -> int:
     """Run until the player quits. The exit status is 1 if the table asked for never opened."""
     app = UniversalisApp(opening, typed)
+    app.guard = guard = ErrorGuard(app)
 
     async def main() -> None:
         system.on_request_to_stop(asyncio.get_running_loop(), app.exit)
+        asyncio.get_running_loop().set_exception_handler(guard.in_callback)
         await app.run_async()
 
     asyncio.run(main())
+    with suppress(OSError):  # The terminal may be gone.
+        for report in guard.reports:
+            print(errors.where_reported(report), file=sys.stderr)
     return app.return_code or int(app.failed)

@@ -23,7 +23,7 @@ from p2p_universalis.storage.settings import Settings
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui import russian_keyboard, themes
 from p2p_universalis.tui.widgets.text import inert
-from p2p_universalis.tui.widgets.textual_private import DiscreetApp, Palette
+from p2p_universalis.tui.widgets.textual_private import Palette, SturdyApp, deafen
 from p2p_universalis.words import i18n
 from p2p_universalis.words.i18n import LANGUAGES, N_, _
 
@@ -40,7 +40,7 @@ class WaitingScreen(Screen[None]):
         return _("One moment…")
 
 
-class Navigator(DiscreetApp):
+class Navigator(SturdyApp):
     """Shows the lobby, or goes straight to the table that `opening` opens.
 
     `typed` holds the "code", "name" and "address" of an `opening` that joins, for a second try.
@@ -65,6 +65,10 @@ class Navigator(DiscreetApp):
         self._opening, self._typed = opening, typed
         self._make_screen: Callable[[], Screen[Any]] | None = None
         self._moving = asyncio.Lock()
+        self._moves_due = 0
+        self.is_clearing = False
+        """The screens are being taken down, and a new one will follow."""
+        self._told_of_garbling = False
         self._arriving: list[Session] = []
         self._closing_session: asyncio.Future[None] | None = None
         if self.settings.language and not os.environ.get("UNIVERSALIS_LANGUAGE"):
@@ -132,41 +136,64 @@ class Navigator(DiscreetApp):
         typed: Mapping[str, str] | None = None,
     ) -> None:
         async def move() -> None:
-            async with self._moving:
-                await self._clear()
-                await self._close_session()
-                if opening is None:
-                    await self._show(self.lobby_screen)
-                    return
-                try:
-                    self.session = await opening()
-                except (Failure, NetworkFailure) as failure:
-                    self.failed = True
-                    await self._show(self.lobby_screen)
-                    self.offer_retry(failure, opening, typed)
-                else:
-                    self.failed = False
-                    if self.session.info.folder:
-                        from p2p_universalis import bundles  # Its ciphers would slow every start.
+            self._make_screen = None
+            await self._close_session()
+            if opening is None:
+                await self._show(self.lobby_screen)
+                return
+            try:
+                self.session = await opening()
+            except (Failure, NetworkFailure) as failure:
+                self.failed = True
+                await self._show(self.lobby_screen)
+                self.offer_retry(failure, opening, typed)
+            else:
+                self.failed = False
+                if self.session.info.folder:
+                    from p2p_universalis import bundles  # Its ciphers would slow every start.
 
-                        bundles.resume_watching(self.session)
-                    # A learner plays one seat, and the companions play the others.
-                    self._viewer = Viewer(self.session, self.session.view if coach else None)
-                    await self._show(partial(self.table_screen, self._viewer, coach))
+                    bundles.resume_watching(self.session)
+                # A learner plays one seat, and the companions play the others.
+                self._viewer = Viewer(self.session, self.session.view if coach else None)
+                await self._show(partial(self.table_screen, self._viewer, coach))
 
-        self._start(move())
+        self._replace_screens(move)
 
-    def _start(self, moving: Awaitable[None]) -> None:
+    def redraw(self, instead: Callable[[], Screen[Any]] | None = None) -> None:
+        """Build the screen anew around the same session, or show another `instead` for now."""
+        self._replace_screens(lambda: self._push(instead or self._make_screen or self.lobby_screen))
+
+    def _replace_screens(self, show_next: Callable[[], Awaitable[None]]) -> None:
+        async def replace() -> None:
+            try:
+                async with self._moving:
+                    await self._clear()
+                    await show_next()
+            finally:
+                self._moves_due -= 1
+
+        self._moves_due += 1
+        for screen in self.screen_stack[1:]:
+            deafen(screen)
         with i18n.speaking(None):  # The new screen must not inherit one seat's language.
-            self.run_worker(moving, group="moving", description="moving")
+            self.run_worker(replace(), group="moving", description="moving")
 
     async def _clear(self) -> None:
-        self._make_screen = None
-        while len(self.screen_stack) > 1:
-            await self.pop_screen()
+        self.is_clearing = True
+        try:
+            while len(self.screen_stack) > 1:
+                if self.screen.is_mounted:
+                    await self.pop_screen()
+                else:  # Its widgets would be taken from under it as it is built.
+                    await asyncio.sleep(0.01)
+        finally:
+            self.is_clearing = False
 
     async def _show(self, make_screen: Callable[[], Screen[Any]]) -> None:
         self._make_screen = make_screen
+        await self._push(make_screen)
+
+    async def _push(self, make_screen: Callable[[], Screen[Any]]) -> None:
         await self.push_screen(make_screen())
 
     async def _close_session(self) -> None:
@@ -185,19 +212,12 @@ class Navigator(DiscreetApp):
 
     def set_language(self, code: str) -> None:
         """Switch at once: the screen is built anew, around the same session."""
-
-        async def rebuild() -> None:
-            async with self._moving:
-                if make_screen := self._make_screen:
-                    await self._clear()
-                    await self._show(make_screen)
-
         i18n.set_language(code)
         if self._viewer and self._viewer.view.language:
             self._viewer.view.language = None
         self.settings.language = code
         self.settings.save()
-        self._start(rebuild())
+        self.redraw()
 
     def action_next_language(self) -> None:
         codes = list(LANGUAGES)
@@ -220,10 +240,21 @@ class Navigator(DiscreetApp):
     # Textual's own behaviour, in the player's language and layout
 
     def action_command_palette(self) -> None:
+        if self._moves_due or not self.screen.is_mounted:
+            return
         if menu := getattr(self.screen, "action_menu", None):
             menu()
         elif not self.screen.is_modal:
             self.push_screen(Palette())
+
+    def garbled_input(self) -> None:
+        if not self._told_of_garbling:
+            self._told_of_garbling = True
+            advice = _(
+                "Your terminal sends letters that cannot be read, so they were left out. Set its "
+                "encoding to UTF-8."
+            )
+            self.notify(advice, severity="warning", timeout=20)
 
     def action_help_quit(self) -> None:
         self.notify(_("To quit, press Ctrl+Q."))
@@ -249,6 +280,10 @@ class Navigator(DiscreetApp):
         return super().post_message(message)
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.MouseDown) and not event.is_forwarded:
+            under, _offset = self.screen.get_widget_and_offset_at(event.x, event.y)
+            if under and not under.is_attached:
+                return  # Removed, but not yet painted over.
         if (
             isinstance(event, events.Key)
             and not event.is_forwarded

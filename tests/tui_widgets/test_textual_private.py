@@ -37,6 +37,9 @@ def test_only_one_module_uses_it():
     uses = {file.name: set(private_uses(file.read_text(encoding="utf-8"))) for file in files}
     assert uses.pop("textual_private.py") == {
         "textual.widgets._footer",
+        "textual._xterm_parser",
+        "_dispatch_message",
+        "_handle_exception",
         "_fatal_error",
         "_start_no_matches_countdown",
         "_stop_no_matches_countdown",

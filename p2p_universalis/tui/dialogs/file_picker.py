@@ -74,6 +74,8 @@ class _FilePicker(FormDialog[Path]):
 
     @on(OptionList.OptionSelected)
     def _picked(self, event: OptionList.OptionSelected) -> None:
+        if event.option not in self._list.options:
+            return  # The second half of a double click, on the folder that we have just left.
         path = self._entries[event.option_index]
         if _is_folder(path):
             self._enter(path)

@@ -1,21 +1,98 @@
 """Every use of Textual's private API. tests/tui_widgets fails when Textual changes any of it."""
 
-from textual import widgets
+import sys
+from functools import partial
+from typing import Any
+
+from textual import events, widgets
+from textual._xterm_parser import XTermParser
 from textual.app import App, ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.command import CommandList, CommandPalette
 from textual.content import Content
+from textual.driver import Driver
+from textual.message import Message
+from textual.screen import Screen
 from textual.widgets._footer import FooterKey
 from textual.widgets.option_list import Option
 
+from p2p_universalis.tui.terminal import Terminal
 from p2p_universalis.words.i18n import _
 
 
-class DiscreetApp(App[None]):
+class SturdyApp(App[None]):
+    """Outlives its errors and its terminal's, and ignores what a closed screen still has to say."""
+
+    def survives(self, error: Exception) -> bool:
+        """Deal with an unexpected error. If this returns False, the application ends."""
+        return False
+
+    def garbled_input(self) -> None:
+        """The terminal has sent bytes that are no text."""
+
+    def _handle_exception(self, error: Exception) -> None:
+        if not self.survives(error):
+            super()._handle_exception(error)
+
+    async def _dispatch_message(self, message: Message) -> None:
+        # An error would end the queue that it came from, and this one cannot be built anew.
+        try:
+            await super()._dispatch_message(message)
+        except Exception as error:
+            if not self.survives(error):
+                raise
+
     def _fatal_error(self) -> None:
         # Textual's own report prints local variables, which may hold a key or a sealed bid.
         from rich.traceback import Traceback  # Slow to load, and only a crash needs it.
 
         self.panic(Traceback(show_locals=False))
+
+    def pop_screen(self) -> AwaitComplete:
+        deafen(self.screen)
+        return super().pop_screen()
+
+    def switch_screen(self, screen: Screen[Any] | str) -> AwaitComplete:
+        deafen(self.screen)
+        return super().switch_screen(screen)
+
+    def get_driver_class(self) -> type[Driver]:
+        usual = super().get_driver_class()
+        # On Windows the console speaks UTF-16, whatever the locale.
+        return _on_real_terminal(usual) if usual.__name__ == "LinuxDriver" else usual
+
+
+def deafen(screen: Screen[Any]) -> None:
+    """From now on the screen drops all input, and all that its widgets report, even if queued."""
+    dispatch = screen._dispatch_message
+
+    async def unless_late(message: Message) -> None:
+        if not (isinstance(message, events.InputEvent | events.Paste) or _is_report(message)):
+            await dispatch(message)
+
+    screen._dispatch_message = unless_late  # type: ignore[method-assign]
+
+
+def _is_report(message: Message) -> bool:
+    """Such as Button.Pressed, as against the messages by which Textual runs a screen."""
+    return type(message).__module__ not in ("textual.events", "textual.messages")
+
+
+def _on_real_terminal(usual: type[Driver]) -> type[Driver]:
+    class TerminalDriver(usual):  # type: ignore[misc,valid-type]
+        def __init__(self, app: SturdyApp, **options: Any) -> None:
+            super().__init__(app, **options)
+            gone, garbled = (partial(app.call_later, on) for on in (app.exit, app.garbled_input))
+            self._file = Terminal(sys.stdin.fileno(), sys.stderr.fileno(), gone, garbled)
+
+        def run_input_thread(self) -> None:
+            parser = XTermParser()
+            while self._file.is_open and not self.exit_event.is_set():
+                text = self._file.read(0.1)
+                for event in (*(parser.feed(text) if text else ()), *parser.tick()):
+                    self.process_message(event)
+
+    return TerminalDriver
 
 
 class Footer(widgets.Footer):

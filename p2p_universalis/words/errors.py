@@ -1,0 +1,15 @@
+"""What a player is told after an error in the program itself."""
+
+from pathlib import Path
+
+from p2p_universalis.words.i18n import _
+
+
+def redrawn() -> str:
+    return _("The program made an error, and drew the screen again. Your game and draft are safe.")
+
+
+def where_reported(report: Path | None) -> str:
+    if report is None:
+        return _("A report of the error could not be saved.")
+    return _("A report of the error, with nothing secret in it, is in {path}").format(path=report)
