@@ -2,7 +2,7 @@
 
 import sys
 
-from p2p_universalis.cli.echo import Echo
+from p2p_universalis.cli.hidden_typing import Echo
 from p2p_universalis.cli.output import say
 from p2p_universalis.present import reports, story
 from p2p_universalis.present.answers import Answer

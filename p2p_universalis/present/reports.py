@@ -12,7 +12,7 @@ from p2p_universalis.present.text import names, unstyled
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import Standing
-from p2p_universalis.words import guide, network, status, terms
+from p2p_universalis.words import network, status, terms
 from p2p_universalis.words import table as words
 from p2p_universalis.words.house import fact_text
 from p2p_universalis.words.i18n import _
@@ -103,7 +103,7 @@ def _hint() -> str:
 def help_text(viewer: Viewer, topic: str) -> Iterator[str]:
     yield commands.help_text(topic, viewer.state.ruleset)
     if not topic:
-        yield from (guide.phase_help(viewer.state, viewer.seat), _hint())
+        yield from (status.phase_help(viewer.state, viewer.seat), _hint())
 
 
 @for_viewer

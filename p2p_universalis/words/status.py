@@ -6,10 +6,10 @@ from p2p_universalis import rules
 from p2p_universalis.rules import Phase, State
 from p2p_universalis.rules.limits import MIN_PLAYERS
 from p2p_universalis.words import terms
-from p2p_universalis.words.guide import phase_help
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import one_line
 from p2p_universalis.words.motions import motion
+from p2p_universalis.words.phase_help import phase_help
 from p2p_universalis.words.refusals import may_interrupt
 
 __all__ = ["phase_help", "status"]

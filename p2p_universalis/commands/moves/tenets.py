@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from p2p_universalis import rules
-from p2p_universalis.commands import house, keywords, labels, references, slots, suggest
+from p2p_universalis.commands import keywords, labels, references, slots, suggest
 from p2p_universalis.commands.declaring import Command, Section
+from p2p_universalis.commands.house_rule_values import read_rule, write_rule
 from p2p_universalis.commands.labels import capital
 from p2p_universalis.commands.namer import Namer
 from p2p_universalis.commands.questions import (
@@ -111,8 +112,8 @@ _CHARACTERS = suggest.components(lambda each: each.kind is Kind.CHARACTER)
 _COMMANDS = (
     Command("tenet", "завет", "T2", OfferKind.TENET, rules.Tenet, slots.text(),
             form=FormPlan(fields=_tenet)),
-    Command("rule", "правило", "H1", OfferKind.RULE, SetRule, _RULE, reader=house.read_rule,
-            writer=house.write_rule, form=FormPlan(own_step=_which_rule)),
+    Command("rule", "правило", "H1", OfferKind.RULE, SetRule, _RULE, reader=read_rule,
+            writer=write_rule, form=FormPlan(own_step=_which_rule)),
     Command("repeal", "упразднить", "T5", OfferKind.REPEAL, rules.Repeal, _REPEALED,
             form=FormPlan((labels.FACT,))),
     Command("claim", "закрепить", "H1",
