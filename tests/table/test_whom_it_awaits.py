@@ -35,5 +35,6 @@ async def test_a_roll_does_not_wait_for_those_who_have_sealed(party):
     await cy.close()
     (ben if narrator is ann else ann).view.submit(r.Vote(True))
     await until(lambda: ann.view.sealing and len(ann.view.sealing.sealed) == 2)
-    for line in status.status(Viewer(ann)).text, reports.status_line(Viewer(ann)):
-        assert line.startswith("The dice are rolling. Waiting for Cy.")
+    assert reports.status_line(Viewer(ann)).startswith("The dice are rolling. Waiting for Cy.")
+    await until(lambda: len(ann.table.online) == 2)
+    assert status.status(Viewer(ann)).text.endswith("is not connected: Cy.")
