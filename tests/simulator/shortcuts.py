@@ -12,8 +12,9 @@ from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.identity import Identity
+from p2p_universalis.replica import changes, limits
 from p2p_universalis.replica.documents import Documents
-from p2p_universalis.replica.jobs import Describe, Pack, Supply, Unpack
+from p2p_universalis.replica.jobs import Describe, Supply, Unpack
 from p2p_universalis.table.signatures import Signatures
 from tests.replica import inline_worker
 
@@ -34,19 +35,18 @@ def _is_hashed_by(author, raw):
 
 
 class PlainDocuments(Documents):
-    """Sends entries as plain lists, not as Automerge changes."""
+    """Reads and writes the changes for entries directly, with no Automerge document."""
 
     def run(self, job):
         match job:
-            case Pack(groups):
-                return [_encode(group) for group in groups]
             case Unpack(message):
-                return _decode(message)
+                held = changes.read_message(message, limits.PAGE_ENTRIES)[1]
+                return list(changes.screen_entry_changes(held).values())
             case Describe(_, raws):
                 return _LIST + _encode([raw[-8:] for raw in raws])
             case Supply(_, raws, message):
                 held = set(_decode(message[len(_LIST) :]) if message.startswith(_LIST) else ())
-                return _encode([raw for raw in raws if raw[-8:] not in held])
+                return changes.spell_message([raw for raw in raws if raw[-8:] not in held])
         return super().run(job)
 
 
