@@ -53,6 +53,12 @@ class Duties:
                 self._write(entry, local.identity)
                 if self._stored.seq != before:
                     return True
+        # A restored seat waits for every voter, and the change cannot become final without it.
+        for local in self._shown.leaving_seats(self._own):
+            if (answer := local.answer()) is not None:
+                before = self._stored.seq
+                self._write(answer, local.identity)
+                return self._stored.seq != before
         return False
 
     def _retell(self) -> bool:

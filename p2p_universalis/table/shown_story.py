@@ -60,6 +60,19 @@ class ShownStory:
     def local_seats(self, identities: Sequence[Identity]) -> list[LocalSeat]:
         return [local for identity in identities if (local := self.local_seat(identity))]
 
+    def leaving_seats(self, identities: Sequence[Identity]) -> list[LocalSeat]:
+        """Those that still vote on their own removal, each as it was just before that."""
+        ledger = self._stored.ledger
+        gone = [each for each in identities if each.key not in self.sitting.seats]
+        if not (gone and ledger.votes_at(self.tip)):
+            return []
+        sitting, change = ledger.finality.due(self.tip)
+        if sitting.root == self.sitting.root:
+            return []
+        node = ledger.tree.nodes[ledger.tree.nodes[change.id].parent]
+        state, seats = ledger.states.after(node), sitting.seats
+        return [LocalSeat(ledger, node, state, i, seats[i.key]) for i in gone if i.key in seats]
+
     def unconfirmed(self) -> list[bytes]:
         """The keys with a say in the tip that are not known to have confirmed it."""
         return self._stored.ledger.unconfirmed(

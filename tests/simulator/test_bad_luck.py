@@ -5,6 +5,7 @@ from tests.simulator.openings import NAMES, opening
 from tests.simulator.world import World
 
 FIVE_SEATS_IN_A_SCENE = 29
+TWO_SEATS = 14
 
 
 def table_of(number):
@@ -52,3 +53,19 @@ def test_what_was_settled_on_catching_up_outlasts_a_power_cut():
     together(world, late, narrator)
     assert late.table.passage(settled).action == rules.Interrupt()
     assert late.table.settled == settled
+
+
+def test_a_seat_whose_removal_is_provisional_answers_a_copied_one():
+    world = table_of(TWO_SEATS)
+    ann, ben = world.machines
+    play(ben, rules.Propose(rules.Remove(1)))
+    together(world, ann, ben)
+    together(world)
+    play(ann, rules.Vote(True))
+    ben.run(lambda: ben.table.exchange.merge(raw for _, raw in ann.program.disk.since(0)))
+    ann.restore(ann.backup, with_record=False)
+    ann.start()
+    assert ben.table.state.order == (0,)
+    together(world, ann, ben)
+    assert ann.table.state.order == (0,)
+    assert ann.table.settled == ann.table.length - 1
