@@ -13,6 +13,8 @@ collect_ignore = ["systems"]  # Run when named.
 
 CONFINED = {"UNIVERSALIS_INTERFACES": loopback.ADDRESS, "UNIVERSALIS_LANGUAGE": "en"}
 
+collect_ignore = ["browser"]  # They are slow and need more: run `pytest tests/browser`.
+
 # Set at once too, for fixtures of a wider scope than the one below.
 os.environ.update(CONFINED)
 

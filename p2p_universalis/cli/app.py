@@ -53,6 +53,9 @@ Folder = Annotated[
         help=_("Exchange moves through this stick or shared folder, from now on."),
     ),
 ]
+Guests = Annotated[
+    bool, Option("--guests", help=_("Serve the page for phones and for a big screen."))
+]
 AsJson = Annotated[bool, Option("--json", help=_("Print JSON, one object a line."))]
 Events = Annotated[
     bool, Option("--json", help=_("Read commands from standard input, print JSON events."))
@@ -136,6 +139,7 @@ def host(
     port: Port = 0,
     offline: Offline = False,
     folder: Folder = None,
+    guests: Guests = False,
     events: Events = False,
     brief: Brief = False,
     plain: Plain = False,
@@ -146,7 +150,8 @@ def host(
         fail(_("A world and the preset “book” need format 2. Leave out --format 1."))
     given = play.read_world(world) if world else None
     opening = partial(play.host, name, title, pitch, coins, preset, given, port, offline, format)
-    sys.exit(play.open_table(opening, play.mode(context, events, brief, plain), folder=folder))
+    mode = play.mode(context, events, brief, plain)
+    sys.exit(play.open_table(opening, mode, folder=folder, guests=guests))
 
 
 @app.command(help=_("Join a table by its code, or ask for a seat by file."))
@@ -162,6 +167,7 @@ def join(
         Option(metavar=_("FILE"), help=_("With no network: write a request for a seat here.")),
     ] = None,
     folder: Folder = None,
+    guests: Guests = False,
     events: Events = False,
     brief: Brief = False,
     plain: Plain = False,
@@ -181,9 +187,10 @@ def join(
 
         with output.reported(events):
             seat = by_file.join_through(play.full_path(folder), name, events)
-        sys.exit(play.open_table(partial(play.resume, seat, None, None, 0, True, mode), mode))
+        opening = partial(play.resume, seat, None, None, 0, True, mode)
+        sys.exit(play.open_table(opening, mode, guests=guests))
     typed = {"code": " ".join(words or ()), "name": name, "address": address or ""}
-    sys.exit(play.open_table(partial(play.join, **typed), mode, typed, folder))
+    sys.exit(play.open_table(partial(play.join, **typed), mode, typed, folder, guests))
 
 
 @app.command(help=_("Go on with a saved game."))
@@ -195,6 +202,7 @@ def resume(
     port: Port = 0,
     offline: Offline = False,
     folder: Folder = None,
+    guests: Guests = False,
     events: Events = False,
     brief: Brief = False,
     plain: Plain = False,
@@ -203,7 +211,7 @@ def resume(
 
     mode = play.mode(context, events, brief, plain)
     opening = partial(play.resume, table, name, address, port, offline, mode)
-    sys.exit(play.open_table(opening, mode, folder=folder))
+    sys.exit(play.open_table(opening, mode, folder=folder, guests=guests))
 
 
 @app.command(help=_("List the games saved on this computer."))

@@ -53,10 +53,13 @@ def open_table(
     mode: Mode,
     typed: Mapping[str, str] | None = None,
     folder: Path | None = None,
+    guests: bool = False,
 ) -> int:
     """`typed` fills the form that the screen offers if joining fails."""
     if folder:
         opening = partial(_with_folder, opening, full_path(folder))
+    if guests:
+        opening = partial(_with_guests, opening)
     if mode is Mode.SCREEN:
         from p2p_universalis.tui.app import run
 
@@ -120,6 +123,12 @@ async def _with_folder(opening: Callable[[], Awaitable[Session]], folder: Path) 
     session = await opening()
     session.info.folder = str(folder)
     session.save_info()
+    return session
+
+
+async def _with_guests(opening: Callable[[], Awaitable[Session]]) -> Session:
+    session = await opening()
+    session.wants_phones = True
     return session
 
 

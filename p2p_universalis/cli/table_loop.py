@@ -106,6 +106,10 @@ class _TableLoop:
         with self._viewer.speaking():
             self._front.opened(self._viewer)
             self._front.state(self._viewer)
+        if self._viewer.session.wants_phones or self._viewer.session.expects_phones:
+            invited = await self._phones("")
+            event = "guests" if invited.ok else "notice"
+            self._front.news(NewsItem(event, invited.text, invited.data))
         while not (lines.exhausted or self.program.leaving):
             self._report()
             if lines.waiting and self._may_take(lines.waiting[0]):
@@ -154,10 +158,18 @@ class _TableLoop:
             with self._viewer.speaking():
                 return line.answer()
         if isinstance(sent := self._dispatcher.send(line), Serve):
+            if sent.name is LocalName.PHONES:
+                return await self._phones(sent.argument)
             return await self._dispatcher.serve(sent)
         if sent.ok:
             self._unsent = self._alone
         return sent
+
+    async def _phones(self, argument: str) -> Answer:
+        from p2p_universalis.web.command import phones  # aiohttp would slow every start.
+
+        with self._viewer.speaking():
+            return await phones(self._viewer.session, argument)
 
     async def _deliver(self) -> None:
         """A short script may end before any link is up; closing flushes those that are."""

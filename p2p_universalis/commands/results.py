@@ -38,6 +38,7 @@ class LocalName(StrEnum):
     STORY = auto()
     SIT = auto()
     FRIEND = auto()
+    PHONES = auto()
 
 
 class Local(Struct, frozen=True):

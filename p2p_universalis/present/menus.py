@@ -71,6 +71,7 @@ def _besides_moves(viewer: Viewer) -> Iterator[Control]:
         (begun, _("Cut scenes: lines that lost a race"), Open(To.CUT_SCENES)),
         (begun, _("The projector view"), Open(To.PROJECTOR)),
         (session.code, _("Invite a player or a spectator"), Serve(LocalName.CODE)),
+        (networked, _("Invite a phone"), Serve(LocalName.PHONES)),
         (viewer.takes_friends, _("Add a friend at this laptop"), Open(To.FRIEND)),
         (begun, _("Export the story"), Serve(LocalName.EXPORT)),
         (networked, _("Write a file for a player without a network"), Serve(LocalName.BUNDLE)),

@@ -174,6 +174,8 @@ def _outside_play(viewer: Viewer) -> Iterator[Control]:
         yield Control(text(_("Export the story")), Serve(LocalName.EXPORT), primary=True)
     elif phase is Phase.LOBBY and viewer.session.code:
         yield Control(text(_("Invite…")), Serve(LocalName.CODE))
+    if phase is Phase.LOBBY and viewer.takes_friends:
+        yield Control(text(_("Invite a phone")), Serve(LocalName.PHONES))
     yield Control(text(_("Back to the lobby")), Open(Destination.LOBBY))
 
 

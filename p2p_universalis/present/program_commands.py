@@ -21,7 +21,7 @@ ServeFiles = Callable[[Local], Awaitable[Answer]]
 
 FILE_COMMANDS = (LocalName.BUNDLE, LocalName.IMPORT, LocalName.FOLDER, LocalName.EXPORT)
 SPECTATOR = ("spectator", "watch", "зритель", "зрителя")
-_NEW = ("new", "новый")
+NEW = ("new", "новый")
 
 
 class ProgramCommands:
@@ -124,11 +124,11 @@ class ProgramCommands:
 
     def _code(self, which: str) -> Answer:
         session = self._session
-        if which not in ("", *SPECTATOR, *_NEW):
+        if which not in ("", *SPECTATOR, *NEW):
             return refusal("usage", _("Write /code, /code spectator or /code new."))
         if not session.admissions.answers or session.info.local:
             return refused(Denial.BUSY if self._viewer.seats else TableRefusal.NO_SEAT)
-        if which in _NEW or not session.code:
+        if which in NEW or not session.code:
             session.renew_code()
         code = session.watch_code() if which in SPECTATOR else session.info.code
         text = reports.invitation(session, code)

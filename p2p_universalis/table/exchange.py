@@ -119,6 +119,9 @@ class Exchange:
         self.finish()
         return new
 
+    def report_change(self) -> None:
+        self._loop.report_change()
+
     def notify(self, notice: Notice) -> None:
         self._loop.notices.add(notice)
 

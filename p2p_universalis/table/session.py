@@ -57,6 +57,8 @@ class Session:
         """See `bundles.watch`."""
         self.phones: Attachment | None = None
         """See `web.server.serve`."""
+        self.wants_phones = False
+        """The front end is to invite phones as soon as it sits down."""
         self._network: TableNetwork | None = None
         self._starting: asyncio.Task[None] | None = None
         self._closed = False
@@ -199,6 +201,13 @@ class Session:
     def guests(self) -> list[SeatView]:
         """Those who play from a phone. No screen of the laptop's own may show what they see."""
         return [view for view in self._all_views() if self._is_guest(view)]
+
+    @property
+    def expects_phones(self) -> bool:
+        """Whether guests were being served when the table was last open."""
+        return (
+            self.info.phones.serving and bool(self.guests) and bool(self.online or self._starting)
+        )
 
     def _is_guest(self, view: SeatView) -> bool:
         return any(view.key == key for key, _secret in self.info.phones.guests)

@@ -129,6 +129,8 @@ class News(StrEnum):
     """The keys of those in `name` have signed two votes that contradict each other."""
     FORK = auto()
     """The same, and now nothing more can be settled. `name` is "?" until the proof is here."""
+    PHONE_CLAIM = auto()
+    """A phone that shows the number `detail` asks for the seat of the guest `name`."""
     FOLDER_READY = auto()
     """The watched folder, which is `detail` here and in the next three, has all our news."""
     FOLDER_MISSING = auto()

@@ -15,6 +15,7 @@ from p2p_universalis import system
 from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.failures import Failure
+from p2p_universalis.table.session import Session
 from p2p_universalis.tui.error_guard import ErrorGuard
 from p2p_universalis.tui.navigation import MakeCoach, Navigator, Opening
 from p2p_universalis.words import errors
@@ -50,6 +51,11 @@ class UniversalisApp(Navigator):
         from p2p_universalis.tui.lobby.retry import offer_retry
 
         offer_retry(self, failure, opening, typed)
+
+    def invite_phones(self, session: Session) -> None:
+        from p2p_universalis.tui.dialogs.phones import PhonesDialog
+
+        self.push_screen(PhonesDialog(session))
 
 
 def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) -> int:

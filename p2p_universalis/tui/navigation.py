@@ -96,6 +96,9 @@ class Navigator(SturdyApp):
     ) -> None:
         raise NotImplementedError
 
+    def invite_phones(self, session: Session) -> None:
+        raise NotImplementedError
+
     def get_default_screen(self) -> Screen[None]:
         return WaitingScreen(id="_default")
 
@@ -156,8 +159,17 @@ class Navigator(SturdyApp):
                 # A learner plays one seat, and the companions play the others.
                 self._viewer = Viewer(self.session, self.session.view if coach else None)
                 await self._show(partial(self.table_screen, self._viewer, coach))
+                await self._serve_phones(self.session)
 
         self._replace_screens(move)
+
+    async def _serve_phones(self, session: Session) -> None:
+        if session.wants_phones:
+            self.invite_phones(session)
+        elif session.expects_phones:
+            from p2p_universalis.web.server import serve  # aiohttp would slow every start.
+
+            await serve(session)
 
     def redraw(self, instead: Callable[[], Screen[Any]] | None = None) -> None:
         """Build the screen anew around the same session, or show another `instead` for now."""

@@ -54,6 +54,10 @@ def open_over(
             app.push_screen(_SCREENS[destination](viewer), closed)
         case Serve(LocalName.CODE, ""):
             app.push_screen(InviteDialog(session))
+        case Serve(LocalName.PHONES, typed):
+            from p2p_universalis.tui.dialogs.phones import PhonesDialog  # aiohttp is slow to load.
+
+            app.push_screen(PhonesDialog(session, typed))
         case Serve(LocalName.BRANCH, typed):
             app.push_screen(BranchForm(viewer, typed))
         case Serve(LocalName.EXPORT, typed):

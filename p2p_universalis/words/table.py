@@ -142,6 +142,10 @@ _NEWS = {
         "{name} has a newer version of the program, and yours cannot read all of their moves. "
         "Update yours to go on playing with them. Your game is intact."
     ),
+    News.PHONE_CLAIM: N_(
+        "Another phone asks for {name}'s seat. If it is theirs and shows {detail}, choose “Invite "
+        "a phone”, or type /phones {detail}"
+    ),
     News.FOLDER_READY: N_("The folder {detail} has your latest moves, and is kept up to date."),
     News.FOLDER_MISSING: N_(
         "The folder {detail} is not there. You can play on: your moves are kept, and go there when "

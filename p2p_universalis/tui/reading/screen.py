@@ -70,7 +70,7 @@ class ReadingScreen(Screen[T | None]):
         self._change_noted = False
         seen, self._seen = self._seen, (self.table.length, self.table.rewinds)
         # On one laptop the table always waits for somebody here.
-        self._awaited.display = len(self.table.seats) == 1 and self.view.awaited
+        self._awaited.display = len(self.viewer.seats) == 1 and self.view.awaited
         self.follow(seen != self._seen)
 
     def refresh_footer(self, *actions: str) -> None:

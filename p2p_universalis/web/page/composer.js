@@ -1,0 +1,172 @@
+// The one text box. Each purpose keeps a text of its own, so that a bid never lands in a draft.
+
+import { el, fill, iconButton } from "./dom.js";
+import { oneAtATime } from "./laptop.js";
+import { buttons } from "./parts.js";
+import { label, recall, remember } from "./settings.js";
+
+const LONGEST_LINE = 15000;
+
+export class Composer {
+  /**
+   * @param {import("./laptop.js").Laptop} laptop
+   * @param {(request: any) => Promise<any>} act @param {import("./parts.js").Press} press
+   */
+  constructor(laptop, act, press) {
+    this.laptop = laptop;
+    this.act = act;
+    this.press = press;
+    this.purpose = this.natural = "story";
+    this.talking = false;
+    this.typing = false;
+    /** @type {Record<string, any>} */
+    this.prompts = {};
+    /** @type {{text: string, why: string} | null} */
+    this.refused = null;
+    /** @type {HTMLTextAreaElement} */
+    this.box = el("textarea", {
+      id: "line",
+      rows: 1,
+      dir: "auto",
+      enterKeyHint: "send",
+      maxLength: LONGEST_LINE,
+    });
+    this.box.value = recall("draft story");
+    this.title = el("label", { htmlFor: "line" });
+    this.hint = el("span", { "aria-hidden": "true" });
+    this.price = el("span.cost");
+    this.hints = el("div.hints", { role: "status" });
+    this.buy = iconButton("add", label("buy"), () => {
+      const draft = this.box.value.slice(0, this.box.selectionStart);
+      press({ do: "open", destination: "inline_fact", draft });
+    });
+    const send = iconButton("send", label("send"), () => this.send());
+    send.classList.add("primary");
+    const caption = el("div.caption", {}, this.title, this.price);
+    this.element = el(
+      "div.composer",
+      {},
+      this.hints,
+      caption,
+      el("div.entry", {}, this.buy, el("div.box", {}, this.box, this.hint), send),
+    );
+    // Or a tap on a button would take the focus, and close the phone's keyboard.
+    this.element.onmousedown = (/** @type {any} */ event) => {
+      if (event.target.closest("button")) event.preventDefault();
+    };
+    this.judge = oneAtATime(() => this.forecast());
+    this.box.oninput = () => {
+      this.typing = true;
+      this.changed();
+    };
+    this.box.onkeydown = (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      this.send();
+    };
+  }
+
+  /** @param {any} composer @param {boolean} bidding */
+  show({ natural, prompts, buys }, bidding) {
+    this.prompts = prompts;
+    this.buys = buys;
+    this.bidding = bidding;
+    if (natural !== this.natural) {
+      this.natural = natural;
+      // Never pull a half-written remark, or a draft that can wait, from under the thumbs.
+      const busy = this.box.value && this.purpose !== "number";
+      if (!busy || (natural === "number" && this.purpose === "story")) this.turnTo();
+    }
+    this.changed();
+  }
+
+  /** @param {boolean} talking whether the table talk is in view */
+  talk(talking) {
+    if (talking === this.talking) return;
+    this.talking = talking;
+    this.turnTo();
+  }
+
+  turnTo(purpose = this.talking ? "talk" : this.natural) {
+    if (purpose !== this.purpose) this.box.value = recall(`draft ${purpose}`);
+    this.purpose = purpose;
+    this.changed();
+  }
+
+  get draft() {
+    return this.purpose === "story" ? this.box.value : "";
+  }
+
+  /** @param {string} text */
+  put(text) {
+    this.box.value = text;
+    this.changed();
+  }
+
+  /** Add to the draft at the cursor, or as a line of its own. @param {string} text */
+  insert(text, alone = false) {
+    this.turnTo("story");
+    const { box } = this;
+    const at = alone ? box.value.length : box.selectionStart;
+    const gap = box.value.slice(at - 1, at).trim() ? (alone ? "\n" : " ") : "";
+    box.setRangeText(gap + text, at, at, "end");
+    box.focus();
+    this.changed();
+  }
+
+  changed() {
+    const { box, purpose } = this;
+    const { title = "", hint = "" } = this.prompts[purpose] ?? {};
+    if (purpose !== "number") remember(`draft ${purpose}`, box.value);
+    fill(this.title, title);
+    box.placeholder = this.hint.textContent = hint;
+    box.inputMode = purpose === "number" && this.bidding ? "numeric" : "text";
+    this.buy.hidden = !this.buys || purpose !== "story";
+    box.style.height = "auto";
+    box.style.height = `${box.scrollHeight + 2}px`;
+    this.judge();
+  }
+
+  async forecast() {
+    const { box, purpose, typing } = this;
+    const text = box.value;
+    this.typing = false;
+    const asked = text.trim() ? await this.laptop.ask({ ask: "try", text, purpose, typing }) : {};
+    if (text !== box.value) return;
+    const { forecast = {}, completions = [] } = asked;
+    const refusal = this.refused?.text === text && this.refused.why;
+    const offered = completions.map((/** @type {any} */ each) =>
+      el("button.chip", { type: "button", onclick: () => this.put(each.line) }, each.text),
+    );
+    const remark = refusal || (!offered.length && forecast.complaint);
+    fill(this.price, forecast.sends === "bid" ? label("sealsIt") : forecast.price);
+    fill(
+      this.hints,
+      remark && el(`p.${refusal ? "as-bad" : "as-muted"}`, {}, remark),
+      offered.length && !refusal
+        ? el("div.chips", {}, offered)
+        : buttons(forecast.ways, this.press),
+    );
+  }
+
+  async send() {
+    const { box, purpose } = this;
+    const text = box.value;
+    if (!text.trim()) return this.press({ do: "open", destination: "next_step" });
+    const reply = await this.act({ ask: "line", text, purpose });
+    if (!reply) return;
+    const { ok = true, text: why = "" } = reply.shows ?? {};
+    this.refused = ok ? null : { text, why };
+    if (ok) this.sent(text, purpose);
+    this.changed();
+  }
+
+  /** What was typed while it travelled stays. @param {string} text @param {string} purpose */
+  sent(text, purpose = "story") {
+    const held = purpose === this.purpose ? this.box.value : recall(`draft ${purpose}`);
+    const rest = held.startsWith(text) ? held.slice(text.length).trimStart() : held;
+    if (purpose !== this.purpose) return remember(`draft ${purpose}`, rest);
+    this.put(rest);
+    if (!rest) this.turnTo();
+  }
+}
