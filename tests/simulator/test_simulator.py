@@ -73,7 +73,7 @@ def test_format_1_breaks_the_promises_of_format_2(promise, stop, seeds):
         ("revealing-early", 1, {"G2"}, None, []),
         ("preferring-the-longer-line", 1, {"G1", "G4"}, None, [101]),
         ("sending-before-storing", 1, {"G5"}, None, [68]),
-        ("rewinding-unasked", 1, {"G4"}, None, [17]),
+        ("rewinding-unasked", 1, {"G4"}, None, [111]),
         ("waiting-for-the-excused", 1, {"G6"}, None, []),
         (
             "settling-what-is-certified",
