@@ -130,7 +130,9 @@ def overview(viewer: Viewer) -> Iterator[str]:
         yield words.explain(table.rewind)
     if table.settled < table.length - 1:
         yield _provisional(viewer)
-    if table.confirming:
+    if table.open_twice:
+        yield words.open_twice()
+    elif table.confirming:
         yield words.confirming(table.confirming, table.state)
     if table.unheard:
         yield words.unheard(table.unheard, table.state)

@@ -31,7 +31,7 @@ class Recovery:
     ) -> None:
         self._stored, self._record, self._random, self._notify = stored, record, random, notify
         self._remembered = (record and record.read()) or Remembered(complete=False)
-        self._open_twice = self._told = False
+        self.open_twice = self._told = False
         self.may_vote = record is None
         self.unheard: list[bytes] = []
         """The keys whose answers are awaited."""
@@ -41,7 +41,7 @@ class Recovery:
     ) -> bool:
         """Ask the others, or find that voting is safe. Returns whether anything was stored."""
         stored = self._stored
-        if self.may_vote or self._open_twice or not stored.ledger.votes_at(stored.proposed):
+        if self.may_vote or self.open_twice or not stored.ledger.votes_at(stored.proposed):
             return False
         before = stored.seq, stored.vote_seq
         recorded = self._remembered.votes.values()
@@ -63,7 +63,7 @@ class Recovery:
             return
         keys = {identity.key for identity in self._stored.own}
         if any(each.vote.author in keys and self._is_later(each) for each in counted):
-            self.may_vote, self._open_twice = False, True
+            self.may_vote, self.open_twice = False, True
             self._remember(Remembered(complete=False))
             self._notify(Notice(News.OPEN_TWICE))
 

@@ -131,6 +131,11 @@ class Table:
         return sorted(self.seats_of(self.game_loop.recovery.unheard))
 
     @property
+    def open_twice(self) -> bool:
+        """Whether this laptop has stopped confirming moves, as a copy of its seat does so too."""
+        return self.game_loop.recovery.open_twice
+
+    @property
     def format(self) -> int:
         """Of the ledger. A lobby of format 1 may still start a game of format 2."""
         return self.game_loop.shown.sitting.format

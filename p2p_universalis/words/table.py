@@ -290,6 +290,10 @@ def confirming(seats: Sequence[int], state: rules.State) -> str:
     )
 
 
+def open_twice() -> str:
+    return _(_NEWS[News.OPEN_TWICE])
+
+
 def unheard(seats: Sequence[int], state: rules.State) -> str:
     return _(
         "This seat was restored or copied. It helps to settle moves once it has heard from: "

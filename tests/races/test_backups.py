@@ -8,6 +8,9 @@ import pytest
 
 from p2p_universalis.bundles import BadFile, FileFlaw, packing
 from p2p_universalis.bundles.failures import SeatIsHere
+from p2p_universalis.present import reports
+from p2p_universalis.present.boards.phase import board
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.failures import SeatInUse
 from p2p_universalis.storage.seats import find_seat, saved_seats
 from p2p_universalis.table.values import News
@@ -111,6 +114,9 @@ async def test_a_seat_that_is_open_twice_says_so_and_stops_voting(post):
     ben.does("/tenet Only the first laptop hears this")
     await exchange(ben, first)
     assert not is_settled(ben)
+    viewer = Viewer(first.session)  # The notice has passed, but the cause must stay in sight.
+    for shown in list(reports.overview(viewer)), board(viewer):
+        assert "on another computer too" in str(shown)
 
     await second.session.close()
     await first.session.close()

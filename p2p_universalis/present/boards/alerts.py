@@ -9,7 +9,7 @@ from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.values import Standing
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role, one_line
-from p2p_universalis.words.table import explain, progress, unheard
+from p2p_universalis.words.table import explain, open_twice, progress, unheard
 
 
 def alerts(viewer: Viewer) -> list[Part]:
@@ -28,6 +28,8 @@ def alerts(viewer: Viewer) -> list[Part]:
         found += _alert(explain(table.rewind), ways)
     if table.fork and view.seat is not None:
         found += _alert(explain(table.fork), {_("Keep mine as a branch"): Serve(LocalName.BRANCH)})
+    if table.open_twice:
+        found += _alert(open_twice(), {})
     if table.unheard:
         found += _alert(unheard(table.unheard, table.state), {})
     for number, offer in enumerate(view.branches, 1):
