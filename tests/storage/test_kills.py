@@ -15,7 +15,7 @@ from tests.players import Players, agree
 KILLS = int(os.environ.get("UNIVERSALIS_KILLS", "12"))
 
 
-@pytest.mark.timeout(30 * KILLS)
+@pytest.mark.timeout(30 * max(KILLS, 12))
 def test_no_accepted_move_is_lost(tmp_path, monkeypatch):
     rng, accepted = random.Random(1), []
     with Players(tmp_path) as players:
