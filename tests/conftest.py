@@ -9,11 +9,9 @@ from p2p_universalis.storage import error_reports
 from p2p_universalis.words.i18n import set_language
 from tests import loopback
 
-collect_ignore = ["systems"]  # Run when named.
-
 CONFINED = {"UNIVERSALIS_INTERFACES": loopback.ADDRESS, "UNIVERSALIS_LANGUAGE": "en"}
 
-collect_ignore = ["browser"]  # They are slow and need more: run `pytest tests/browser`.
+collect_ignore = ["browser", "systems"]  # They are slow and need more, so they run when named.
 
 # Set at once too, for fixtures of a wider scope than the one below.
 os.environ.update(CONFINED)
