@@ -52,6 +52,8 @@ class Viewer:
         """By seat: the card last touched, and the number of moves then."""
         self.ticks: dict[tuple[int | None, int], dict[TickDraw, rules.Draw | rules.DrawFact]] = {}
         """By seat and complication: what is ticked on the board."""
+        self.unsaid: dict[SeatView, str] = {}
+        """Half-written remarks, which outlast the screen that they were typed on."""
         self._typed_at = 0.0
         self._auction: int | None = None
         self._followed: object = None

@@ -14,6 +14,7 @@ from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import TextArea
 
 from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.present.viewer import Viewer
@@ -29,6 +30,7 @@ from p2p_universalis.words.i18n import LANGUAGES, N_, _
 
 Opening = Callable[[], Awaitable[Session]]
 MakeCoach = Callable[[Session], Widget]
+_CAPACITY = 20_000  # characters in a box that names no `capacity`: twice the longest move
 
 
 class WaitingScreen(Screen[None]):
@@ -291,7 +293,19 @@ class Navigator(SturdyApp):
             self.session.table.make_way()
         return super().post_message(message)
 
+    def _has_room_for(self, pasted: str) -> bool:
+        """A box with a whole book in it would take a second over each key."""
+        box = self.focused
+        held = box.text if isinstance(box, TextArea) else ""
+        if len(held) + len(pasted) <= (limit := getattr(box, "capacity", _CAPACITY)):
+            return True
+        why = _("That was not pasted: this box holds {limit} characters. Paste a shorter part.")
+        self.notify(why.format(limit=limit), severity="warning")
+        return False
+
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Paste) and not self._has_room_for(event.text):
+            return
         if isinstance(event, events.MouseDown) and not event.is_forwarded:
             under, _offset = self.screen.get_widget_and_offset_at(event.x, event.y)
             if under and not under.is_attached:

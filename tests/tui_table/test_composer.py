@@ -89,6 +89,7 @@ async def test_a_bid_never_touches_the_draft_or_the_disk():
         await keys(pilot, *"Next time")
         run(session, "0: /end")
         await sees(pilot, "Your secret bid")
+        await keys(pilot, "escape")
         await write(pilot, "many")
         await sees(pilot, "A bid is one whole number")
         await keys(pilot, "ctrl+u", *"99", "enter")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from textual.app import ComposeResult
-from textual.widgets import Static, TextArea
+from textual.widgets import Static
 from textual.widgets.text_area import Edit, EditResult, Location, Selection
 
 from p2p_universalis.present.notebook import who_writes
@@ -14,6 +14,7 @@ from p2p_universalis.replica.limits import NOTE_CHARACTERS
 from p2p_universalis.replica.notebook import NotebookFull
 from p2p_universalis.tui.reading.screen import ReadingScreen
 from p2p_universalis.tui.widgets.text import plain
+from p2p_universalis.tui.widgets.text_area import WholeCharacterArea
 from p2p_universalis.words.i18n import _, pgettext
 
 # What a terminal would obey, and what the widget would take for the end of a line.
@@ -25,7 +26,9 @@ def _masked(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
 
 
-class _NoteArea(TextArea):
+class _NoteArea(WholeCharacterArea):
+    capacity = 2 * NOTE_CHARACTERS  # The notebook itself refuses what is only a little too long.
+
     def edit(self, edit: Edit) -> EditResult:
         edit.text = _masked(re.sub("\r\n?", "\n", edit.text))  # It may have been pasted.
         return super().edit(edit)

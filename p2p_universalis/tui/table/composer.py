@@ -46,7 +46,7 @@ class Composer(VerticalGroup):
         self.editor, self.hints = Editor(self._key), Sheet("hints")
         self.purpose = self._natural = Purpose.STORY
         self._texts = dict.fromkeys(Purpose, "")
-        self._unsaid: dict[SeatView, str] = {}
+        self._played = self._viewer.played
         self._writer: tuple[SeatView, int | None] | None = None
         """Whose draft this is, and their seat, which a newcomer gets while writing."""
         self._stored = ""
@@ -68,20 +68,33 @@ class Composer(VerticalGroup):
     def follow(self) -> None:
         if (self._viewer.view, self._viewer.seat) != self._writer:
             self._change_hands()
+        if self._played != self._viewer.played:
+            self._played, self.editor.touched = self._viewer.played, False
         natural = composing.natural(self._viewer)
         if natural is not self._natural:
             self._natural = natural
-            # Never pull a half-written remark, or a draft that can wait, from under the hands.
-            busy = self.editor.text and self.purpose is not Purpose.NUMBER
-            if not busy or (natural is Purpose.NUMBER and self.purpose is Purpose.STORY):
+            # Otherwise the rest of a sentence could be sealed as a bid, or the rest of a bid told.
+            kept_for_later = natural is Purpose.NUMBER and self.purpose is Purpose.STORY
+            if not self.editor.text or (kept_for_later and not self.in_use):
                 self.turn_to(natural)
-        if not self._draft and (lost := composing.lost_prose(self._viewer)):
+        free = self.purpose is Purpose.STORY or not self.editor.text
+        if free and not self._draft and (lost := composing.lost_prose(self._viewer)):
             self._act(lost)
         self._judge()
 
+    @property
+    def in_use(self) -> bool:
+        """The player has been writing here, and may go on without looking up."""
+        return bool(self.editor.text) and self.editor.touched
+
     def turn_to(self, purpose: Purpose) -> None:
         if purpose is not self.purpose:
-            self._texts[self.purpose] = "" if self.purpose is Purpose.NUMBER else self._line
+            line = self._line
+            if self.purpose is not Purpose.NUMBER:
+                self._texts[self.purpose] = line
+            elif any(map(str.isalpha, line)) and not line.startswith("/"):
+                # Words that were typed as the box turned. A bid must never reach the disk.
+                self._texts[Purpose.STORY] = "\n".join(filter(None, (self._draft, line)))
             self.purpose = purpose
             self._put(self._texts[purpose])
             self.editor.set_class(purpose is Purpose.TALK, "-talk")
@@ -124,6 +137,8 @@ class Composer(VerticalGroup):
         if self._saving:
             self._saving.stop()
             self._saving = None
+        if self._writer:
+            self._viewer.unsaid[self._writer[0]] = self._text_for(Purpose.TALK)
         if self._writer and self._draft != self._stored:
             view, seat = self._writer
             if view.seat == seat:
@@ -158,12 +173,13 @@ class Composer(VerticalGroup):
         self.save()
         view = self._viewer.view
         unseated = self._draft if self._writer == (view, None) else ""
-        if self._writer:
-            self._unsaid[self._writer[0]] = self._text_for(Purpose.TALK)
+        rebuilt = self._writer is None
         self._writer, self._stored = (view, view.seat), view.draft
         self._texts[Purpose.STORY] = self._stored or unseated
-        self._texts[Purpose.TALK] = self._unsaid.pop(view, "")
+        self._texts[Purpose.TALK] = self._viewer.unsaid.get(view, "")
         self._put(self._texts[self.purpose])
+        if rebuilt and self._texts[Purpose.TALK]:
+            self.turn_to(Purpose.TALK)
 
     def _key(self, event: events.Key) -> bool:
         key = event.key
@@ -225,7 +241,7 @@ class Composer(VerticalGroup):
         """Show what Enter would do with the text as it stands."""
         viewer, text = self._viewer, self._line
         refusal = self._refusals.get((text, viewer.state.moves), "")
-        now = text, refusal, self.purpose, viewer.shared
+        now = text, refusal, self.purpose, self._natural, viewer.shared
         if now == self._judged and viewer.offers is self._judged_by:
             return
         self._judged, self._judged_by = now, viewer.offers
@@ -233,6 +249,8 @@ class Composer(VerticalGroup):
         self._completions = self._complete() if text and not refusal else []
         forecast = composing.forecast(viewer, text, self.purpose) if text.strip() else Forecast()
         rows: Rows = [*map(self._completion_row, self._completions)]
+        if Purpose.NUMBER in (self.purpose, self._natural) and self.purpose is not self._natural:
+            rows.append(Row(plain(self._way_to_turn(), PRICE), 2))
         if refusal:
             rows.append(Row(plain(f"✗ {refusal}", BAD), 2))
         elif forecast.complaint and not rows:
@@ -241,6 +259,13 @@ class Composer(VerticalGroup):
             rows.append(Buttons(buttons(forecast.ways, self._go_another_way)))
         self._hint(rows)
         self._label(prompt, Forecast() if refusal else forecast)
+
+    def _way_to_turn(self) -> str:
+        with self._viewer.speaking():
+            if self.purpose is Purpose.NUMBER:
+                return _("No number is wanted now. Press Esc to go on.")
+            wanted = composing.prompt(self._viewer, Purpose.NUMBER).title
+            return _("{wanted}: press Esc. What you have written is kept.").format(wanted=wanted)
 
     def _label(self, prompt: Prompt, forecast: Forecast) -> None:
         with self._viewer.speaking():

@@ -27,6 +27,8 @@ class Editor(WholeCharacterArea):
         self.cursor_blink = False
         self.match_cursor_bracket = False
         self._intercept = intercept
+        self.touched = False
+        """Whether the text has been edited since it was `put` here."""
 
     @property
     def marked(self) -> MarkedText:
@@ -48,6 +50,7 @@ class Editor(WholeCharacterArea):
         self._marked = MarkedText(clean(text)) if isinstance(text, str) else text
         self.load_text(self._marked.text)
         self.move_cursor(self.document.end)
+        self.touched = False
 
     def type_in(self, text: str | MarkedText) -> None:
         new = MarkedText(clean(text)) if isinstance(text, str) else text
@@ -57,6 +60,7 @@ class Editor(WholeCharacterArea):
         self._marked = after
 
     def edit(self, edit: Edit) -> EditResult:
+        self.touched = True
         if self._marked.marks:
             start, end = self._offset(edit.top), self._offset(edit.bottom)
             self._marked = self.marked.edited(start, end, MarkedText(edit.text))

@@ -122,7 +122,7 @@ class TableScreen(Screen[None]):
             self._draw()
         if self._aimed_at() != aimed_at:
             self.action_write()  # Or Enter would press whatever has taken its place.
-        if self.is_active and viewer.new_hidden_bid():
+        if self.is_active and viewer.new_hidden_bid() and not self.composer.in_use:
             self.act(Begin(OfferKind.BID))
         self._call_attention()
 
