@@ -24,6 +24,8 @@ class Remembered(msgspec.Struct, frozen=True):
     """The latest of each key."""
     nonce: bytes = b""
     """Set while the other seats are being asked what they hold."""
+    voters: tuple[bytes, ...] = ()
+    """The roster under which the latest vote was cast."""
 
 
 class VoteRecord(Protocol):

@@ -124,6 +124,11 @@ class GameLoop:
     def write(self, entry: entries.Placed, identity: Identity) -> None:
         """Sign, store, and only then send (G5). Raises BadEntry or StoreFull."""
         self._unsent += self.stored.write(entries.sign(entry, identity))
+        if self.shown.sitting.is_lobby and self.stored.ledger.votes_at(self.stored.proposed):
+            # The others wait for the host's vote on a start, so it must not be left behind.
+            with self.guard():
+                self._follow(ask=True)
+                self._vote(urgent=True)
         # The others work a close out for themselves, so ours is only an ack and goes with the acks.
         if not isinstance(entry, entries.Close):
             self._send_own(closes=isinstance(entry, entries.Move | entries.Upgrade | entries.Ack))
@@ -267,11 +272,11 @@ class GameLoop:
         self._update_roster()
         self.conflicts.tell_new()
 
-    def _vote(self) -> bool:
+    def _vote(self, *, urgent: bool = False) -> bool:
         seats = [] if self.recovery.may_vote else self.shown.local_seats(self.identities)
         voted = self.recovery.advance(seats, self.write)
         rounds = self.shown.state.rounds
-        urgent = any(each.sealed or each.kind is rules.RoundKind.DICE for each in rounds)
+        urgent |= any(each.sealed or each.kind is rules.RoundKind.DICE for each in rounds)
         if voted := self._voting.cast(finishing=self._finishing, urgent=urgent) or voted:
             self._follow(ask=True)
         return voted

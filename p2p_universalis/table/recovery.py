@@ -6,6 +6,8 @@ record, so it asks every other seat which of its votes they hold (protocol/final
 
 from collections.abc import Callable, Iterable, Sequence
 
+from msgspec.structs import replace
+
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import BadEntry, Missing
 from p2p_universalis.ledger.format2 import votes
@@ -47,7 +49,8 @@ class Recovery:
         recorded = self._remembered.votes.values()
         if (self._remembered.complete and self._holds(recorded)) or self._all_have_answered():
             self.may_vote, self.unheard = True, []
-            self._remember(Remembered(votes=self._latest()))
+            voters = stored.ledger.finality.due(stored.proposed)[0].voters
+            self._remember(Remembered(votes=self._latest(), voters=voters))
         else:
             self._ask(seats, write)
         return (stored.seq, stored.vote_seq) != before
@@ -55,7 +58,8 @@ class Recovery:
     def signed(self, own: Sequence[SignedVote]) -> None:
         """Call once they are stored, and before they are sent."""
         latest = self._remembered.votes | {each.vote.author: each.raw for each in own}
-        self._remember(Remembered(votes=latest))
+        voters = self._stored.ledger.tree.sittings[own[-1].vote.sitting].voters
+        self._remember(Remembered(votes=latest, voters=voters))
 
     def received(self, counted: Sequence[SignedVote]) -> None:
         """Stop voting if one of these has our key, and is later than all that we have signed."""
@@ -112,6 +116,9 @@ class Recovery:
             unheard |= set(voters) - own - heard.keys()
             shown += (raw for by, answer in heard.items() if by in voters for raw in answer.votes)
         self.unheard = [key for key in voters if key in unheard]
+        if ledger.anchor is None and not set(self._remembered.voters) <= set(voters):
+            # We have voted under another start, which its own roster may have settled.
+            return False
         # Only a voter can tell: a seat that is still being voted in may have voted before, too.
         return not own.isdisjoint(voters) and not unheard and self._holds(shown)
 
@@ -119,8 +126,7 @@ class Recovery:
         self, seats: Sequence[LocalSeat], write: Callable[[entries.Placed, Identity], None]
     ) -> None:
         if not self._remembered.nonce:
-            known = self._remembered
-            self._remember(Remembered(known.complete, known.votes, self._random(32)))
+            self._remember(replace(self._remembered, nonce=self._random(32)))
         nonce, asking = self._remembered.nonce, self._stored.ledger.asking
         for seat in seats:
             if not asking.has_asked(seat.identity.key, nonce):

@@ -118,6 +118,8 @@ def test_a_latecomer_who_hears_the_founders_puppets_first(format):
     for seat, amount in (1, 4), (2, 1):
         hall.play(seat, rules.Bid(amount))
     hall.tables.append(late)
+    if format == 2:  # There a latecomer bids in the auction that is open.
+        hall.play(3, rules.Bid(0))
     hall.excuse(0, 1, 2, 3)
     hall.plays_on(1, 2, 3)
 

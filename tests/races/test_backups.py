@@ -172,3 +172,20 @@ async def test_a_bad_pack_changes_nothing(post, tmp_path):
     with pytest.raises(SeatIsHere) as refused:
         packing.unpack(file)
     assert file.exists() and "already on this computer" in explain(refused.value)
+
+
+async def test_a_restored_founder_cannot_settle_a_second_start_with_other_players(post):
+    lost, ben, cy = await post.lobby(*NAMES)
+    await exchange(lost, ben, cy)
+    await lost.copied("backup")
+    lost.does("/start")
+    await exchange(lost, cy)
+    ann = await restored(post, lost, "backup")
+    ann.does("/dismiss Cy", "/start")
+    await exchange(ann, ben)
+    assert is_settled(cy) and not is_settled(ann) and not is_settled(ben)
+
+    await cy.sends(ben)
+    await exchange(ben, ann, cy)
+    assert_one_story(ann, ben, cy)
+    assert len(ann.state.order) == 3 and not ALARMS & ann.news

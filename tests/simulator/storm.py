@@ -24,7 +24,7 @@ class Storm:
     def __init__(self, world, *, real, classic):
         self.world, self.rng, self.real = world, world.rng, real
         self.aimed = Ambushes(world)
-        self.files = []
+        self.files, self._gone_back = [], set()
         self.forgetful = set()
         """Those restored or copied, which may need everyone else before they vote again."""
         self.faults = self._choose_faults(classic)
@@ -154,6 +154,9 @@ class Storm:
         self._count("backup on a new laptop")
 
     def _go_back(self, machine, folder, *, with_record):
+        self._gone_back.add(machine)
+        if len(self._gone_back) > 1:
+            self.files.clear()  # As for a lost laptop: they could bring back what all forgot.
         machine.restore(folder, with_record=with_record)
         self.forgetful.add(machine)
         machine.start()

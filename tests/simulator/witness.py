@@ -50,7 +50,7 @@ class Witness:
         self.wiretap = Wiretap()
         self.sent = self.wiretap.sent
         self.players = defaultdict(Player)
-        self.before_restoring = []
+        self.before_restoring, self.gone_back = [], set()
         self.typed_bids = defaultdict(set)
         self.forked = False
 
@@ -74,8 +74,15 @@ class Witness:
     def restored(self, machine, *, with_record):
         """The player has gone back in time. What they had been shown as settled still stands.
 
-        Only a laptop that is lost with its record takes along what nobody else had heard of.
+        Only a laptop that is lost with its record takes along what nobody else had heard of, and
+        so do two that both go back.
         """
+        self.gone_back.add(machine)
+        if len(self.gone_back) > 1:
+            self.before_restoring.clear()
+            with_record = False
+            for each in self.gone_back:
+                self.wiretap.lost(each)
         earlier = self.players.pop(machine, None)
         if earlier and with_record:
             self.before_restoring.append(earlier)
