@@ -8,10 +8,11 @@ from pathlib import Path
 
 from msgspec import json
 
+from p2p_universalis.export.chapters import in_prose
 from p2p_universalis.export.html import page
 from p2p_universalis.export.markdown import markdown
 from p2p_universalis.export.record.writing import record
-from p2p_universalis.present.book.contents import gather
+from p2p_universalis.present.book.contents import Book, gather
 from p2p_universalis.storage import atomic
 from p2p_universalis.storage.seats import home
 from p2p_universalis.table.failures import Denied
@@ -51,15 +52,20 @@ def render(table: Table, format: BookFormat | str, mechanics: bool = False) -> s
     """The whole book. With `mechanics`, it holds bids, disputes, dice and cut scenes too."""
     match format_named(format):
         case BookFormat.MARKDOWN:
-            return markdown(gather(table, mechanics))
+            return markdown(_to_read(table, mechanics))
         case BookFormat.HTML:
-            return page(gather(table, mechanics))
+            return page(_to_read(table, mechanics))
         case BookFormat.JSON:
             return json.format(json.encode(gather(table, mechanics)), indent=1).decode() + "\n"
         case name if name == RECORD:
             return _record(table)
     message = _("There is no format called “{name}”. Choose md, json, html or record.")
     raise ExportFailure(message.format(name=one_line(format, 40)))
+
+
+def _to_read(table: Table, mechanics: bool) -> Book:
+    book = gather(table, mechanics)
+    return book if mechanics else in_prose(book, table)
 
 
 def _record(table: Table) -> bytes:

@@ -5,8 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from p2p_universalis.export.chapters import Stretch, stretches
 from p2p_universalis.present.book import captions
-from p2p_universalis.present.book.contents import Book, BookCard, BookFact, BookParagraph, Voice
+from p2p_universalis.present.book.contents import (
+    Book,
+    BookCard,
+    BookFact,
+    BookParagraph,
+    Voice,
+    links,
+)
 from p2p_universalis.rules import FactKind
 from p2p_universalis.words.i18n import pgettext
 from p2p_universalis.words.lines import Role, Span
@@ -39,12 +47,16 @@ def _blocks(book: Book) -> Iterator[str]:
     for scene in book.scenes:
         yield f"## {escape(captions.scene_title(scene))}"
         yield f"*{escape(captions.scene_frame(scene))}*"
-        yield from _paragraphs(scene.paragraphs, book.mechanics)
+        for stretch in stretches(scene):
+            yield from _stretch(stretch, book.mechanics)
     yield f"*{captions.closing(book)}*"
     yield captions.story_order(book)
+    labels = {card.id: card.label for card in book.cast}
+    if ties := [f"{labels[tie.one]} → {tie.words} → {labels[tie.other]}" for tie in links(book)]:
+        yield f"## {captions.heading('links')}"
+        yield "\n".join(f"- {_block(escape(tie))}" for tie in ties)
     if book.cast:
         yield f"## {captions.heading('cast')}"
-        labels = {card.id: card.label for card in book.cast}
         for _name, cards in captions.groups(book.cast):
             for card in cards:
                 yield from _card(card, labels)
@@ -92,6 +104,17 @@ def _strong(text: str, before: str, after: str) -> str:
         return f"**{words[0]}**" if stars else f"<strong>{words[0]}</strong>"
 
     return re.sub(r"\S(?:.*\S)?", mark, text)
+
+
+def _stretch(stretch: Stretch, mechanics: bool) -> Iterator[str]:
+    if clash := stretch.complication:
+        yield f"### {escape(captions.clash(clash))}"
+        yield "" if mechanics else escape(captions.aim(clash))
+    yield from _paragraphs(stretch.paragraphs, mechanics)
+    if clash:
+        yield "" if mechanics else _block(escape(captions.winners(clash)))
+        yield from _paragraphs(stretch.outcome, mechanics)
+        yield "" if clash.ended is None else "⁂"
 
 
 def _paragraphs(paragraphs: Iterable[BookParagraph], tellers: bool) -> Iterator[str]:

@@ -169,6 +169,15 @@ class StoryReader:
         return []
 
 
+def as_prose(state: State, passages: Iterable[Passage]) -> list[StoryParagraph]:
+    """Any run of passages, as they are given: the caller leaves out and mends what it must."""
+    return _paragraphs(
+        (passage.number, passage.seat, each)
+        for passage in passages
+        for each in _tell(state, [_relabelled(state, event) for event in passage.events])
+    )
+
+
 def _has_its_place(event: Event) -> bool:
     decisive = isinstance(event, ev.DiceRolled) and event.winner is not None
     return decisive or isinstance(event, _SHOWN_ELSEWHERE)

@@ -1,27 +1,34 @@
-"""The "previously" that a player reads on coming back to a game."""
+"""For whoever comes back or comes late: who is who, what has happened and what is at stake.
 
+It is made of facts alone, so it is short, and says nothing that the table is free to forget.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
+from heapq import nlargest
 from itertools import islice
 
 from p2p_universalis import rules
-from p2p_universalis.present.book import captions, pages
-from p2p_universalis.present.book.contents import scene_at
-from p2p_universalis.present.paragraphs import GAP, headed, said, story_line
+from p2p_universalis.commands.labels import capital, heading_of, name_of
+from p2p_universalis.present import badges
+from p2p_universalis.present.book import captions, contents, pages
+from p2p_universalis.present.paragraphs import GAP, headed, said
 from p2p_universalis.present.parts import Paragraph
-from p2p_universalis.present.text import Text, listing, muted, text
+from p2p_universalis.present.text import Text, listing, muted, strong, text
 from p2p_universalis.present.viewer import Viewer, for_viewer
+from p2p_universalis.rules import Component, Fact, FactKind, Kind, Scene, State
 from p2p_universalis.table.seat_view import SeatView
-from p2p_universalis.table.table import Table
-from p2p_universalis.words import status
+from p2p_universalis.words import status, terms
 from p2p_universalis.words import table as table_words
 from p2p_universalis.words.house import fact_text
-from p2p_universalis.words.i18n import _
-from p2p_universalis.words.lines import Layer, Line, Role, one_line
-from p2p_universalis.words.story import tell
+from p2p_universalis.words.i18n import _, pgettext
+from p2p_universalis.words.lines import Role, one_line
 
-_TENETS, _LINES = 5, 4
-_LONGEST = 4  # lines on the screen for one line of the story
-_LOOK_BACK = 500  # passages
+# So many of each fit a small screen, or nearly. The book has the rest.
+_CAST, _SCENES, _EVENTS, _RULES = 5, 3, 3, 5
+_LONGEST = 100  # characters of one fact
+_LOOK_BACK = 2000  # facts
+_HAPPENINGS = (FactKind.EVENT, FactKind.DEPARTURE)
 
 
 @for_viewer
@@ -36,47 +43,120 @@ def whose_turn(viewer: Viewer, *, for_a_room: bool = False) -> str:
 
 
 @for_viewer
-def on_stage(view: SeatView) -> Text:
-    stage = [
-        pages.with_controller(view.state, view.state.components[id]) for id in view.state.stage
-    ]
-    return text(_("On stage:") + " ", Role.HEADING) + listing(*stage) if stage else ()
-
-
-@for_viewer
 def recap(view: SeatView) -> list[Paragraph]:
-    return list(_parts(view.table))[1:]
-
-
-def _parts(table: Table) -> Iterator[Paragraph]:
-    """Each begins with a gap."""
-    state = table.state
-    tenets = [text(one_line(fact_text(state.facts[id]), 100)) for id in state.tenets[:_TENETS]]
-    if (more := len(state.tenets) - _TENETS) > 0:
-        tenets.append(muted(_("…and {count} more in the book").format(count=more)))
-    if tenets:
-        yield from headed(captions.heading("tenets"), [Paragraph(listing(*tenets))])
-
-    resumed = min(table.resumed_at, table.length)
-    if scene := rules.find_scene(state, scene_at(state, resumed - 1)):
-        yield GAP
-        yield from pages.scene_heading(state, scene)
-        yield from _last(table, scene.opened + 1, resumed)
-    yield from headed(_("Since you were last here"), _last(table, resumed, table.length))
+    state = view.state
+    facts = [f for f in islice(state.facts.newest_first(), _LOOK_BACK) if f.removed is None]
+    # All of it is new to one who has just joined, so nothing is marked.
+    unread = view.table.resumed_at if view.table.resumed_at > 1 else view.table.length
+    parts = [
+        *headed(_("Who is who"), _who_is_who(state)),
+        *headed(_("What has happened"), _happened(state, facts, unread)),
+        *headed(_("What is at stake"), _at_stake(state)),
+        *headed(_("What holds in this world"), _world(state, facts)),
+    ]
     if state.scene is None:
-        yield from (GAP, said(_("No scene has been played yet."), Role.MUTED))
+        parts += GAP, said(_("No scene has been played yet."), Role.MUTED)
+    return parts[1:]
 
 
-def _last(table: Table, start: int, end: int) -> Iterator[Paragraph]:
-    """The last few lines of the story between two moves."""
-    lines = list(islice(_backward(table, max(start, end - _LOOK_BACK), end), _LINES + 1))
-    if len(lines) > _LINES:
-        yield said("…", Role.MUTED)
-    yield from (story_line(line, _LONGEST) for line in reversed(lines[:_LINES]))
+def _entry(words: Text, aside: Text = (), lines: int = 2) -> Paragraph:
+    return Paragraph(words, aside, item=True, lines=lines)
 
 
-def _backward(table: Table, start: int, end: int) -> Iterator[Line]:
-    for move in reversed(range(start, end)):
-        if move not in table.state.struck:
-            lines = tell(table.passage(move).events)
-            yield from (line for line in reversed(lines) if line.layer is Layer.STORY)
+def _and_more(count: int) -> Text:
+    return muted(_("…and {count} more in the book").format(count=count)) if count > 0 else ()
+
+
+def _who_is_who(state: State) -> Iterator[Paragraph]:
+    """Characters before things, then the stage before the wings, then by importance."""
+
+    def weight(each: Component) -> tuple[bool, bool, int]:
+        on_stage = each.controller is not None
+        return each.kind is Kind.CHARACTER, on_stage, rules.importance(state, each)
+
+    cast = [
+        each
+        for each in state.components.values()
+        if not (each.is_template or each.eliminated)
+        if each.kind is Kind.CHARACTER or len(each.traits) > 1
+    ]
+    for each in nlargest(_CAST, cast, key=weight):
+        traits = ", ".join(pages.traits_of(state, each))
+        held = () if each.controller is None else badges.player(state, each.controller)
+        about = listing(strong(capital(one_line(heading_of(state, each)))), traits, by=" — ")
+        yield _entry(about, held or muted(pgettext("recap", "off stage")))
+    gone = nlargest(_CAST, sorted(state.eliminated), key=lambda id: weight(state.components[id]))
+    names = ", ".join(one_line(name_of(state, id)) for id in gone)
+    out = muted(_("Out of the story: {names}").format(names=names)) if gone else ()
+    if last := listing(out, _and_more(len(cast) - _CAST)):
+        yield _entry(last)
+
+
+def _happened(state: State, facts: list[Fact], unread: int) -> Iterator[Paragraph]:
+    events = defaultdict(list)
+    for fact in facts:
+        if fact.kind in _HAPPENINGS:
+            events[fact.scene].append(fact)
+    scenes = rules.scenes(state)
+    if earlier := scenes[:-_SCENES]:
+        yield Paragraph(listing(*(muted(_called(state, each)) for each in earlier)), lines=1)
+    for scene in scenes[-_SCENES:]:
+        told: list[Text] = [muted("…")] if len(events[scene.number]) > _EVENTS else []
+        marked = False
+        for fact in reversed(events[scene.number][:_EVENTS]):
+            if fact.move >= unread and not marked:
+                told.append(text(_("Since you were last here:"), Role.AWAITED))
+                marked = True
+            told.append(text(_sentence(state, fact)))
+        if not told and (cast := terms.listed(one_line(name_of(state, id)) for id in scene.cast)):
+            told.append(muted(_("On stage: {names}.").format(names=cast)))
+        yield _entry(listing(strong(f"{_called(state, scene)}."), *told, by=" "), lines=4)
+
+
+def _called(state: State, scene: Scene) -> str:
+    title = captions.scene_title(contents.scene_of(state, scene))
+    when = rules.era(state, scene)
+    return title if when is rules.When.NOW else f"{title} ({terms.when_name(when)})"
+
+
+def _sentence(state: State, fact: Fact) -> str:
+    """Words such as "opens the sluice" need their subject."""
+    words = one_line(fact_text(fact), _LONGEST)
+    about = [one_line(name_of(state, id)) for id in fact.about]
+    if (
+        about
+        and words[:1].islower()
+        and not any(rules.fold(name) in rules.fold(words) for name in about)
+    ):
+        words = f"{', '.join(about)}: {words}"
+    return capital(words) + ("" if words.endswith((".", "!", "?", "…")) else ".")
+
+
+def _at_stake(state: State) -> Iterator[Paragraph]:
+    if fight := state.complication:
+        clash = contents.complication_of(state, fight)
+        yield _entry(listing(strong(captions.clash(clash)), captions.aim(clash), by=". "), lines=3)
+        dice = (f"{terms.side_name(side)}: {terms.dice(fight.dice(side))}" for side in rules.Side)
+        yield _entry(listing(captions.winners(clash)) or listing(*map(capital, dice)))
+    if dispute := state.challenge:
+        statement = next((each.text for each in state.statements if each.move == dispute.move), "")
+        name = one_line(state.players[dispute.challenger].name)
+        objects = _("{name} challenges “{text}”.")
+        yield _entry(text(objects.format(name=name, text=one_line(statement, _LONGEST))))
+    keepers = dict.fromkeys(state.facts[id].about[0] for id in sorted(state.secrets))
+    if names := ", ".join(one_line(name_of(state, id)) for id in keepers):
+        yield _entry(text(_("Secrets yet to come out: {names}.").format(names=names)))
+    if state.setup.pitch:
+        yield _entry(text(one_line(state.setup.pitch), Role.DIALOGUE))
+    if state.rules.scenes and state.scene:
+        limit = _("This is scene {number} of {limit}.")
+        yield _entry(text(limit.format(number=state.scene_number, limit=state.rules.scenes)))
+
+
+def _world(state: State, facts: list[Fact]) -> Iterator[Paragraph]:
+    known = [state.facts[id] for id in state.tenets]
+    world = [fact for fact in facts if fact.kind is FactKind.WORLD]
+    shown = [*known[:_RULES], *world[:_EVENTS]]
+    more = _and_more(len(known) + len(state.world_facts) - len(shown))
+    if shown:
+        yield _entry(listing(*(one_line(fact_text(f), _LONGEST) for f in shown), more), lines=6)

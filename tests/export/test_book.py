@@ -10,7 +10,9 @@ import msgspec
 import pytest
 
 from p2p_universalis import export, rules
+from p2p_universalis.commands.cards import is_list
 from p2p_universalis.export import chart
+from p2p_universalis.export.chapters import in_prose
 from p2p_universalis.present.book.contents import Book, gather
 from p2p_universalis.table.session import Session
 from p2p_universalis.words.i18n import set_language
@@ -40,6 +42,20 @@ async def test_paid_words_stand_out(party):
     assert "A **ranger** called **Anna** comes" in export.render(table, "md")
     assert "A <strong>ranger</strong> called <strong>Anna</strong>" in export.render(table, "html")
     assert "*(struck out)* Ben: He draws a musket." in export.render(table, "md", mechanics=True)
+
+
+@pytest.mark.parametrize("format", ["md", "html"])
+async def test_the_prose_has_no_bookkeeping_and_marks_the_complication(party, format):
+    table = (await party.keep(mill())).table
+    book, mechanics = (export.render(table, format, asked) for asked in (False, True))
+    for text in "New place", "Time:", "New template", "control of":
+        assert text not in book and text in mechanics
+    in_order = ["toward its master", "Anna against miller", "Ann wins the roll", "Anna wrenches"]
+    places = [book.index(text) for text in in_order]
+    assert places == sorted(places)
+    first, *others = json.loads(export.render(table, "json"))["scenes"]
+    assert [(c["source"], c["winners"]) for c in first["complications"]] == [("Anna", ["Ann"])]
+    assert not any(scene["complications"] for scene in others)
 
 
 async def test_json_holds_the_world_as_data(party):
@@ -80,6 +96,9 @@ async def test_a_random_game_loses_no_line_and_no_coin(party):
     }
     printed = {p.move: p.text for scene in book.scenes for p in scene.paragraphs if p.move in told}
     assert printed and printed == {n: text for n, text in told.items() if n not in state.struck}
+    prose = [p.text for scene in in_prose(book, table).scenes for p in scene.paragraphs]
+    own = [text for n, text in printed.items() if not is_list(table.passage(n).action)]
+    assert own and [text for text in own if not any(text in each for each in prose)] == []
     assert books["html"].count('<article class="card') == len(state.components)
 
 

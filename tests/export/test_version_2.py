@@ -1,6 +1,7 @@
 """The moves of version 2 in the book, and a sequel founded on that book."""
 
 import json
+import re
 
 import pytest
 
@@ -53,19 +54,23 @@ async def test_the_book_has_the_new_words_and_their_history(table):
     for text in (
         "## Scene 1: The wake",
         "An old **head butler** with **grey hair** pours the tea.",
-        "head butler: **discreet** ×2, −**deaf**",
-        "Reworded: “tee” is now “tea”",
+        "Head butler — **discreet** ×2, **deaf**",
         "Nobody dies on stage *(Ann. Reworded from: Nobody ever dies)*",
         "Reworded from: butlr",
         "- discreet ×2\n- deaf (harmful)\n- serves Ansa\n- member of raider\n- a secret",
         "← head butler: serves",
-        "Said aloud: **the long silence**",
+        "**The long silence**",
+        "- head butler → serves → Ansa\n- head butler → is one of → raider",
         "The aim: Get him to talk",
         "Came with the world",
     ):
         assert text in book
     assert "hurls" not in book and "true heir" not in book
-    assert "The wake" in export.render(table, "html")
+    assert "Reworded: “tee” is now “tea”" in export.render(table, "md", mechanics=True)
+    page = export.render(table, "html")
+    assert "The wake" in page and "true heir" not in page
+    names = re.findall('<text class="name" x="[0-9]+" y="[0-9]+">(.*?)<', page.split('"cast"')[0])
+    assert sorted(names) == ["Ansa", "head butler", "raider"]
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

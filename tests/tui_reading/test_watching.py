@@ -16,14 +16,19 @@ from tests.tui_reading.support import showing
 from tests.tui_support import running, screen_text, sees, shows, type_text, until
 
 
-async def test_the_recap_tells_where_we_were_and_what_is_new(party):
+async def test_the_recap_tells_who_is_who_what_happened_and_what_is_at_stake(party):
     session = await party.reopen(await party.keep(mill(Session.one_laptop)))
     async with showing(RecapScreen(Viewer(session))) as pilot:
-        await sees(pilot, "Magic always has a price", "Scene 3: old mill", "Something knocks")
-        await sees(pilot, "On stage: old mill (Cy) · lantern (Cy)", "Cy is narrating")
-        assert not any(shows(pilot.app, text) for text in ("No firearms", "Fog lies", "Since you"))
-        play(session.table, "Cy: The door gives way.\nCy: /pass")
-        await sees(pilot, "Since you were last here Cy: The door gives way.", "Your turn")
+        await sees(pilot, "Who is who Anna, ranger — stubborn, lame", "Out of the story: grey wolf")
+        await sees(pilot, "Scene 2: village green (the past)", "Scene 3: old mill. Something knock")
+        await sees(pilot, "Magic always has a price", "Cy is narrating")
+        no_facts = "No firearms", "Fog lies", "black water", "made of cheese", "Since you"
+        assert not any(shows(pilot.app, text) for text in no_facts)
+        play(session.table, "Cy: /event The door gives way\nCy: /secret lantern: it is a soul")
+        play(session.table, "Ann: /obstacle 2 vs lantern\nAnn: /aim Put it out")
+        await sees(pilot, "Since you were last here: The door gives way.", "The aim: Put it out")
+        await sees(pilot, "Secrets yet to come out: lantern")
+        assert not shows(pilot.app, "soul")
         await pilot.press("enter")
         assert pilot.app.answers == [None]
 
@@ -53,9 +58,9 @@ async def test_a_spectator_watches_reads_and_leaves(party):
     ann.table.notebook.splice(0, 0, "notes")
     hall = await party.join(ann, "Hall", ann.watch_code())
     async with running(hall) as pilot:
-        await sees(pilot, "Scene 1: mill", "ranger (Ann)", "▶ Ann")
+        await sees(pilot, "Scene 1: mill", "ranger ● Ann", "▶ ● Ann")
         do(ann.table, 0, rules.Colour("Rain falls."), rules.Pass())
-        await sees(pilot, "Rain falls.", "▶ Ben")
+        await sees(pilot, "Rain falls.", "▶ ▲ Ben")
 
         await pilot.press("n")
         await sees(pilot, "notes", "Only the players write here")

@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from p2p_universalis.present.book.contents import Book, BookCard, BookFact, BookScene
+from p2p_universalis.present.book.contents import (
+    Book,
+    BookCard,
+    BookComplication,
+    BookFact,
+    BookScene,
+)
 from p2p_universalis.rules import FactKind, Kind, When
 from p2p_universalis.words import terms
 from p2p_universalis.words.i18n import _, ngettext, pgettext
@@ -17,6 +23,7 @@ def heading(part: str) -> str:
         "opening": pgettext("book", "Before the first scene"),
         "scenes": pgettext("book", "Scenes"),
         "cast": pgettext("book", "The cast"),
+        "links": pgettext("book", "Who is linked to whom"),
         "world": pgettext("book", "The world"),
         "coins": pgettext("book", "Coins over time"),
         "cut": pgettext("book", "Cut scenes"),
@@ -72,6 +79,23 @@ def scene_frame(scene: BookScene) -> str:
     if scene.faded:
         parts.append(pgettext("book", "faded"))
     return " · ".join(parts)
+
+
+def clash(complication: BookComplication) -> str:
+    targets = terms.listed(complication.targets)
+    if complication.source is None:
+        return _("Trouble for {targets}.").format(targets=targets).removesuffix(".")
+    return _("Complication: {one} against {other}").format(one=complication.source, other=targets)
+
+
+def aim(complication: BookComplication) -> str:
+    return complication.aim and _("The aim: {text}").format(text=complication.aim)
+
+
+def winners(complication: BookComplication) -> str:
+    names = complication.winners
+    won = ngettext("{names} wins the roll.", "{names} win the roll.", len(names))
+    return won.format(names=terms.listed(names)) if names else ""
 
 
 def groups(cast: Sequence[BookCard]) -> Iterator[tuple[str, list[BookCard]]]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from p2p_universalis import rules
 from p2p_universalis.commands import cards
+from p2p_universalis.commands.labels import name_of
 from p2p_universalis.present.book.mending import mended
 from p2p_universalis.rules import FactKind, State, events
 from p2p_universalis.table.table import Table
@@ -47,6 +48,7 @@ class BookPlayer(Struct):
     left: bool
     history: list[tuple[int, int]]
     """(move, coins after it), for each move that changed them."""
+    seat: int
 
 
 class BookFact(Struct):
@@ -83,6 +85,25 @@ class BookCard(Struct):
     """Earlier wordings of its role, name and traits."""
 
 
+class BookLink(Struct):
+    one: int
+    other: int
+    kind: FactKind
+    words: str
+
+
+class BookComplication(Struct):
+    """`opened`, `rolled` and `ended` are moves. One that was called off has no roll."""
+
+    opened: int
+    source: str | None
+    targets: list[str]
+    aim: str = ""
+    winners: list[str] = []
+    rolled: int | None = None
+    ended: int | None = None
+
+
 class BookScene(Struct):
     number: int
     opened: int
@@ -97,6 +118,7 @@ class BookScene(Struct):
     faded: bool
     title: str
     paragraphs: list[BookParagraph]
+    complications: list[BookComplication]
 
 
 class CutScene(Struct):
@@ -135,7 +157,10 @@ def gather(table: Table, mechanics: bool) -> Book:
     starts = {scene.opened: scene.paragraphs for scene in scenes}
     histories: defaultdict[int, dict[int, int]] = defaultdict(dict)
     chapter = opening
-    for passage in mended(state, [table.passage(number) for number in range(table.length)]):
+    passages = list(mended(state, [table.passage(number) for number in range(table.length)]))
+    for clash in _complications(state, passages):
+        scenes[scene_at(state, clash.opened) - 1].complications.append(clash)
+    for passage in passages:
         chapter = starts.get(passage.number, chapter)
         if mechanics or chapter is not opening:
             _extend(chapter, paragraphs(passage, mechanics, passage.number in state.struck))
@@ -163,7 +188,9 @@ def gather(table: Table, mechanics: bool) -> Book:
         moves=state.moves,
         mechanics=mechanics,
         players=[
-            BookPlayer(_name(state, seat), player.coins, player.left, list(histories[seat].items()))
+            BookPlayer(
+                _name(state, seat), player.coins, player.left, list(histories[seat].items()), seat
+            )
             for seat in state.seating
             # Someone who was turned away in the lobby never played.
             if not (player := state.players[seat]).left or histories[seat]
@@ -218,7 +245,49 @@ def scene_of(state: State, scene: rules.Scene) -> BookScene:
         faded=scene.faded,
         title=one_line(scene.title),
         paragraphs=[],
+        complications=[],
     )
+
+
+def complication_of(state: State, fight: rules.Complication) -> BookComplication:
+    source = None if fight.source is None else _shown(state, fight.source)
+    targets = [_shown(state, id) for id in fight.targets]
+    winners = [_name(state, pool.seat) for pool in fight.pools if pool.side is fight.winner]
+    return BookComplication(fight.opened, source, targets, one_line(fight.aim), winners)
+
+
+def _complications(state: State, passages: Iterable[Passage]) -> list[BookComplication]:
+    found: list[BookComplication] = []
+    for passage in (each for each in passages if each.number not in state.struck):
+        for event in passage.events:
+            match event:
+                case events.ComplicationStarted():
+                    source = _shown(state, event.source.id) if event.source else None
+                    targets = [_shown(state, each.id) for each in event.targets]
+                    found.append(BookComplication(passage.number, source, targets))
+                case events.Aimed() if found:
+                    found[-1].aim = one_line(event.text)
+                case events.OutcomeBegan() if found:
+                    found[-1].rolled = passage.number
+                    found[-1].winners = [one_line(p.who.name) for p in event.payouts if p.won]
+                case events.ComplicationEnded() if found:
+                    found[-1].ended = passage.number
+    return found
+
+
+def links(book: Book) -> list[BookLink]:
+    """The links, belongings and memberships in force."""
+    words = {
+        FactKind.OWNS: i18n.pgettext("link", "owns"),
+        FactKind.MEMBER: i18n.pgettext("link", "is one of"),
+    }
+    found = {
+        (card.id, trait.about[1], trait.kind, words.get(trait.kind, trait.words)): None
+        for card in book.cast
+        for trait in card.traits
+        if len(trait.about) > 1 and not trait.removed
+    }
+    return [BookLink(*link) for link in found]
 
 
 def fact_of(state: State, fact: rules.Fact) -> BookFact:
@@ -262,6 +331,10 @@ def card_of(state: State, component: rules.Component, traits: Iterable[BookFact]
 
 def label(state: State, component: int) -> str:
     return one_line(rules.label(state, state.components[component]))
+
+
+def _shown(state: State, component: int) -> str:
+    return one_line(name_of(state, component))
 
 
 def scene_at(state: State, move: int) -> int:

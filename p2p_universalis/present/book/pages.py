@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from p2p_universalis import rules
+from p2p_universalis.present import badges
 from p2p_universalis.present.book import captions, contents
 from p2p_universalis.present.book.mending import mended
 from p2p_universalis.present.paragraphs import GAP, bullet, headed, news_of, said, story_line
 from p2p_universalis.present.parts import Paragraph
-from p2p_universalis.present.text import Text, listing, muted, strong, text
+from p2p_universalis.present.text import Text, listing, strong, text
 from p2p_universalis.rules import Component, Fact, Scene, State
 from p2p_universalis.table.table import Table
 from p2p_universalis.table.values import Passage
@@ -29,7 +30,7 @@ def with_controller(state: State, component: Component) -> Text:
     name = strong(contents.label(state, component.id))
     if component.controller is None:
         return name
-    return name + muted(f" ({one_line(state.players[component.controller].name)})")
+    return name + text(" ") + badges.player(state, component.controller)
 
 
 def traits_of(state: State, component: Component) -> list[str]:

@@ -171,9 +171,10 @@ class SceneSection(BookSection):
         if (scene := rules.find_scene(state, key)) is None:
             return GAP
         place = "…" if scene.place is None else contents.label(state, scene.place)
+        called = one_line(scene.title) or place
         number = muted(f"{key:>{len(str(state.scene_number))}} ")
         when = terms.when_name(scene.when) if scene.when and scene.when != rules.When.NOW else ""
-        return Paragraph(number + text(place), muted(when))
+        return Paragraph(number + text(called), muted(when))
 
     @for_viewer
     def page(self, key: int) -> Iterable[Paragraph]:
@@ -186,7 +187,7 @@ class SceneSection(BookSection):
     def _holds(self, state: State, key: int, words: Sequence[str]) -> bool:
         if (scene := rules.find_scene(state, key)) is None:
             return False
-        about = [str(key), scene.time, state.players[scene.framer].name]
+        about = [str(key), scene.title, scene.time, state.players[scene.framer].name]
         frame = fold(" ".join([*about, *(contents.label(state, each) for each in scene.stage)]))
         told = story_index(self.table)
         return all(

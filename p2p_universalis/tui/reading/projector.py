@@ -6,10 +6,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup
+from textual.content import Content
 from textual.widgets import Digits, Static
 
 from p2p_universalis import rules
-from p2p_universalis.present import players, projector, recap
+from p2p_universalis.present import badges, players, projector, recap
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.reading.book import BookScreen
@@ -87,20 +88,25 @@ class ProjectorScreen(ReadingScreen[None]):
         self._show_purses()
 
     def _show_purses(self) -> None:
-        purses = players.roster(self.viewer).players
+        roster = players.roster(self.viewer)
+        purses = roster.players
         fit = len(purses) * _PURSE_WIDTH <= self.size.width and self.size.height >= 20
         large = fit and any(purse.coins is not None for purse in purses)
         for place, digits in enumerate(self._purses):
             digits.display = large and place < len(purses)
         crowd = []
         for digits, purse in zip(self._purses, purses, strict=False):
-            name, coins = f"▶ {purse.name}" if purse.awaited else purse.name, purse.coins
-            digits.update(str(coins or 0))
-            digits.border_subtitle = plain(name)
+            name = "▶ " * purse.awaited + styled(badges.signed(purse.seat, purse.name))
+            digits.update(str(purse.coins or 0))
+            digits.border_subtitle = name
             digits.set_class(purse.awaited, "-awaited")
-            crowd.append((name if coins is None else f"{name} {coins}").replace(" ", "\xa0"))
-        self._crowd.display = not large
-        self._crowd.update(joined(*crowd, by=" · "))
+            whole = name if purse.coins is None else name + f" {purse.coins}"
+            crowd.append(Content(whole.plain.replace(" ", "\xa0"), list(whole.spans)))
+        lines = [] if large else crowd
+        if self.table.latecomers:
+            lines.append(styled(roster.others[0]))
+        self._crowd.display = bool(lines)
+        self._crowd.update(joined(*lines, by=" · "))
 
     def action_back(self) -> None:
         if self.viewer.session.info.spectator:
