@@ -11,6 +11,7 @@ from p2p_universalis.words.i18n import _
 
 _FIRST_BIDS = {MIRA: 2, OTTO: 1}
 _GIFT = 10
+_DEAREST_LESSON = 3  # a card with a role, a name and a trait
 _DRAWS = 2
 _UNWELCOME = (rules.Excuse, rules.Remove, rules.Seat, rules.Reseat, rules.CallFine)
 
@@ -73,7 +74,7 @@ def _wishes(course: Course, seat: int) -> Iterator[_Wish]:
 def _gifts(state: rules.State) -> Iterator[_Wish]:
     """Nobody may run so short that the lesson cannot go on."""
     for seat in state.order:
-        if rules.funds(state, seat) < 2:
+        if rules.funds(state, seat) < _DEAREST_LESSON:
             why = _("nobody learns with empty pockets")
             yield _Wish(rules.Propose(rules.AdjustCoins(seat, _GIFT, why=why)))
 

@@ -4,6 +4,8 @@ from enum import Enum, auto
 from random import Random
 
 from p2p_universalis import rules
+from p2p_universalis.commands import cards
+from p2p_universalis.rules import events
 from p2p_universalis.table.session import Session
 
 LEARNER, MIRA, OTTO = 0, 1, 2
@@ -13,6 +15,9 @@ class Skill(Enum):
     TENET = auto()
     COLOUR = auto()
     TRAIT = auto()
+    CARD = auto()
+    FACT_IN_A_SENTENCE = auto()
+    SAID_ALOUD = auto()
     CHALLENGE = auto()
     INTERRUPT = auto()
     ROLL = auto()
@@ -22,9 +27,9 @@ _SHOWN_BY: dict[type, Skill] = {
     rules.Tenet: Skill.TENET,
     rules.SetRule: Skill.TENET,
     rules.Colour: Skill.COLOUR,
-    rules.Sentence: Skill.COLOUR,
     rules.AddTrait: Skill.TRAIT,
     rules.Name: Skill.TRAIT,
+    rules.Spend: Skill.SAID_ALOUD,
     rules.Challenge: Skill.CHALLENGE,
     rules.Interrupt: Skill.INTERRUPT,
 }
@@ -41,6 +46,7 @@ class Course:
         self.chance = Random()
         """For the companions' dice, if the learner chooses to roll real ones."""
         self._read = 0
+        self._framed = False
 
     def follow(self) -> None:
         """Catch up with the table."""
@@ -50,6 +56,12 @@ class Course:
                 parts = action.parts if isinstance(action, rules.Sentence) else ()
                 kinds = [type(action), *(type(part.purchase) for part in parts)]
                 self.learned.update(_SHOWN_BY[kind] for kind in kinds if kind in _SHOWN_BY)
+                if parts and not cards.is_list(action):
+                    self.learned |= {Skill.COLOUR, Skill.FACT_IN_A_SENTENCE}
+                elif rules.Create in kinds and (parts or self._framed):
+                    self.learned.add(Skill.CARD)
+            if any(isinstance(event, events.Framed) for event in passage.events):
+                self._framed = passage.seat == LEARNER
         self._read = table.length
         if state.complication and state.complication.winner:
             self.learned.add(Skill.ROLL)

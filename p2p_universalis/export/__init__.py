@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import json
 
+from p2p_universalis.commands.labels import name_of
 from p2p_universalis.export.chapters import in_prose
 from p2p_universalis.export.html import page
 from p2p_universalis.export.markdown import markdown
@@ -65,6 +66,8 @@ def render(table: Table, format: BookFormat | str, mechanics: bool = False) -> s
 
 def _to_read(table: Table, mechanics: bool) -> Book:
     book = gather(table, mechanics)
+    for card in book.cast:  # The JSON keeps the labels that commands take, such as `guard#2`.
+        card.label = one_line(name_of(table.state, card.id))
     return book if mechanics else in_prose(book, table)
 
 

@@ -25,7 +25,7 @@ from p2p_universalis.words.lines import one_line
 # What a character could witness. All else stands at the head of a scene, on a card or nowhere.
 _TOLD = (
     ev.Narrated, ev.Spoke, ev.FactAdded, ev.Created, ev.Entered, ev.Exited, ev.PlaceChanged,
-    ev.TraitAdded, ev.TraitRemoved, ev.Eliminated, ev.Restored, ev.Unveiled, ev.Spent,
+    ev.TraitAdded, ev.Eliminated, ev.Restored, ev.Unveiled, ev.Spent,
 )  # fmt: skip
 
 
@@ -94,7 +94,7 @@ def _story(state: State, events: tuple[Event, ...], moved: bool) -> tuple[Event,
                 return False
             case ev.PlaceChanged() | ev.Created(thing=ev.Thing(kind=rules.Kind.PLACE)):
                 return moved  # Otherwise the head of the scene names it.
-            case ev.TraitAdded() | ev.TraitRemoved() | ev.Eliminated():
+            case ev.TraitAdded() | ev.Eliminated():
                 component = state.components.get(event.thing.id)
                 return component is not None and not component.is_template
         return isinstance(event, _TOLD)

@@ -9,7 +9,7 @@ from heapq import nlargest
 from itertools import islice
 
 from p2p_universalis import rules
-from p2p_universalis.commands.labels import capital, heading_of, name_of
+from p2p_universalis.commands.labels import capital, heading_of
 from p2p_universalis.present import badges
 from p2p_universalis.present.book import captions, contents, pages
 from p2p_universalis.present.paragraphs import GAP, headed, said
@@ -86,7 +86,7 @@ def _who_is_who(state: State) -> Iterator[Paragraph]:
         about = listing(strong(capital(one_line(heading_of(state, each)))), traits, by=" — ")
         yield _entry(about, held or muted(pgettext("recap", "off stage")))
     gone = nlargest(_CAST, sorted(state.eliminated), key=lambda id: weight(state.components[id]))
-    names = ", ".join(one_line(name_of(state, id)) for id in gone)
+    names = ", ".join(contents.shown(state, id) for id in gone)
     out = muted(_("Out of the story: {names}").format(names=names)) if gone else ()
     if last := listing(out, _and_more(len(cast) - _CAST)):
         yield _entry(last)
@@ -108,7 +108,7 @@ def _happened(state: State, facts: list[Fact], unread: int) -> Iterator[Paragrap
                 told.append(text(_("Since you were last here:"), Role.AWAITED))
                 marked = True
             told.append(text(_sentence(state, fact)))
-        if not told and (cast := terms.listed(one_line(name_of(state, id)) for id in scene.cast)):
+        if not told and (cast := terms.listed(contents.shown(state, id) for id in scene.cast)):
             told.append(muted(_("On stage: {names}.").format(names=cast)))
         yield _entry(listing(strong(f"{_called(state, scene)}."), *told, by=" "), lines=4)
 
@@ -122,7 +122,7 @@ def _called(state: State, scene: Scene) -> str:
 def _sentence(state: State, fact: Fact) -> str:
     """Words such as "opens the sluice" need their subject."""
     words = one_line(fact_text(fact), _LONGEST)
-    about = [one_line(name_of(state, id)) for id in fact.about]
+    about = [contents.shown(state, id) for id in fact.about]
     if (
         about
         and words[:1].islower()
@@ -144,7 +144,7 @@ def _at_stake(state: State) -> Iterator[Paragraph]:
         objects = _("{name} challenges “{text}”.")
         yield _entry(text(objects.format(name=name, text=one_line(statement, _LONGEST))))
     keepers = dict.fromkeys(state.facts[id].about[0] for id in sorted(state.secrets))
-    if names := ", ".join(one_line(name_of(state, id)) for id in keepers):
+    if names := ", ".join(contents.shown(state, id) for id in keepers):
         yield _entry(text(_("Secrets yet to come out: {names}.").format(names=names)))
     if state.setup.pitch:
         yield _entry(text(one_line(state.setup.pitch), Role.DIALOGUE))

@@ -8,15 +8,34 @@ import pytest
 from p2p_universalis import rules
 from p2p_universalis.bots import companions
 from p2p_universalis.bots.course import LEARNER, Course, Skill
+from p2p_universalis.commands import parse
 from p2p_universalis.rules import Kind, OfferKind, Phase
 from p2p_universalis.tui.tutorial import practice
 from p2p_universalis.tui.tutorial.advice import Lesson, advice
 from p2p_universalis.words.offers import offer_name
 
+TYPED = {
+    "Ctrl+N": "/card dog: =Biscuit, loyal",
+    "F7": "Suddenly (/event the wind rises)",
+    "Ctrl+S": "/spend 1",
+}
+FIRST_ON_OFFER = {
+    "Ctrl+R": OfferKind.TRAIT,
+    "your aim": OfferKind.CONFLICT,
+    "tick": OfferKind.DRAW,
+    "to roll": OfferKind.RESOLVE,
+}
+
 
 def as_advised(view, do):
     """What a learner who reads only the coach's instruction would play."""
     offers = {offer.kind: offer for offer in view.offers()}
+    for phrase, line in TYPED.items():
+        if phrase in do:
+            return parse(line, view.state, LEARNER)
+    for phrase, kind in FIRST_ON_OFFER.items():
+        if phrase in do:
+            return next(iter(offers[kind].choices())).action
     for kind in OfferKind:
         if f"“{offer_name(kind)}”" in do:
             return next(iter(offers[kind].choices())).action

@@ -46,9 +46,26 @@ def done():
 
 async def obey(pilot, do):
     """Read the instruction as a person would: for the keys, numbers and quotations in it."""
-    quoted = next(iter(re.findall("[“«](.*)[”»]", do)), "")
+    quotations = re.findall("[“«](.*?)[”»]", do)
+    quoted = next(iter(quotations), "")
     key = next(iter(re.findall(r"F\d", do)), "").lower()
-    if key == "f2":
+    chord = next(iter(re.findall(r"Ctrl\+\w", do)), "").lower()
+    if chord == "ctrl+n":
+        await press(
+            pilot, chord, *["tab" if c == "\t" else c for c in "\t".join(quotations)], "enter"
+        )
+    elif chord:
+        await press(pilot, *quoted, chord)
+        await take_the_defaults(pilot, "")
+    elif "Tab" in do:
+        await press(pilot, "tab", *re.findall(r"\d", do), "enter")
+    elif key == "f7":
+        await press(pilot, *quoted, key)
+        await until(pilot, lambda: isinstance(pilot.app.focused, Input))
+        await answer(pilot, quotations[1])
+        await take_the_defaults(pilot, quotations[2])
+        await press(pilot, "enter")
+    elif key == "f2":
         await press(pilot, key)
         await until(pilot, lambda: isinstance(pilot.app.focused, Input))
         await answer(pilot, quoted)

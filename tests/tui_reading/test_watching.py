@@ -79,6 +79,7 @@ async def test_a_spectator_watches_reads_and_leaves(party):
 
 
 async def test_a_spectator_is_asked_before_a_deep_rewind(party, tmp_path):
+    party.format = 1  # In format 2 a settled story is never left.
     ann, ben = await party.scene(["Ann", "Ben"])
     hall = await party.join(ann, "Hall", ann.watch_code())
     await together.agree([ann, ben, hall])

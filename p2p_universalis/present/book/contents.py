@@ -250,8 +250,8 @@ def scene_of(state: State, scene: rules.Scene) -> BookScene:
 
 
 def complication_of(state: State, fight: rules.Complication) -> BookComplication:
-    source = None if fight.source is None else _shown(state, fight.source)
-    targets = [_shown(state, id) for id in fight.targets]
+    source = None if fight.source is None else shown(state, fight.source)
+    targets = [shown(state, id) for id in fight.targets]
     winners = [_name(state, pool.seat) for pool in fight.pools if pool.side is fight.winner]
     return BookComplication(fight.opened, source, targets, one_line(fight.aim), winners)
 
@@ -262,8 +262,8 @@ def _complications(state: State, passages: Iterable[Passage]) -> list[BookCompli
         for event in passage.events:
             match event:
                 case events.ComplicationStarted():
-                    source = _shown(state, event.source.id) if event.source else None
-                    targets = [_shown(state, each.id) for each in event.targets]
+                    source = shown(state, event.source.id) if event.source else None
+                    targets = [shown(state, each.id) for each in event.targets]
                     found.append(BookComplication(passage.number, source, targets))
                 case events.Aimed() if found:
                     found[-1].aim = one_line(event.text)
@@ -333,7 +333,8 @@ def label(state: State, component: int) -> str:
     return one_line(rules.label(state, state.components[component]))
 
 
-def _shown(state: State, component: int) -> str:
+def shown(state: State, component: int) -> str:
+    """As screens name it. The JSON has `label`, which is what commands take."""
     return one_line(name_of(state, component))
 
 

@@ -27,7 +27,7 @@ def _story_of(passage: Passage) -> list[Paragraph]:
 
 
 def with_controller(state: State, component: Component) -> Text:
-    name = strong(contents.label(state, component.id))
+    name = strong(contents.shown(state, component.id))
     if component.controller is None:
         return name
     return name + text(" ") + badges.player(state, component.controller)
@@ -42,7 +42,7 @@ def traits_of(state: State, component: Component) -> list[str]:
 def component_page(table: Table, component: Component, moves: list[int]) -> Iterator[Paragraph]:
     state = table.state
     card = contents.card_of(state, component, ())
-    yield said(card.label, Role.TITLE)
+    yield said(contents.shown(state, component.id), Role.TITLE)
     yield said(f"{captions.what(card)} · {captions.importance(card)}")
     if component.controller is not None:
         name = one_line(state.players[component.controller].name)
@@ -56,7 +56,7 @@ def component_page(table: Table, component: Component, moves: list[int]) -> Iter
     traits = [*traits_of(state, component), *card.linked]
     yield from headed(pgettext("book", "Traits"), _traits(traits))
     for template in rules.templates_of(component):
-        title = _("Traits of the template {label}").format(label=contents.label(state, template))
+        title = _("Traits of the template {label}").format(label=contents.shown(state, template))
         yield from headed(title, _traits(traits_of(state, state.components[template])))
     yield from headed(pgettext("book", "History"), _history(table, moves))
 
@@ -89,7 +89,7 @@ def fact_page(table: Table, fact: Fact) -> Iterator[Paragraph]:
         where = captions.scene_name(contents.scene_at(state, fact.removed))
         repealed = _("Repealed by {name} ({scene})")
         yield said(repealed.format(name=state.players[seat].name, scene=where))
-    about = (bullet(text(contents.label(state, each))) for each in fact.about)
+    about = (bullet(text(contents.shown(state, each))) for each in fact.about)
     yield from headed(pgettext("book", "Concerns"), about)
     if isinstance((passage := table.passage(fact.move)).action, rules.Sentence):
         yield from headed(pgettext("book", "As it was told"), _story_of(passage))

@@ -72,7 +72,7 @@ class ComponentSection(BookSection):
         if (component := state.components.get(key)) is None:
             return GAP
         mark = "†" if component.eliminated else " " if component.controller is None else "●"
-        name = (muted if component.eliminated else text)(contents.label(state, key))
+        name = (muted if component.eliminated else text)(contents.shown(state, key))
         if component.name:
             name += muted(f", {one_line(component.role)}")
         return Paragraph(name, muted(f"{mark}{rules.importance(state, component):>3}"))
@@ -122,7 +122,7 @@ class FactSection(BookSection):
             author = state.players[fact.author].name
             known = self._texts[key] = fact, fold(f"{fact_text(fact)} {author}")
         searched = known[1] + "".join(
-            " " + fold(contents.label(state, each)) for each in fact.about
+            " " + fold(contents.shown(state, each)) for each in fact.about
         )
         return all(word in searched for word in words)
 
@@ -170,7 +170,7 @@ class SceneSection(BookSection):
         state = self.table.state
         if (scene := rules.find_scene(state, key)) is None:
             return GAP
-        place = "…" if scene.place is None else contents.label(state, scene.place)
+        place = "…" if scene.place is None else contents.shown(state, scene.place)
         called = one_line(scene.title) or place
         number = muted(f"{key:>{len(str(state.scene_number))}} ")
         when = terms.when_name(scene.when) if scene.when and scene.when != rules.When.NOW else ""
@@ -188,7 +188,7 @@ class SceneSection(BookSection):
         if (scene := rules.find_scene(state, key)) is None:
             return False
         about = [str(key), scene.title, scene.time, state.players[scene.framer].name]
-        frame = fold(" ".join([*about, *(contents.label(state, each) for each in scene.stage)]))
+        frame = fold(" ".join([*about, *(contents.shown(state, each) for each in scene.stage)]))
         told = story_index(self.table)
         return all(
             word in frame or any(move not in state.struck for move in told.saying(key, word))

@@ -16,6 +16,8 @@ class Lesson(IntEnum):
     BID = auto()
     FRAME = auto()
     NARRATE = auto()
+    CARDS = auto()
+    FACTS = auto()
     PASS = auto()
     CHALLENGE = auto()
     INTERRUPT = auto()
@@ -119,7 +121,7 @@ def _scene(course: Course) -> Advice:
             why = _("A talking seagull? Otto has broken Mira's tenet. Objecting is free.")
         else:
             why = _("A talking seagull? If a move does not fit the story, object. It is free.")
-        return Advice(Lesson.CHALLENGE, why, _("Press F8 to challenge it, and give a reason."))
+        return Advice(Lesson.CHALLENGE, why, _("Press F8, pick Otto's line, and give a reason."))
     if state.turn == OTTO and "clouds" in course.said and course.wants_interrupt:
         why = _("Otto could go on for hours. For 1 coin you can take the turn from anyone.")
         return Advice(Lesson.INTERRUPT, why, _("Press F6 to interrupt."))
@@ -133,12 +135,8 @@ def _scene(course: Course) -> Advice:
     if Skill.COLOUR not in learned:
         why = _("Now tell the story. Plain narration is colour: it is free, and binds nobody.")
         return Advice(Lesson.NARRATE, why, _("Type a sentence about your scene and press Enter."))
-    if Skill.TRAIT not in learned:
-        why = _(
-            "What you pay for is a fact. Give your character a trait, such as “quick hands”: it "
-            "will be worth a die later."
-        )
-        return Advice(Lesson.NARRATE, why, _menu(OfferKind.TRAIT))
+    if lesson := _keeping_the_books(course):
+        return lesson
     if (target := rival(state)) is None or course.wants_challenge or course.wants_interrupt:
         why = _("You narrate for as long as you like. Let us see what the others add.")
         return Advice(Lesson.PASS, why, _("Press F5 to pass."))
@@ -146,7 +144,32 @@ def _scene(course: Course) -> Advice:
         "Get that pie! But “{name}” is not yours to command: to act on it, you start a "
         "complication, and dice decide."
     ).format(name=rules.label(state, target))
-    return Advice(Lesson.COMPLICATION, why, _menu(OfferKind.CONFLICT))
+    do = _("Type your aim, such as “Snatch the pie”, and press Ctrl+D.")
+    return Advice(Lesson.COMPLICATION, why, do)
+
+
+def _keeping_the_books(course: Course) -> Advice | None:
+    learned = course.learned
+    if Skill.TRAIT not in learned:
+        why = _(
+            "What you pay for is a fact. A trait goes on the card with the heavy edge, and will "
+            "be worth a die later."
+        )
+        do = _("Type a trait, such as “quick hands”, and press Ctrl+R.")
+        return Advice(Lesson.CARDS, why, do)
+    if Skill.CARD not in learned:
+        why = _("Someone new? Write a whole card: role, name, traits. Each line costs a coin.")
+        do = _("Press Ctrl+N. Type “dog”, Tab, “Biscuit”, Tab, “loyal”, then Enter.")
+        return Advice(Lesson.CARDS, why, do)
+    if Skill.FACT_IN_A_SENTENCE not in learned:
+        why = _("A fact can stand inside a sentence. Its words are underlined, and Enter sends it.")
+        do = _("Type “Suddenly”, press F7, choose “{action}”, and type “the wind rises”.")
+        return Advice(Lesson.FACTS, why, do.format(action=offer_name(OfferKind.EVENT)))
+    if Skill.SAID_ALOUD not in learned:
+        why = _("At a table that talks, you need not type it all. Say it aloud, and just pay.")
+        do = _("Type the number of coins, such as “1”, and press Ctrl+S.")
+        return Advice(Lesson.FACTS, why, do)
+    return None
 
 
 def _vote(state: rules.State) -> Advice:
@@ -186,12 +209,14 @@ def _complication(course: Course) -> Advice:
     unused = [each for each, _trait in rules.unused_traits(state) if each.controller == LEARNER]
     if own and own.size < 2 and unused:
         why = _("Each trait that helps you is a free die. A role is a trait too. Gather two dice.")
-        return Advice(step, why, _menu(OfferKind.DRAW))
+        return Advice(
+            step, why, _("Press Tab, tick traits by their digits, such as 1 and 2, then Enter.")
+        )
     if gathering(state):
         why = _("Draw on more traits if you like. Then let the other side gather its dice.")
         return Advice(step, why, _("Press F5 to pass."))
     why = _("The dice have ten sides, and 1 to 5 is a success. The side with more successes wins.")
-    return Advice(step, why, _menu(OfferKind.RESOLVE))
+    return Advice(step, why, _("Press Ctrl+D to roll."))
 
 
 def _outcome(state: rules.State) -> Advice:

@@ -89,8 +89,9 @@ class Coach(Hint):
             "That is the whole game: bid for a scene, frame it, narrate, and pay for what must be "
             "true. Challenge what does not fit, and roll when your wills collide. Scene follows "
             "scene until you agree that the story is told.\n\n"
-            "At any table, F1 explains what is going on, and F2 lists what you can do and its "
-            "price. Now find some friends, and host a table!"
+            "Ctrl+O mends a typo for free, Ctrl+B takes your last move back, and Ctrl+L shows "
+            "the bookkeeping. At any table, F1 explains what is going on, and F2 lists what you "
+            "can do and its price. Now find some friends, and host a table!"
         )
         title = _("You have told your first scene")
         dialog = Confirm(title, text, _("Back to the lobby"), _("Keep playing"))
