@@ -26,6 +26,8 @@ def play(course: Course) -> bool:
     """Make one move for a companion. False if the game waits for the learner."""
     table = course.table
     course.follow()
+    if table.state.players[LEARNER].excused:
+        return False
     for seat in (MIRA, OTTO):
         for action, line in _wishes(course, seat):
             if line not in course.said and course.views[seat].submit(action) is None:

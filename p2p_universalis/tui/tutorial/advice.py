@@ -39,6 +39,9 @@ def advice(course: Course) -> Advice:
     if state.phase is Phase.ENDED:
         over = _("The story is over. “Learn to play” in the lobby starts it afresh.")
         return Advice(None, over, _("To leave the table, press F2."))
+    if state.players[LEARNER].excused:
+        why = _("You have stepped away. A real table would play on, but Mira and Otto will wait.")
+        return Advice(None, why, _menu(OfferKind.RETURN))
     if course.finished:
         free = _("You know all it takes. Play on as you like: F1 explains every phase.")
         return Advice(None, free, _("To leave the table, press F2."))
