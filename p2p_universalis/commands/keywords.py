@@ -19,7 +19,7 @@ _SPELLINGS = {
     "author": "автора, автор",
     "citing": "ссылаясь на, ссылаясь, факт",
     "initiators": "зачинщики, зачинщиков, initiator",
-    "targets": "цели, целей, target",
+    "targets": "цели, целей, защитники, target",
     "vs": "против, vs., versus, against",
     "for": "для, за",
     "to": "игроку",
