@@ -18,6 +18,7 @@ from p2p_universalis.present.text import Text, listing, muted, strong, text
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import Component, Fact, FactKind, Kind, Scene, State
 from p2p_universalis.table.seat_view import SeatView
+from p2p_universalis.table.table import Table
 from p2p_universalis.words import status, terms
 from p2p_universalis.words import table as table_words
 from p2p_universalis.words.house import fact_text
@@ -27,7 +28,7 @@ from p2p_universalis.words.lines import Role, one_line
 # So many of each fit a small screen, or nearly. The book has the rest.
 _CAST, _SCENES, _EVENTS, _RULES = 5, 3, 3, 5
 _LONGEST = 100  # characters of one fact
-_LOOK_BACK = 2000  # facts
+_LOOK_BACK, _MOVES_READ = 2000, 300  # facts and moves
 _HAPPENINGS = (FactKind.EVENT, FactKind.DEPARTURE)
 
 
@@ -50,7 +51,7 @@ def recap(view: SeatView) -> list[Paragraph]:
     unread = view.table.resumed_at if view.table.resumed_at > 1 else view.table.length
     parts = [
         *headed(_("Who is who"), _who_is_who(state)),
-        *headed(_("What has happened"), _happened(state, facts, unread)),
+        *headed(_("What has happened"), _happened(state, _events(view.table, facts), unread)),
         *headed(_("What is at stake"), _at_stake(state)),
         *headed(_("What holds in this world"), _world(state, facts)),
     ]
@@ -92,22 +93,31 @@ def _who_is_who(state: State) -> Iterator[Paragraph]:
         yield _entry(last)
 
 
-def _happened(state: State, facts: list[Fact], unread: int) -> Iterator[Paragraph]:
+def _events(table: Table, facts: list[Fact]) -> list[tuple[int, str]]:
+    """With their moves, the newest first. What was said aloud and paid for counts too."""
+    state = table.state
+    told = [(f.move, _with_subject(state, f)) for f in facts if f.kind in _HAPPENINGS]
+    for passage in map(table.passage, range(max(table.length - _MOVES_READ, 0), table.length)):
+        if isinstance(spend := passage.action, rules.Spend) and passage.number not in state.struck:
+            told += [(passage.number, one_line(spend.text, _LONGEST))] if spend.text else []
+    return sorted(told, key=lambda each: -each[0])
+
+
+def _happened(state: State, latest: list[tuple[int, str]], unread: int) -> Iterator[Paragraph]:
     events = defaultdict(list)
-    for fact in facts:
-        if fact.kind in _HAPPENINGS:
-            events[fact.scene].append(fact)
+    for move, words in latest:
+        events[contents.scene_at(state, move)].append((move, words))
     scenes = rules.scenes(state)
     if earlier := scenes[:-_SCENES]:
         yield Paragraph(listing(*(muted(_called(state, each)) for each in earlier)), lines=1)
     for scene in scenes[-_SCENES:]:
         told: list[Text] = [muted("…")] if len(events[scene.number]) > _EVENTS else []
         marked = False
-        for fact in reversed(events[scene.number][:_EVENTS]):
-            if fact.move >= unread and not marked:
+        for move, words in reversed(events[scene.number][:_EVENTS]):
+            if move >= unread and not marked:
                 told.append(text(_("Since you were last here:"), Role.AWAITED))
                 marked = True
-            told.append(text(_sentence(state, fact)))
+            told.append(text(capital(words) + ("" if words[-1:] in ".!?…" else ".")))
         if not told and (cast := terms.listed(contents.shown(state, id) for id in scene.cast)):
             told.append(muted(_("On stage: {names}.").format(names=cast)))
         yield _entry(listing(strong(f"{_called(state, scene)}."), *told, by=" "), lines=4)
@@ -119,7 +129,7 @@ def _called(state: State, scene: Scene) -> str:
     return title if when is rules.When.NOW else f"{title} ({terms.when_name(when)})"
 
 
-def _sentence(state: State, fact: Fact) -> str:
+def _with_subject(state: State, fact: Fact) -> str:
     """Words such as "opens the sluice" need their subject."""
     words = one_line(fact_text(fact), _LONGEST)
     about = [contents.shown(state, id) for id in fact.about]
@@ -129,7 +139,7 @@ def _sentence(state: State, fact: Fact) -> str:
         and not any(rules.fold(name) in rules.fold(words) for name in about)
     ):
         words = f"{', '.join(about)}: {words}"
-    return capital(words) + ("" if words.endswith((".", "!", "?", "…")) else ".")
+    return words
 
 
 def _at_stake(state: State) -> Iterator[Paragraph]:

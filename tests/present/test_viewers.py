@@ -46,7 +46,7 @@ async def test_two_viewers_of_one_laptop_each_have_their_seat_and_language(sessi
         assert sees(bob) == (False, "На сцене · сейчас", "Перебить")
     assert (await Dispatcher(alice).line("/prop rope")).ok
     told = [story.told(each.view, session.table.length - 1).shown[0].text for each in (alice, bob)]
-    assert "New prop: rope" in told[0] and "Новый реквизит: rope" in told[1]
+    assert "New prop: rope" in told[0] and "Новая карточка (реквизит): rope" in told[1]
     refusal = await Dispatcher(bob).line("/prop knife")
     assert refusal.data["kind"] == rules.Reason.NOT_YOUR_TURN.value
     assert not refusal.ok and not refusal.text.isascii()

@@ -25,9 +25,10 @@ async def test_the_recap_tells_who_is_who_what_happened_and_what_is_at_stake(par
         no_facts = "No firearms", "Fog lies", "black water", "made of cheese", "Since you"
         assert not any(shows(pilot.app, text) for text in no_facts)
         play(session.table, "Cy: /event The door gives way\nCy: /secret lantern: it is a soul")
+        play(session.table, "Cy: /spend 1: the long silence")
         play(session.table, "Ann: /obstacle 2 vs lantern\nAnn: /aim Put it out")
-        await sees(pilot, "Since you were last here: The door gives way.", "The aim: Put it out")
-        await sees(pilot, "Secrets yet to come out: lantern")
+        await sees(pilot, "Since you were last here: The door gives way. The long silence.")
+        await sees(pilot, "The aim: Put it out", "Secrets yet to come out: lantern")
         assert not shows(pilot.app, "soul")
         await pilot.press("enter")
         assert pilot.app.answers == [None]

@@ -43,7 +43,7 @@ async def test_a_friend_gets_a_seat_a_language_and_their_own_words(party):
         await keys(pilot, "ctrl+l")
         await sees(pilot, "Вера садится за стол")
         assert keyboard(pilot) == 2
-        await choose(pilot, "Только для игрока Вера")
+        await choose(pilot, "Только для меня (Вера)")
         await sees(pilot, "Your turn", "Вера takes a seat")
         assert [view.language for view in ben.views] == [None, "en"]
 
