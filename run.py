@@ -234,7 +234,8 @@ def last_output():
 def must(*command):
     if not succeeds(*command):
         output = last_output()
-        if any(sign in output for sign in OFFLINE_SIGNS):
+        # A refused certificate shows the same signs, but is a wrong clock or a proxy.
+        if any(sign in output for sign in OFFLINE_SIGNS) and "certificate" not in output.lower():
             stop("offline")
         stop("failed", tail="\n".join(output.splitlines()[-12:]), log=LOG)
 

@@ -12,7 +12,7 @@ from typing import Any
 import platformdirs
 
 from p2p_universalis.kit.targets import GLIBC, MACOS, Target
-from p2p_universalis.kit.wheels import Shortage, Unavailable, run_pip
+from p2p_universalis.kit.wheels import Shortage, Unavailable, network_failure, run_pip
 from p2p_universalis.system import replace
 
 RATTLER = "py-rattler==0.30.0"
@@ -56,9 +56,8 @@ def fetch_python(target: Target) -> list[Package]:
         except Unavailable:
             raise
         except Exception as error:  # rattler's exceptions have no base of their own.
-            if "error sending request" in str(error):
-                raise Unavailable(Shortage.OFFLINE) from error
-            raise Unavailable(Shortage.DOWNLOAD_FAILED, str(error).partition("\n")[0]) from error
+            other = Unavailable(Shortage.DOWNLOAD_FAILED, str(error).partition("\n")[0])
+            raise network_failure(str(error)) or other from error
 
 
 def provide_rattler() -> Path:

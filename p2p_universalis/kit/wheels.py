@@ -1,5 +1,6 @@
 """A folder of wheels, and finding or downloading all that one target needs."""
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,10 @@ from p2p_universalis.kit.repack import repack
 from p2p_universalis.kit.targets import Target
 from p2p_universalis.system import replace
 
-_OFFLINE_SIGNS = ("connection broken", "NewConnectionError", "timed out", "ProxyError")
+# As pip and rattler put it.
+_OFFLINE_SIGNS = re.compile(
+    "connection broken|NewConnectionError|timed out|ProxyError|error sending request"
+)
 
 
 class Shortage(Enum):
@@ -168,11 +172,20 @@ def run_pip(*arguments: str, needs: Sequence[str]) -> None:
     )
     if done.returncode == 0:
         return
-    if any(sign in done.stderr for sign in _OFFLINE_SIGNS):
-        raise Unavailable(Shortage.OFFLINE)
+    if network := network_failure(done.stderr):
+        raise network
     if "No matching distribution" in done.stderr:
         raise Unavailable(Shortage.NO_WHEEL, ", ".join(needs))
     raise Unavailable(Shortage.DOWNLOAD_FAILED, done.stderr.strip().rpartition("\n")[2])
+
+
+def network_failure(output: str) -> Unavailable | None:
+    if not _OFFLINE_SIGNS.search(output):
+        return None
+    # A refused certificate shows the same signs, but is a wrong clock or a proxy.
+    if refusal := re.search(r"(?i)(invalid peer )?certificate[^\n]{0,80}", output):
+        return Unavailable(Shortage.DOWNLOAD_FAILED, refusal[0])
+    return Unavailable(Shortage.OFFLINE)
 
 
 def _pinned(need: Requirement) -> Requirement:

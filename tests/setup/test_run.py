@@ -13,6 +13,7 @@ from packaging.specifiers import SpecifierSet
 from p2p_universalis.kit import installer
 from p2p_universalis.kit.repack import repack
 from p2p_universalis.kit.targets import PYTHONS
+from p2p_universalis.kit.wheels import network_failure
 from tests.setup.helpers import BARE_PYTHON, BUILD_TOOLS, PROJECT, ROOT, run, small_project
 
 
@@ -101,6 +102,15 @@ def test_on_windows_only_the_x86_64_build_will_do(script, build, will_do):
     )
     done = run(*BARE_PYTHON, "-c", pretence + script.CAN_RUN_THE_GAME)
     assert (done.returncode == 0, done.stderr) == (will_do, "")
+
+
+def test_a_refused_certificate_is_not_called_a_lack_of_internet(script, capsys):
+    output = "error sending request for url\nCaused by: invalid peer certificate: Expired"
+    script.ENV.mkdir()
+    with pytest.raises(SystemExit):
+        script.must(*BARE_PYTHON, "-c", f"raise SystemExit({output!r})")
+    assert "certificate: Expired" in capsys.readouterr().err
+    assert network_failure(output).detail == "invalid peer certificate: Expired"
 
 
 def test_every_list_of_pythons_agrees_with_the_metadata(script):
