@@ -7,6 +7,7 @@ since that may quote a key, a code or a sealed bid.
 import hashlib
 import platform
 import traceback
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -20,7 +21,16 @@ FOLDER = "error-reports"
 
 def write_report(error: BaseException) -> Path | None:
     """None if the disk refuses. The same error always has the same file, so they cannot pile up."""
-    text = "\n".join([*_versions(), *_trace(error), ""]).encode(errors="replace")
+    return _write(_trace(error))
+
+
+def write_page_report(places: Iterable[str]) -> Path | None:
+    """For an error in a phone's browser, at these places in our scripts."""
+    return _write(["", "In the page", *(f"  {place}" for place in places)])
+
+
+def _write(trace: list[str]) -> Path | None:
+    text = "\n".join([*_versions(), *trace, ""]).encode(errors="replace")
     path = home() / FOLDER / f"{hashlib.sha256(text).hexdigest()[:8]}.txt"
     try:
         make_folder(path.parent)

@@ -96,6 +96,7 @@ class News(StrEnum):
     MISCONDUCT = auto()
     """`name` sent something that no honest client does; `detail` is a PeerFlaw."""
     DISK_FULL = auto()
+    PAGE_ERROR = auto()
     STORE_LOST = auto()
     STORE_SET_ASIDE = auto()
     """The damaged store is kept at the path in `detail`; peers refill the new one."""

@@ -304,6 +304,8 @@ class Navigator(SturdyApp):
         return False
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent | events.Paste) and not self.screen_stack:
+            return  # It came as the program was ending.
         if isinstance(event, events.Paste) and not self._has_room_for(event.text):
             return
         if isinstance(event, events.MouseDown) and not event.is_forwarded:

@@ -54,6 +54,8 @@ class PageConnection:
         self.language = "en"
         self.first_page: int | None = None
         """The earliest page of the story that it shows."""
+        self.outdated = False
+        """An error keeps it from being shown the latest."""
         self.stale = asyncio.Event()
         """Set when what it shows may have changed."""
         self.farewell: asyncio.Future[Farewell] = asyncio.get_running_loop().create_future()

@@ -34,6 +34,14 @@ class ReadEarlier(_Request, frozen=True, tag="earlier"):
     pass
 
 
+class PageFailed(_Request, frozen=True, tag="error"):
+    """The page's own script has failed. Nothing but places in it can get into the report."""
+
+    places: Annotated[
+        list[Annotated[str, Meta(pattern=r"\A[a-z]{1,20}\.js:[0-9]{1,6}\Z")]], Meta(max_length=10)
+    ]
+
+
 class Act(_Request, frozen=True, kw_only=True):
     """It may change the game, so it is done once however often it is sent."""
 
@@ -67,6 +75,6 @@ class Invent(_Request, frozen=True, tag="invent"):
 
 
 GuestRequest = SendLine | Press | TryLine | PriceForm | Invent
-PageRequest = Pulse | ReadIn | TakeSeat | ReadEarlier | GuestRequest
+PageRequest = Pulse | ReadIn | TakeSeat | ReadEarlier | PageFailed | GuestRequest
 
 read_request = msgspec.json.Decoder(PageRequest).decode

@@ -5,6 +5,8 @@ import secrets
 from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from aiohttp import web
@@ -17,6 +19,7 @@ from p2p_universalis.network.links.sockets import Listener
 from p2p_universalis.present.answers import Answer, Json, refusal, refused
 from p2p_universalis.present.news import new_notices
 from p2p_universalis.rules.text import tidy_name
+from p2p_universalis.storage.error_reports import write_page_report, write_report
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session, interfaces
@@ -26,10 +29,11 @@ from p2p_universalis.web.channel import SECRET_BYTES, BadFrame, SealedChannel, U
 from p2p_universalis.web.connection import Farewell, PageConnection, Throttle, next_frame
 from p2p_universalis.web.guest import Guest
 from p2p_universalis.web.screens import PAGES_AT_ONCE, Screens, Sections
-from p2p_universalis.web.site import Site, log
+from p2p_universalis.web.site import Site
 from p2p_universalis.words.i18n import LANGUAGES, _, speaking
 
 MAX_VISITORS, MAX_SCREENS, MAX_PAGES_OF_A_GUEST = 24, 8, 3
+MAX_REPORTS = 5  # Or a page could fill the disk with them.
 _AWAY_AFTER_SECONDS = 2.0  # longer than a reload
 _RESCAN_SECONDS = 3.0
 
@@ -50,6 +54,7 @@ class PhoneServer:
         self._screens, self._site = Screens(session), Site(self._converse)
         self._listener = Listener(self._keys.port, interfaces() is not None, self._site.accept)
         self._locals: list[LocalAddress] = []
+        self._reports: set[Path] = set()
         self._pages: list[PageConnection] = []
         self._guests: dict[bytes, Guest] = {}
         self._claims: dict[PageConnection, SeatClaim] = {}
@@ -190,10 +195,9 @@ class PhoneServer:
             except (Failure, NetworkFailure) as failure:
                 with speaking(page.language):
                     reply = {"shows": refused(failure, self._table.state)}
-            except Exception:  # Whatever a page sends, the table goes on (G7).
-                log.exception("a page's request failed")
-                with speaking(page.language):
-                    reply = {"shows": refusal("usage", _("The laptop did not understand that."))}
+            except Exception as error:  # Whatever a page sends, the table goes on (G7).
+                told = self._reported(page, partial(write_report, error))
+                reply = {"shows": refusal("error", told)}
             if request.id:
                 # The state first, so that the page has the effect before it has the answer.
                 if not isinstance(request, requests.TryLine | requests.PriceForm):
@@ -213,6 +217,8 @@ class PhoneServer:
                     guest.viewer.view.language = page.language
             case requests.ReadEarlier():
                 page.first_page = max((page.first_page or 0) - PAGES_AT_ONCE, 0)
+            case requests.PageFailed(places=places):
+                return {"news": [self._reported(page, partial(write_page_report, places))]}
             case requests.TakeSeat() if page.secret == self._keys.invitation:
                 return {"shows": await self._seat(page, request)}
             case _:
@@ -231,9 +237,25 @@ class PhoneServer:
     async def _show(self, page: PageConnection, guest: Guest | None) -> None:
         if self._table.broken or self._table.progress:
             return
-        await page.show(self._sections(page, guest))
+        try:
+            sections = self._sections(page, guest)
+        except Exception as error:  # The page keeps what it shows, and the next change tries again.
+            if not page.outdated:
+                page.outdated = True
+                await page.send({"news": [self._reported(page, partial(write_report, error))]})
+            return
+        page.outdated = False
+        await page.show(sections)
         if guest and guest.viewer.seat is not None and (news := new_notices(guest.viewer)):
             await page.send({"news": [each.text for each in news if not each.grave]})
+
+    def _reported(self, page: PageConnection, write: Callable[[], Path | None]) -> str:
+        """Tells the laptop where the report is, and returns what to tell the page."""
+        if len(self._reports) < MAX_REPORTS and (report := write()) and report not in self._reports:
+            self._reports.add(report)
+            self._table.exchange.notify(Notice(News.PAGE_ERROR, detail=str(report)))
+        with speaking(page.language):
+            return _("The program made an error. Your draft is kept, and the laptop has a report.")
 
     def _sections(self, page: PageConnection, guest: Guest | None) -> Sections:
         if guest:

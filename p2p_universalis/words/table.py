@@ -77,6 +77,10 @@ _NEWS = {
         "The disk is full or cannot be written, so the game is paused here. Free some room and it "
         "goes on by itself. Nothing accepted is lost."
     ),
+    News.PAGE_ERROR: N_(
+        "The page for phones made an error. A report of it, with nothing secret in it, is in "
+        "{detail}"
+    ),
     News.STORE_LOST: N_(
         "The file of the saved game was empty or missing. You keep your seat, and the story comes "
         "back from the other players when you connect or import their file."

@@ -4,6 +4,7 @@ Each swallows only the refusal that its parser promises. Where a checksum, a sig
 would turn every mutation away at the door, the bytes are wrapped properly first.
 """
 
+import asyncio
 import io
 import json
 import tempfile
@@ -34,6 +35,8 @@ from p2p_universalis.network.links import messages
 from p2p_universalis.network.links.handshake import public
 from p2p_universalis.network.links.wire import Broken
 from p2p_universalis.network.pairing import codes
+from p2p_universalis.present import intents
+from p2p_universalis.present.composing import Purpose
 from p2p_universalis.replica import changes, history, signed_notes, wire
 from p2p_universalis.replica.documents import Documents
 from p2p_universalis.replica.host import Misconduct
@@ -43,6 +46,10 @@ from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.store import ChapterSummary
 from p2p_universalis.storage.vote_record import Remembered
 from p2p_universalis.table import admission, audit, founding
+from p2p_universalis.web import requests as page
+from p2p_universalis.web.channel import BadFrame, SealedChannel, UnknownSecret
+from p2p_universalis.web.connection import Throttle
+from p2p_universalis.web.guest import Guest
 from p2p_universalis.words.story import tell
 from p2p_universalis.words.table import explain
 from tests.cli import test_decoders as bundle
@@ -53,6 +60,8 @@ from tests.network import test_decoders as network
 from tests.network.rogue import announcement
 from tests.replica import forgeries
 from tests.replica.world import Clock
+from tests.tui_table.game import up_to
+from tests.tui_table.play import practice
 
 SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*.txt"))
 
@@ -314,3 +323,49 @@ def mdns_records(data):
     for take in ours.heard, ours.reply, ours.heard_reply:
         take(data, "10.0.0.1")
     clock.run(0.5)
+
+
+# The page for phones
+
+
+@cache
+def _guest():
+    """Alice's phone at a scene, with the loop that its table runs on."""
+    runner = asyncio.Runner()
+    session = runner.run(practice(up_to("scene")))
+    guest = Guest(session, session.view_of(0))
+    guest._pace = guest._book_pace = Throttle(1e9, 10**9)
+    return runner, guest
+
+
+def _page_requests():
+    asked = [
+        page.ReadIn(language="ru"),
+        page.TakeSeat(name="Ann", secret=bytes(16)),
+        page.PageFailed(places=["seat.js:12"]),
+        page.SendLine(text="Rain (/prop rope)", purpose=Purpose.STORY),
+        page.TryLine(text="/trait Mara: ", purpose=Purpose.STORY),
+        page.Invent(part="character", typed="guard"),
+        page.PriceForm(intent=intents.Submit(1, {"text": "tall"})),
+        page.Press(intent=intents.Submit(1, {"text": "tall"})),
+        page.Press(intent=intents.Shortcut("trait"), draft="tall"),
+        page.Press(intent=intents.Open(intents.Destination.COMPONENT, 1)),
+        page.Press(intent=intents.Touch(1)),
+        *(page.Press(intent=intents.Begin(kind)) for kind in rules.OfferKind),
+        *(page.Press(intent=intents.Open(where)) for where in intents.Destination),
+    ]
+    return [*map(msgspec.json.encode, asked)]
+
+
+@parser(_page_requests)
+def page_messages(data):
+    with suppress(BadFrame, UnknownSecret):
+        SealedChannel(data, [bytes(16)])
+    try:
+        request = page.read_request(data)
+    except (ValueError, RecursionError):
+        return
+    if isinstance(request, page.GuestRequest):
+        runner, guest = _guest()
+        guest.viewer.view.receipts = []  # Or each would be taken for a repetition.
+        msgspec.json.encode(runner.run(guest.reply(request)))

@@ -54,9 +54,8 @@ async def http():
 
 
 @pytest.fixture
-async def laptop(http, caplog):
+async def laptop(http):
     served = Served(http)
     await served.open(Session.host("Ann", rules.Setup("The Gate"), online=False))
     yield served
     await served.session.close()
-    assert [each.exc_text for each in caplog.get_records("call") if "page's" in each.message] == []

@@ -19,6 +19,7 @@ export class Composer {
     this.purpose = this.natural = "story";
     this.talking = false;
     this.typing = false;
+    this.touched = false; // since the box got its text
     /** @type {Record<string, any>} */
     this.prompts = {};
     /** @type {{text: string, why: string} | null} */
@@ -36,6 +37,7 @@ export class Composer {
     this.hint = el("span", { "aria-hidden": "true" });
     this.price = el("span.cost");
     this.hints = el("div.hints", { role: "status" });
+    this.turn = el("button.chip", { type: "button", onclick: () => this.turnTo(this.natural) });
     this.buy = iconButton("add", label("buy"), () => {
       const draft = this.box.value.slice(0, this.box.selectionStart);
       press({ do: "open", destination: "inline_fact", draft });
@@ -47,6 +49,7 @@ export class Composer {
       "div.composer",
       {},
       this.hints,
+      this.turn,
       caption,
       el("div.entry", {}, this.buy, el("div.box", {}, this.box, this.hint), send),
     );
@@ -56,7 +59,7 @@ export class Composer {
     };
     this.judge = oneAtATime(() => this.forecast());
     this.box.oninput = () => {
-      this.typing = true;
+      this.typing = this.touched = true;
       this.changed();
     };
     this.box.onkeydown = (event) => {
@@ -73,9 +76,9 @@ export class Composer {
     this.bidding = bidding;
     if (natural !== this.natural) {
       this.natural = natural;
-      // Never pull a half-written remark, or a draft that can wait, from under the thumbs.
-      const busy = this.box.value && this.purpose !== "number";
-      if (!busy || (natural === "number" && this.purpose === "story")) this.turnTo();
+      // Otherwise the rest of a sentence could be sealed as a bid, or the rest of a bid told.
+      const keptForLater = natural === "number" && this.purpose === "story" && !this.touched;
+      if (!this.box.value || keptForLater) this.turnTo();
     }
     this.changed();
   }
@@ -88,7 +91,13 @@ export class Composer {
   }
 
   turnTo(purpose = this.talking ? "talk" : this.natural) {
-    if (purpose !== this.purpose) this.box.value = recall(`draft ${purpose}`);
+    if (purpose !== this.purpose) {
+      // Words that were typed as the box turned. A bid is never stored.
+      if (this.purpose === "number" && /^[^/]*\p{L}/u.test(this.box.value))
+        remember("draft story", `${recall("draft story")}\n${this.box.value}`.trim());
+      this.box.value = recall(`draft ${purpose}`);
+      this.touched = false;
+    }
     this.purpose = purpose;
     this.changed();
   }
@@ -119,6 +128,9 @@ export class Composer {
     const { title = "", hint = "" } = this.prompts[purpose] ?? {};
     if (purpose !== "number") remember(`draft ${purpose}`, box.value);
     fill(this.title, title);
+    const waits = !this.talking && purpose !== this.natural;
+    this.turn.hidden = !waits || ![purpose, this.natural].includes("number");
+    fill(this.turn, this.prompts[this.natural]?.title);
     box.placeholder = this.hint.textContent = hint;
     box.inputMode = purpose === "number" && this.bidding ? "numeric" : "text";
     this.buy.hidden = !this.buys || purpose !== "story";

@@ -16,12 +16,14 @@ const SCREENS = {
   room: RoomScreen,
 };
 const KEYBOARD_LEAVES_PX = 440;
+const BETWEEN_REDRAWS_MS = 5000;
 
 /** @type {Record<string, any>} */
 let shown = {};
 /** @type {any} */
 let screen = null;
 let trouble = "";
+let redrawnAt = 0;
 const banner = el("div.banner", { role: "alert" });
 const holder = el("div.screen");
 const laptop = new Laptop(hear, report);
@@ -70,6 +72,17 @@ function report(now) {
   fill(banner, now && el("p", {}, label(words)), now === "crowded" && again);
 }
 
+/** Drafts are stored as they are typed, so a new screen has them. @param {any} error */
+function outlive(error) {
+  // The browser's own remarks have no error, and a screen that always fails must not spin.
+  if (!error || Date.now() - redrawnAt < BETWEEN_REDRAWS_MS) return;
+  redrawnAt = Date.now();
+  // Never its message, which may quote the secret or a bid.
+  const places = String(error.stack).match(/\b[a-z]{1,20}\.js:\d{1,6}/g) ?? [];
+  laptop.ask({ ask: "error", places: places.slice(0, 10) });
+  if (shown.screen) build();
+}
+
 /** Safari lays the keyboard over the page, so the page follows what is left in sight. */
 function fitToTheKeyboard() {
   const { height, offsetTop, scale } = visualViewport ?? {
@@ -87,6 +100,8 @@ function fitToTheKeyboard() {
 }
 
 for (const event of ["resize", "scroll"]) visualViewport?.addEventListener(event, fitToTheKeyboard);
+addEventListener("error", (event) => outlive(event.error));
+addEventListener("unhandledrejection", (event) => outlive(event.reason));
 fitToTheKeyboard();
 applySettings();
 fill(document.body, banner, holder);

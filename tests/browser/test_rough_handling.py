@@ -1,0 +1,61 @@
+"""The page for phones keeps its draft through errors and through the turn of the game."""
+
+import shutil
+
+from playwright.async_api import expect
+
+from p2p_universalis import rules
+from p2p_universalis.storage import error_reports
+from p2p_universalis.storage.seats import home
+from p2p_universalis.table.values import News
+from p2p_universalis.web.screens import Screens
+from tests.browser import monkey
+from tests.rough.test_errors import SECRET, fault
+from tests.waiting import until
+
+# Our script calls this whenever the text box changes.
+BREAK_ONCE = """(secret) => {
+  const box = document.querySelector("#line");
+  Object.defineProperty(box, "scrollHeight", { get() { throw new Error(secret); } });
+}"""
+
+
+async def test_the_page(monkeypatch):
+    """In one test, since starting the browser is most of the time."""
+    async with monkey.chromium() as browser:
+        await monkey.play(browser, seed=0, inputs=60)
+        async with monkey.phone_at_table(browser) as (session, page):
+            await errors_keep_the_draft(session, page, monkeypatch)
+            await a_sentence_is_no_bid(session, page)
+
+
+async def errors_keep_the_draft(session, page, monkeypatch):
+    def reports():
+        return [n.detail for n in session.table.notices if n.news is News.PAGE_ERROR]
+
+    await expect(page.locator(".caption")).to_contain_text("Your draft")
+    await page.evaluate(BREAK_ONCE, SECRET)
+    await page.fill("#line", "The bell")
+    await expect(page.locator(".toasts")).to_contain_text("the laptop has a report")
+    assert await page.input_value("#line") == "The bell"
+    with monkeypatch.context() as broken:
+        broken.setattr(Screens, "seat", fault)
+        session.view.submit(rules.Pass())
+        await until(lambda: len(reports()) == 2)
+    folder = home() / error_reports.FOLDER
+    written = "".join(report.read_text() for report in folder.iterdir())
+    assert "composer.js:" in written and "in fault" in written and SECRET not in written
+    shutil.rmtree(folder)
+
+
+async def a_sentence_is_no_bid(session, page):
+    await page.fill("#line", "The bell strikes ")
+    for view in session.view_of(1), *session.guests:
+        assert view.submit(rules.Pass()) is None
+    bid = page.locator(".composer > button", has_text="Your secret bid")
+    await expect(bid).to_be_visible()
+    await page.keyboard.type("12")
+    assert await page.input_value("#line") == "The bell strikes 12"
+    await bid.tap()
+    await expect(page.locator("#line")).to_have_value("")
+    await expect(bid).to_be_hidden()
