@@ -62,7 +62,8 @@ def stage(viewer: Viewer) -> Stage | None:
 
     def make() -> Stage:
         title = unstyled(listing(pgettext("pane", "Stage"), time_of(scene)))
-        cards = [card(state, each, viewer.seat) for each in staged]
+        shown = (each for each in staged if each.id == last or not _is_carried(state, each))
+        cards = [card(state, each, viewer.seat) for each in shown]
         return Stage(title, cards, _("The stage is empty."), last)
 
     related = [state.components[id] for each in staged for id in rules.templates_of(each)]
@@ -70,6 +71,13 @@ def stage(viewer: Viewer) -> Stage | None:
     committed = state.complication.committed if state.complication else ()
     depends_on = scene, staged, related, committed, state.claims, state.rules, last
     return viewer.kept("stage", depends_on, make)
+
+
+def _is_carried(state: State, component: Component) -> bool:
+    """A belonging with nothing written on it needs no card beside its owner's, which names it."""
+    owner = rules.holder(state, component)
+    bare = len(component.traits) == len(component.linked) == 1
+    return bare and owner is not None and owner.controller == component.controller
 
 
 def touched(viewer: Viewer) -> int | None:

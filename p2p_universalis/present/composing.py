@@ -43,7 +43,7 @@ class Purpose(StrEnum):
 class Prompt(Struct, frozen=True):
     title: str
     hint: str  # shown while nothing is written
-    task: Literal["", "tenet", "frame", "bid", "tell", "gather", "wait"] = ""
+    task: Literal["", "tenet", "frame", "bid", "tell", "gather", "answer", "wait"] = ""
     """A front end that has a key for the task may put a hint of its own."""
 
 
@@ -97,6 +97,8 @@ def _prompt(viewer: Viewer, purpose: Purpose) -> Prompt:
         return Prompt(story, _("Go through the checklist first"), "frame")
     if K.BID in offers and viewer.shared:
         return Prompt(story, ahead, "bid")
+    if state.phase in (Phase.VOTE, Phase.CHALLENGE) and viewer.view.awaited:
+        return Prompt(pgettext("composer", "Your draft"), _("Answer on the board"), "answer")
     if K.DRAW in offers:
         return Prompt(story, _("Tick traits on the board, or tell what happens"), "gather")
     if K.COLOUR in offers and state.turn == viewer.seat:

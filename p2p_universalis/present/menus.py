@@ -11,7 +11,7 @@ from p2p_universalis.commands.reader import tidy
 from p2p_universalis.present import components, offers
 from p2p_universalis.present.boards.framing import SHORT_CUTS, WAYS
 from p2p_universalis.present.flow import NEED_CONTROL, MoveFlow
-from p2p_universalis.present.intents import Begin, Intent, Open, Play, Serve, Speak
+from p2p_universalis.present.intents import Begin, Intent, Open, Play, Serve, Speak, VoteTogether
 from p2p_universalis.present.intents import Destination as To
 from p2p_universalis.present.parts import Control, Menu
 from p2p_universalis.present.text import text
@@ -28,13 +28,22 @@ def everything(viewer: Viewer, flow: MoveFlow) -> Menu:
     framing = [kind for part in rules.missing_frame(state) for kind in (*WAYS[part], *SHORT_CUTS)]
     entries = priced(viewer, (*framing, *offers.likely(state.phase), *viewer.offers))
     # Not first, or opening the menu and a hasty Enter would cast a vote.
-    entries[1:1] = [*offers.votes(viewer), *offers.stakes(viewer), *offers.way_on(viewer)]
+    entries[1:1] = [
+        *sorted(offers.votes(viewer), key=_for_all),
+        *offers.stakes(viewer),
+        *offers.way_on(viewer),
+    ]
     entries += [
         Control(text(offer_name(kind)), Begin(kind), _("needs control"), offer_help(kind))
         for kind in NEED_CONTROL
         if kind not in viewer.offers and flow.controlled_by_others(kind, viewer.play)
     ]
     return Menu(_("Everything you can do now"), [*entries, *_besides_moves(viewer)])
+
+
+def _for_all(vote: Control) -> bool:
+    """A search for "yes" must find the player's own vote first."""
+    return isinstance(vote.intent, VoteTogether)
 
 
 def priced(viewer: Viewer, kinds: Iterable[K]) -> list[Control]:
@@ -97,7 +106,9 @@ def next_step(viewer: Viewer) -> Menu | Intent | None:
     """The one thing that the table is waiting for, if it is not for something written."""
     missing = rules.missing_frame(viewer.state)
     if viewer.state.phase is rules.Phase.FRAMING and missing:
-        entries = priced(viewer, (*WAYS[missing[0]], *SHORT_CUTS))
+        # Once the frame is begun, the short cuts stay on the board and out of the way.
+        untouched = len(missing) == len(WAYS)
+        entries = priced(viewer, (*WAYS[missing[0]], *SHORT_CUTS * untouched))
         if len(entries) > 1:
             return Menu(capital(frame_part(missing[0])), entries, invents=missing[0])
         return entries[0].intent if entries else None

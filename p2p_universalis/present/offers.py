@@ -189,11 +189,13 @@ def occasional(viewer: Viewer) -> Iterator[Control]:
 
 
 def votes(viewer: Viewer) -> Iterator[Control]:
-    for yes in (True, False) if K.VOTE in viewer.offers else ():
+    if K.VOTE not in viewer.offers:
+        return
+    if len(set(viewer.seats) & set(viewer.table.awaited)) > 1:
+        yield Control(text(_("All of us: yes")), VoteTogether(), primary=True)
+    for yes in True, False:
         label, plainly = forms.vote_label(viewer.state, yes), _("Vote yes") if yes else _("Vote no")
         yield Control(text(label), Play(rules.Vote(yes)), help=plainly, primary=True)
-    if K.VOTE in viewer.offers and len(set(viewer.seats) & set(viewer.table.awaited)) > 1:
-        yield Control(text(_("All of us: yes")), VoteTogether(), primary=True)
 
 
 def stakes(viewer: Viewer) -> Iterator[Control]:

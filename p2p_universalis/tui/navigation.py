@@ -23,6 +23,7 @@ from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.settings import Settings
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui import russian_keyboard, themes
+from p2p_universalis.tui.widgets.dialog import Dialog
 from p2p_universalis.tui.widgets.text import inert
 from p2p_universalis.tui.widgets.textual_private import Palette, SturdyApp, deafen
 from p2p_universalis.words import i18n
@@ -321,6 +322,10 @@ class Navigator(SturdyApp):
             chord = "+" in key.removeprefix("shift+")
             if chord or not (field and field.check_consume_key(key, event.character)):
                 event.key = russian_keyboard.latin_key(key, self.active_bindings)
+        if isinstance(event, events.Key) and not event.is_forwarded and self.screen_stack:
+            top = self.screen
+            if isinstance(top, Dialog) and top.keep_for_later(event):
+                return
         await super().on_event(event)
 
 

@@ -9,7 +9,16 @@ from p2p_universalis import rules
 from p2p_universalis.tui.widgets.dialog import Dialog
 from tests.tui_support import running, sees, until
 from tests.tui_table.game import up_to
-from tests.tui_table.play import as_one_player, dialog, draft, keys, practice, run, table_screen
+from tests.tui_table.play import (
+    as_one_player,
+    at_table,
+    dialog,
+    draft,
+    keys,
+    practice,
+    run,
+    table_screen,
+)
 
 ON_A_RUSSIAN_LAYOUT = dict(zip("nrsoab", "ткыщфи", strict=True))
 CROWD = """
@@ -93,3 +102,15 @@ async def test_an_interrupt_on_a_shared_laptop_takes_two_keys():
         count, moves = await Job(pilot, {}).takes("f6", "2", pop_ups=1)
         assert count <= 2 and moves == [rules.Interrupt()]
         await sees(pilot, "Carol · Your story")
+
+
+async def test_keys_that_outrun_a_dialog_are_not_lost():
+    session = await practice(up_to("scene"))
+    table = session.table
+    async with running(session) as pilot:
+        await keys(pilot, "ctrl+s", "3", "enter")
+        await until(pilot, lambda: table.passage(table.length - 1).action == rules.Spend(3))
+        await at_table(pilot)
+        await keys(pilot, "f5", "f5", "f6", "2")
+        await until(pilot, lambda: table.passage(table.length - 1).action == rules.Interrupt())
+        assert table.state.turn == 1

@@ -180,7 +180,7 @@ async def test_a_latecomer_waits_for_the_vote_and_a_branch_can_be_followed(party
     async with beside(ann) as seated, beside(dee) as late:
         await sees(late, "Waiting for the table to let you in")
         await sees(seated, "Dee asks for a seat")
-        await click(seated, "Vote yes")
+        await click(seated, "  Vote yes")
         await until(late, lambda: ben.table.state.phase is Phase.VOTE)
         assert ben.view.submit(rules.Vote(True)) is None
         await sees(late, "Dee (you)")

@@ -71,7 +71,10 @@ def pools(viewer: Viewer, *, sources: bool = True, roomy: bool = False) -> list[
     then = {side: now[side] + sum(gains[pool.seat] for pool in held[side]) for side in rules.Side}
 
     def chance(sizes: dict[rules.Side, int], side: rules.Side) -> str:
-        return percent(rules.chance(sizes[side], sizes[side.other])) if any(sizes.values()) else ""
+        if not any(sizes.values()):
+            return ""
+        first = rules.chance(*sizes.values())  # It takes a while, so it is worked out once.
+        return percent(first if side is rules.Side.INITIATORS else 1 - first)
 
     def side_parts(side: rules.Side) -> Iterator[Paragraph]:
         more = text(f" +{then[side] - now[side]}", Role.TITLE) if then[side] > now[side] else ()

@@ -27,6 +27,7 @@ _HINTS_WITH_KEYS = {
     "bid": N_("Press Enter to bid"),
     "tell": N_("Tell what happens, for free. Or type a trait and press Ctrl+R"),
     "gather": N_("Tab goes to the board: a trait's key ticks it, Enter sends"),
+    "answer": N_("Tab goes to the buttons of the board, and Enter presses one"),
     "wait": N_("Write ahead for your turn, or talk with F4"),
 }
 _WHAT_ENTER_DOES = {

@@ -73,7 +73,8 @@ class Editor(WholeCharacterArea):
         """Textual runs bindings later than letters, which garbles keys that come in a burst."""
         focused = self.screen.focused
         if not self.screen.is_active:
-            pass  # It was meant for the dialog that the key before it opened.
+            # It was meant for the dialog that the key before it opened.
+            self.app.post_message(events.Key(event.key, event.character))
         elif focused is not None and focused is not self:
             focused.post_message(events.Key(event.key, event.character))
         elif event.key in _NEW_LINE:

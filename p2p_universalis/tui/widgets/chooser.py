@@ -10,10 +10,11 @@ from textual import widgets
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import Input
+from textual.events import Key
 
 from p2p_universalis.rules import fold
 from p2p_universalis.tui.widgets.dialog import Dialog, button
+from p2p_universalis.tui.widgets.fields import Field
 from p2p_universalis.tui.widgets.sheet import Row, Sheet
 from p2p_universalis.tui.widgets.text import MUTED, PRICE, plain
 from p2p_universalis.words.i18n import _, ngettext
@@ -70,8 +71,7 @@ class Chooser(Dialog[ChooserEntry[T]], Generic[T]):
         self._folded: list[tuple[str, str]] = []
         self._found: list[ChooserEntry[T]] = []
         hint = _("Press a number, or type to search") if numbered else _("Type to search")
-        self._search = Input(placeholder=hint, compact=True)
-        self._search.cursor_blink = False
+        self._search = Field("search", hint=hint)
         self._list, self._help = Sheet("options", focus=False), Sheet("help", focus=False)
         self._list.steered = True
         self._typed: str | None = None
@@ -91,10 +91,13 @@ class Chooser(Dialog[ChooserEntry[T]], Generic[T]):
         self._fill()
 
     def on_input_changed(self) -> None:
-        if picked := self._by_number.get(self._search.value):
+        self._fill()
+
+    def takes_at_once(self, event: Key) -> bool:
+        picked = None if self._search.value else self._by_number.get(event.key)
+        if picked:
             self.close(picked)
-        else:
-            self._fill()
+        return picked is not None
 
     def action_step(self, by: int) -> None:
         self._list.action_step(by)

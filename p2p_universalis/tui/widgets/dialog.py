@@ -7,6 +7,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalScroll
+from textual.events import Key, Mount
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Input, Static
@@ -73,6 +74,27 @@ class Dialog(ModalScreen[T | None]):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.heading = title
+        self._typed_ahead: list[Key] | None = []
+
+    def keep_for_later(self, event: Key) -> bool:
+        """A quick typist's keys come before there is a field for them. True if this is one."""
+        if self._typed_ahead is None or (self.focused is not None and not self._typed_ahead):
+            return False
+        self._typed_ahead.append(Key(event.key, event.character))
+        return True
+
+    def takes_at_once(self, event: Key) -> bool:
+        """Override to act on a key before a field gets it. True if it has been dealt with."""
+        return False
+
+    @on(Mount)
+    def _when_shown(self) -> None:
+        self.call_after_refresh(self._catch_up)
+
+    def _catch_up(self) -> None:
+        keys, self._typed_ahead = self._typed_ahead or [], None
+        for key in keys:
+            self.app.post_message(key)
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:

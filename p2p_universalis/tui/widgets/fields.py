@@ -34,8 +34,12 @@ class Field(Input):
     def on_key(self, event: Key) -> None:
         """Keys that arrive in a burst are all queued here, even those after an Enter or a Tab."""
         form, focused = self.screen, self.screen.focused
-        if focused is not None and focused is not self:
+        if self.app.screen is not form:
+            self.app.post_message(Key(event.key, event.character))
+        elif focused is not None and focused is not self:
             focused.post_message(event.copy())
+        elif isinstance(form, Dialog) and form.takes_at_once(event):
+            pass
         elif graphemes.is_glue(event.character):
             self.replace(event.character or "", *self.selection)
         elif event.key == "tab":
