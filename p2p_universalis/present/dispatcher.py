@@ -132,7 +132,7 @@ class Dispatcher:
                 return components.all_components(viewer)
             case Destination.CARD if self._may_write(intent.subject):
                 self._touch(intent.subject)
-                return card_writing.known_card(viewer, intent.subject, self.flow.draft)
+                return card_writing.known_card(viewer, intent.subject)
             case Destination.COMPONENT | Destination.CARD:
                 self._touch(intent.subject)
                 return components.in_full(viewer, intent.subject)

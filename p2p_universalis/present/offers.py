@@ -45,7 +45,7 @@ _LIKELY: dict[Phase, tuple[K, ...]] = {
     Phase.ENDED: (),
 }  # fmt: skip
 _LEADING = (K.START, K.BID, K.ROLL, K.RETURN)
-_OUT_OF_TURN = (K.INTERRUPT, K.CHALLENGE, K.SIDE)
+_OUT_OF_TURN = (K.INTERRUPT, K.CHALLENGE, K.SIDE, K.CONCEDE, K.WITHDRAW)
 
 
 def likely(phase: Phase) -> tuple[K, ...]:

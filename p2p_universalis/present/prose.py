@@ -32,7 +32,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 # A board shows these, or the title of the scene does.
 _SHOWN_ELSEWHERE = (
     ev.PoolChanged, ev.OutcomeBegan, ev.BiddingOpened, ev.VoteOpened, ev.RollOpened, ev.Titled,
-    ev.SideJoined, ev.ComplicationStarted, ev.ComplicationEnded,
+    ev.Challenged, ev.Escalated, ev.Staked, ev.SideJoined, ev.ComplicationStarted, ev.ComplicationEnded,
 )  # fmt: skip
 
 
@@ -98,12 +98,13 @@ class StoryReader:
         if index not in self._pages:
             if len(self._pages) >= _PAGES_KEPT:
                 self._forget()
-            for number in range((index + 1) * PAGE, min((index + 3) * PAGE, self._length)):
+            length = min(self._length, self._table.length)
+            for number in range((index + 1) * PAGE, min((index + 3) * PAGE, length)):
                 self._read(number)  # Most rewordings come soon after what they mend.
-            numbers = range(max(index * PAGE, 1), min((index + 1) * PAGE, self._length))
+            numbers = range(max(index * PAGE, 1), min((index + 1) * PAGE, length))
             with speaking(self._view.language):
                 made = self._log(numbers) if self._bookkeeping else self._prose(numbers)
-                if index == self.pages - 1 and not self._bookkeeping:
+                if self._length - 1 in numbers and not self._bookkeeping:
                     made += self._latest_bookkeeping()
             self._pages[index] = made
         return self._pages[index]
@@ -286,7 +287,7 @@ def _trait(event: ev.TraitAdded) -> _Told:
 
 
 def _as_the_log_has_it(event: Event) -> Iterator[_Told]:
-    for line in tell([event]):
+    for line in (each for each in tell([event]) if each.spans):
         if line.spans[0].role is Role.HEADING:
             yield _Told(Tone.TITLE, line.spans)
         elif line.layer is Layer.STORY:

@@ -9,7 +9,7 @@ from heapq import nlargest
 from p2p_universalis import rules
 from p2p_universalis.commands.questions import whole_number
 from p2p_universalis.present import card_writing, components
-from p2p_universalis.present.answers import Answer
+from p2p_universalis.present.answers import Answer, refused
 from p2p_universalis.present.flow import MoveFlow, Reaction, Way
 from p2p_universalis.present.intents import Begin, Shortcut
 from p2p_universalis.present.text import text
@@ -23,11 +23,18 @@ _FACTS_SEARCHED = 400
 _LONGEST_MEND = 200  # characters; more is no typo, and comparing it is slow
 _ALIKE = 0.6
 _GUESSES = 5
+_SINCE_VERSION_2: dict[str, rules.Action] = {
+    "spend": rules.Spend(1),
+    "mend": rules.Reword(0, rules.BLANK, rules.BLANK),
+}
 _WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 
 
 def take(viewer: Viewer, flow: MoveFlow, shortcut: Shortcut, draft: str) -> Reaction:
     offers = viewer.offers
+    later = _SINCE_VERSION_2.get(shortcut.move)
+    if later and type(later) not in viewer.state.ruleset.moves:
+        return refused(viewer.view.quote(later), viewer.state, viewer.seat)  # It says why.
     match shortcut.move:
         case "card":
             return card_writing.new_card(viewer, draft)

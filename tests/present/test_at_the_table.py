@@ -107,7 +107,8 @@ async def test_version_1_has_the_card_and_the_board_at_its_own_prices(party):
     assert old.do(card).ok
     traits = ["−afraid of fire", "surefooted", "+rope", "foe of Mara"]
     assert list(map(unstyled, old.card("smuggler").traits)) == traits
-    assert not old.do(Shortcut("spend"), "3").ok
+    for move in "spend", "mend":
+        assert old.do(Shortcut(move), "3").data["kind"] == rules.Reason.LATER_RULES.value
     run(ann, "0: /conflict Mara vs keeper")
     for box in next(p for p in board(old.viewer).parts if isinstance(p, TickRow)).boxes[:2]:
         old.do(box.intent)

@@ -48,7 +48,8 @@ class CardEditor(Sheet):
         self._row = self._column = 0
         self._refusal = ""
         self._writer = viewer.view
-        self._unsent: dict[tuple[int | None, int | None], SendCard] = {}
+        self._unsent: dict[tuple[int | None, int | None, str], SendCard] = {}
+        """By the seat, the component, and the draft that it was begun from."""
 
     @property
     def card(self) -> SendCard:
@@ -69,12 +70,13 @@ class CardEditor(Sheet):
         """What was written on this card and put away is there again."""
         self.put_away()
         card, self._writer = form.card, self._viewer.view
-        unsent = None if card.draft else self._unsent.pop((self._writer.seat, card.component), None)
+        unsent = self._unsent.pop((self._writer.seat, card.component, card.draft), None)
         if unsent and card.component is None:
             card = unsent
-        elif unsent:
+        elif unsent:  # The old lines may have changed meanwhile.
+            old = (line for line in card.lines if line.trait is not None)
             added = (line for line in unsent.lines if line.trait is None)
-            card = replace(card, name=card.name or unsent.name, lines=(*card.lines, *added))
+            card = replace(card, name=card.name or unsent.name, lines=(*old, *added))
         self._form, self._refusal = replace(form, card=card), ""
         self._entries = [_Entry(card.role), _Entry(card.name)]
         self._entries += [_Entry(line.text, line.trait) for line in card.lines]
@@ -88,7 +90,7 @@ class CardEditor(Sheet):
         if self._form:
             card = self.card
             if card.component is not None or card.role or card.name or card.lines:
-                self._unsent[self._writer.seat, card.component] = replace(card, draft="")
+                self._unsent[self._writer.seat, card.component, card.draft] = card
             self.close()
 
     def close(self) -> None:

@@ -16,7 +16,7 @@ from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.tui.table.drawing import Act, Rows, buttons
 from p2p_universalis.tui.table.editor import Editor
 from p2p_universalis.tui.widgets.sheet import Buttons, Row, Sheet
-from p2p_universalis.tui.widgets.text import BAD, MUTED, PRICE, joined, plain, styled
+from p2p_universalis.tui.widgets.text import BAD, MUTED, joined, plain, styled
 from p2p_universalis.words.i18n import N_, _
 from p2p_universalis.words.lines import clean
 
@@ -279,7 +279,7 @@ class Composer(VerticalGroup):
             seat = self._viewer.seat
             sign = styled(badges.sign(seat)) + " " if seat is not None else ""
             self.editor.border_title = sign + plain(title)
-            self.editor.border_subtitle = plain(note, PRICE) if note else None
+            self.editor.border_subtitle = plain(note) if note else None
 
     def _hint(self, rows: Rows) -> None:
         self.hints.steered = bool(self._completions)
