@@ -132,7 +132,9 @@ def card(state: State, component: Component, me: int | None = None) -> Card:
     heading = strong(component.name) + text(f", {role}") if component.name else strong(role)
     own = [trait for trait in component.traits[1:] if trait.kind is not FactKind.NAME]
     inherited = rules.drawable_traits(state, component)[len(component.traits) :]
-    links = [muted("→ ") + text(fact_text(each)) for each in own if each.kind is FactKind.LINK]
+    linked = (fact_text(each) for each in own if each.kind is FactKind.LINK)
+    # A language that declines names has an arrow inside the link already.
+    links = [muted("→ " * ("→" not in words)) + text(words) for words in linked]
     owned = [muted("+ ") + text(fact_text(each)) for each in own if each.kind is FactKind.OWNS]
     for each in (state.facts[id] for id in component.linked):
         other = one_line(name_of(state, each.about[0]))

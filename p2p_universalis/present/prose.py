@@ -31,8 +31,9 @@ _SENTENCE_END = re.compile(r"[.!?…][\"'”»)]*\s*$")
 _LETTER = re.compile(r"[^\W\d_]")
 # A board shows these, or the title of the scene does.
 _SHOWN_ELSEWHERE = (
-    ev.PoolChanged, ev.OutcomeBegan, ev.BiddingOpened, ev.VoteOpened, ev.RollOpened, ev.Titled,
-    ev.Challenged, ev.Escalated, ev.Staked, ev.SideJoined, ev.ComplicationStarted, ev.ComplicationEnded,
+    ev.BiddingOpened, ev.Titled, ev.VoteOpened, ev.Challenged, ev.Escalated, ev.Staked,
+    ev.ComplicationStarted, ev.SideJoined, ev.PoolChanged, ev.RollOpened, ev.OutcomeBegan,
+    ev.ComplicationEnded,
 )  # fmt: skip
 
 
@@ -55,6 +56,7 @@ class StoryParagraph(Struct, frozen=True):
     phrases: list[Phrase]
     seat: int | None = None  # who told it
     struck: bool = False
+    item: bool = False  # one of a list, which needs no gap above it
 
 
 class _Told(NamedTuple):
@@ -64,6 +66,7 @@ class _Told(NamedTuple):
     about: int | None = None  # the component whose traits it lists
     more: Text = ()  # how it reads after another about the same component
     alone: bool = False
+    item: bool = False
 
 
 class StoryReader:
@@ -296,7 +299,9 @@ def _as_the_log_has_it(event: Event) -> Iterator[_Told]:
             if tenet:
                 words = muted("§ ") + tuple(each for each in words if each.role is Role.FACT)
             spoken = isinstance(event, ev.Spoke)
-            yield _Told(Tone.PROSE, _with_a_capital(words), not spoken, alone=tenet or spoken)
+            yield _Told(
+                Tone.PROSE, _with_a_capital(words), not spoken, alone=tenet or spoken, item=tenet
+            )
 
 
 def _story_words(line: Line) -> Text:
@@ -356,7 +361,9 @@ def _paragraphs(told: Iterable[tuple[int, int | None, _Told]]) -> list[StoryPara
                 add(text(" "))
                 made[-1].phrases.append(Phrase(move, each.text))
             else:
-                made.append(StoryParagraph(each.tone, [Phrase(move, each.text)], seat))
+                made.append(
+                    StoryParagraph(each.tone, [Phrase(move, each.text)], seat, item=each.item)
+                )
         last = each
     end_sentence()
     return made

@@ -184,7 +184,7 @@ class StoryView(Canvas, can_focus=True):
             key = paragraph.tone, paragraph.seat, paragraph.struck, width, *paragraph.phrases
             if (drawn := self._wrapped.get(key)) is None:
                 drawn = self._wrapped[key] = _lines(paragraph, width)
-            if airy or paragraph.tone is Tone.TITLE:
+            if (airy and not paragraph.item) or paragraph.tone is Tone.TITLE:
                 lines.append(_StoryLine(Content()))
             lines += drawn
         return lines

@@ -17,7 +17,7 @@ from tests.tui_table.game import NAMES, TITLES
 from tests.tui_table.play import keys, run
 
 DOCS = Path(__file__).parents[2] / "docs"
-SIZE = 110, 34
+SIZE = 110, 32
 
 # Text in braces is {English|Russian}.
 SCENE = """
@@ -42,7 +42,7 @@ even in the dark.|По мокрой лестнице поднимается (/ch
     1: /interrupt
     1: {Above her the old (/character keeper), who (/trait sleeps lightly), has dozed off \
 beside the lamp.|Наверху, у самой лампы, задремал (/character смотритель). Он (/trait чутко спит).}
-    1: /link {keeper to Mara: once jailed|смотритель to Мара: не забыл, кто такая}
+    1: /link {keeper to Mara: once jailed|смотритель to Мара: помнит имя}
     2: /say {Oh, this will go badly|Ох, добром это не кончится}
     1: /pass
     2: {A (/character parrot) opens one eye. It (/trait repeats everything).\

@@ -118,4 +118,7 @@ def gathering(viewer: Viewer, roomy: bool) -> Board:
     ready = bool(ticks.ticked(viewer)) and (K.DRAW in offers or K.DRAW_FACT in offers)
     use = Control(text(_("Use ticked")), SendDraws(), primary=True, enabled=ready)
     controls = [use, *steady(viewer, K.DICE, K.RESOLVE)]
+    if roomy:
+        parts = [*head, Paragraph(), *rows, Paragraph()]
+        return Board(title(state), parts, controls + others, len(head))
     return Board(title(state), [*head, *rows, ControlRow(others)], controls, len(head))

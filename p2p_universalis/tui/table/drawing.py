@@ -1,6 +1,6 @@
 """The one way from the parts and controls of `present` to the rows of a sheet."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from textual.content import Content
@@ -71,10 +71,11 @@ def buttons(controls: Iterable[Control], act: Act) -> list[Button]:
     ]
 
 
-def rows(parts: Iterable[Part], act: Act, *, large_dice: bool = True) -> Rows:
+def rows(parts: Sequence[Part], act: Act, *, large_dice: bool = True) -> Rows:
     """One row for each part."""
     drawn: Rows = []
     keys = iter(TICK_KEYS)
+    leads = [styled(part.lead).cell_length for part in parts if isinstance(part, TickRow)]
     for part in parts:
         match part:
             case Paragraph():
@@ -92,7 +93,8 @@ def rows(parts: Iterable[Part], act: Act, *, large_dice: bool = True) -> Rows:
                 drawn.append(Figure(partial(figures.dice, part, large_dice)))
             case TickRow(words, boxes):
                 ticks = [_tick_box(box, next(keys, " "), act) for box in boxes]
-                drawn.append(Buttons(ticks, lead=styled(words).stylize("bold") + " ", bare=True))
+                lead = styled(words).stylize("bold") + " "
+                drawn.append(Buttons(ticks, lead=lead, bare=True, column=max(leads) + 2))
     return drawn
 
 

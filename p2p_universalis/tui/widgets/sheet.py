@@ -69,6 +69,8 @@ class Buttons:
     """Stands before the first button."""
     bare: bool = False
     """They look like the text that they are, not like buttons."""
+    column: int = 0
+    """Where they begin, under each other, if there is room to spare."""
 
 
 @dataclass
@@ -288,6 +290,8 @@ class Sheet(Canvas):
     def _add_buttons(self, row: Buttons, room: int) -> None:
         lead = row.lead.truncate(room - 1, ellipsis=True) + " " if row.lead else row.lead
         indent = Content("  " if lead and room > 8 else "")
+        if lead.cell_length <= row.column <= room // 4:
+            lead, indent = lead.truncate(row.column, pad=True), Content(" " * row.column)
 
         def width(button: Button) -> int:
             return min(button.text.cell_length + (1 if row.bare else 2), room - len(indent))
