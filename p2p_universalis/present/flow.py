@@ -14,6 +14,7 @@ from p2p_universalis.commands.labels import heading_of, name_of
 from p2p_universalis.commands.reader import tidy
 from p2p_universalis.present import badges, components
 from p2p_universalis.present.answers import Answer, refusal
+from p2p_universalis.present.boards import ticks
 from p2p_universalis.present.intents import Begin, Pick, Serve, Submit
 from p2p_universalis.present.offers import others_who_may
 from p2p_universalis.present.parts import (
@@ -110,6 +111,8 @@ class MoveFlow:
         theirs = [] if narrowed else self.controlled_by_others(kind, finish)
         if offer is None or viewer.seat is None:
             return self.menu(offer_name(kind), theirs) if theirs else not_now(offer_name(kind))
+        if kind is K.RESOLVE and not (drawn := ticks.send(viewer)).ok:
+            return drawn  # What is ticked is in the odds on the board, so it goes first.
         if kind is K.BID and viewer.shared:
             return self.ask(_hidden_bid(viewer.state, viewer.seat), finish)
         if kind in (K.CHARACTER, K.PROP, K.NEW_PLACE):

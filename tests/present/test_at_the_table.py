@@ -169,6 +169,11 @@ async def test_ticks_change_the_odds_and_are_sent_together(alice):
     assert rules.win_chance(alice.table.state) == rules.chance(3, 1)
     assert not any(box.effect for row in shown(TickRow) for box in row.boxes)
 
+    alice.do(boxes["lighthouse"])
+    assert alice.do(Shortcut("complication")).ok and alice.table.state.phase == "vote"
+    assert shown(Odds)[0].chance == float(rules.win_chance(alice.table.state))
+    assert rules.win_chance(alice.table.state) == rules.chance(4, 1)
+
 
 async def test_the_roll_is_shown_once_and_a_tie_is_explained_as_it_was(alice):
     scripts = phases()

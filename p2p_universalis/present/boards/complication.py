@@ -65,7 +65,8 @@ def pools(viewer: Viewer, *, sources: bool = True, roomy: bool = False) -> list[
     """The aim, then each side's dice and chance as they stand and with what is ticked."""
     state, complication = viewer.state, viewer.state.complication
     assert complication
-    gains = Counter(ticks.gainer(viewer, effect) for effect in ticks.ticked(viewer).values())
+    pending = ticks.ticked(viewer).values() if state.phase is rules.Phase.COMPLICATION else ()
+    gains = Counter(ticks.gainer(viewer, effect) for effect in pending)
     held = {side: [pool for pool in complication.pools if pool.side is side] for side in rules.Side}
     now = {side: complication.dice(side) for side in rules.Side}
     then = {side: now[side] + sum(gains[pool.seat] for pool in held[side]) for side in rules.Side}

@@ -21,7 +21,7 @@ from p2p_universalis.present.parts import (
     TickBox,
     TickRow,
 )
-from p2p_universalis.present.players import PlayerList
+from p2p_universalis.present.players import PlayerList, RosterEntry
 from p2p_universalis.present.status import Status
 from p2p_universalis.present.tenets import TenetList
 from p2p_universalis.tui.table import drawing, figures
@@ -202,21 +202,25 @@ class PlayersPane(Pane[PlayerList]):
     _awaited: int | None = None
 
     def draw(self, data: PlayerList) -> Rows:
-        chips = []
-        for each in data.players:
-            name = styled(badges.signed(each.seat, each.name))
-            if each.awaited:
-                name = plain("▶ ", "$text-primary") + name.stylize("bold")
-            purse = [] if each.coins is None else [coins(each.coins)]
-            purse += [plain(f"+{n}¢ ", PRICE) + plain(kind, MUTED) for kind, n in each.purses]
-            notes = joined(*map(styled, each.notes), by=", ")
-            notes = notes and plain("(", MUTED) + notes + plain(")", MUTED)
-            text = joined(name, notes, *purse, by=" ") + " "
-            chips.append(Button(text, self.opener(Destination.PLAYER, each.seat), each.seat))
+        chips = [self._chip(each, in_words=True) for each in data.players]
+        if sum(chip.text.cell_length + 2 for chip in chips) > self.app.size.width:
+            chips = [self._chip(each, in_words=False) for each in data.players]
         # First, so that a crowd of players cannot push a newcomer out of sight.
         others = [Row(joined(*map(styled, data.others), by=" · "), most=1)] if data.others else []
         self.pinned = len(others), 0
         return [*others, Buttons(chips, bare=True)]
+
+    def _chip(self, player: RosterEntry, *, in_words: bool) -> Button:
+        name = styled(badges.signed(player.seat, player.name))
+        if player.awaited:
+            name = plain("▶ ", "$text-primary") + name.stylize("bold")
+        notes = joined(*map(styled, player.notes), by=", ")
+        words = [name, notes and plain("(", MUTED) + notes + plain(")", MUTED)]
+        words += [] if player.coins is None else [coins(player.coins)]
+        for kind, held in player.purses:
+            words += [plain(f"+{held}¢", PRICE), plain(kind * in_words, MUTED)]
+        opener = self.opener(Destination.PLAYER, player.seat)
+        return Button(joined(*words, by=" ") + " ", opener, player.seat)
 
     def keep_in_sight(self, seat: int | None) -> None:
         if seat != self._awaited and self.size.height:
