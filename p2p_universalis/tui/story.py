@@ -51,6 +51,7 @@ class StoryView(Canvas, can_focus=True):
         self._top: Place | None = None
         self._wrapped: LRUCache[tuple[object, ...], list[_StoryLine]] = LRUCache(512)
         self._view: list[tuple[Place, _StoryLine]] | None = None
+        self._thumb: tuple[float, float] | None = None
         self._view_size = self.size
         self._version = (0, 0, 0)
         self._note = ""
@@ -106,7 +107,11 @@ class StoryView(Canvas, can_focus=True):
         return plain(PROVISIONAL if provisional else " ", "$text-warning") + text
 
     def thumb(self) -> tuple[float, float] | None:
-        view, length = self._visible(), max(self._version[1], 1)
+        self._visible()
+        return self._thumb
+
+    def _reach(self, view: list[tuple[Place, _StoryLine]]) -> tuple[float, float] | None:
+        length = max(self._version[1], 1)
         if not view or (self.following and next(self._before(view[0][0]), None) is None):
             return None
         moves = [move for _place, line in view for _x, move in line.moves] or [length]
@@ -162,6 +167,7 @@ class StoryView(Canvas, can_focus=True):
                 self._view = list(islice(self._from(self._top), height))
             else:
                 self._view = list(islice(self._before((self._reader.pages, 0)), height))[::-1]
+            self._thumb = self._reach(self._view)
         return self._view
 
     def _from(self, place: Place) -> Iterator[tuple[Place, _StoryLine]]:
