@@ -70,8 +70,10 @@ def about_the_phase(viewer: Viewer) -> Article:
 def wanted(viewer: Viewer) -> bool:
     """Whether the viewer should be called to the screen."""
     table, phase = viewer.table, viewer.state.phase
-    # Sealed dice need nothing of the player.
-    automatic = phase is Phase.LOBBY or (phase is Phase.ROLLING and table.shared_sealing)
+    # Sealed dice need nothing of the player, and nor does opening a bid that is sealed.
+    sealing = table.shared_sealing
+    sealed = sealing and phase is Phase.BIDDING and viewer.seat in sealing.sealed
+    automatic = phase is Phase.LOBBY or (phase is Phase.ROLLING and sealing) or sealed
     called = bool(table.rewind) or (viewer.view.awaited and not automatic)
     return called and not viewer.session.info.local
 

@@ -81,6 +81,7 @@ async def test_a_card_is_one_move_with_links_and_belongings(alice):
     assert list(map(unstyled, alice.card("cook").everything)) == shown
     assert list(map(unstyled, alice.card("smuggler").links)) == ["← Tom: brother of"]
     assert components.touched(alice.viewer) == alice.id("cook")
+    assert "ladle" not in [unstyled(c.heading) for c in components.stage(alice.viewer).cards]
     told = "Enter Tom, cook — brother of Mara, has ladle, lame ×2."
     assert words(alice.story()[-1]) == told
 

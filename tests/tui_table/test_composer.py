@@ -148,6 +148,7 @@ async def test_anothers_component_offers_control_or_a_complication():
         await sees(pilot, "Alice challenges a move")
         run(session, "1: /concede")
         await sees(pilot, "Struck, and the price returned")
+        await pilot.resize_terminal(80, 40)
         await click(pilot, "Bookkeeping")
         await until(pilot, lambda: "✗▲ Bob: The stairs give way" in screen_text(pilot.app))
 

@@ -5,6 +5,8 @@ import contextvars
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
 
+import pytest
+
 from p2p_universalis import commands, rules
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.rules import Phase
@@ -206,7 +208,13 @@ async def test_a_long_break_ends_with_a_recap_and_a_late_reply_shows(party):
         assert story(ben) == ["Night falls."]
 
 
-async def test_a_deep_rewind_asks_first(asked):
+@pytest.fixture
+def in_format_1(party):
+    """Only there can a settled story be rewound."""
+    party.format = 1
+
+
+async def test_a_deep_rewind_asks_first(in_format_1, asked):
     ann, ben = asked
     async with beside(ann) as one, beside(ben) as other:
         await sees(one, "Choose which story", ANNS[-1], "Keep mine as a branch")

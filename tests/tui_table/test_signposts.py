@@ -117,6 +117,7 @@ async def test_whoever_leaves_or_wants_a_seat_asks_in_their_own_name(party):
     ann, ben, _cy = await party.bidding()
     async with running(ben) as pilot:
         await write(pilot, "/leave")
+        await keys(pilot, "ctrl+l")
         await sees(pilot, "Ben asks to leave the table for good.")
         assert not shows(pilot.app, "Ben calls a vote")
         await write(pilot, "/withdraw")

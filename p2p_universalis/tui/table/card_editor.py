@@ -28,7 +28,7 @@ _EDGE = "$primary"
 
 
 @dataclass
-class _Entry:
+class _WrittenLine:
     text: str
     trait: int | None = None
 
@@ -44,7 +44,7 @@ class CardEditor(Sheet):
         self.display = False
         self._viewer, self._act = viewer, act
         self._form: CardForm | None = None
-        self._entries: list[_Entry] = []
+        self._entries: list[_WrittenLine] = []
         self._row = self._column = 0
         self._refusal = ""
         self._writer = viewer.view
@@ -78,8 +78,8 @@ class CardEditor(Sheet):
             added = (line for line in unsent.lines if line.trait is None)
             card = replace(card, name=card.name or unsent.name, lines=(*old, *added))
         self._form, self._refusal = replace(form, card=card), ""
-        self._entries = [_Entry(card.role), _Entry(card.name)]
-        self._entries += [_Entry(line.text, line.trait) for line in card.lines]
+        self._entries = [_WrittenLine(card.role), _WrittenLine(card.name)]
+        self._entries += [_WrittenLine(line.text, line.trait) for line in card.lines]
         last = len(self._entries) - bool(card.draft)
         self._add_empty_line()
         self.display = True
@@ -191,7 +191,7 @@ class CardEditor(Sheet):
     def _add_empty_line(self) -> None:
         last = self._entries[-1]
         if len(self._entries) == _FIRST_TRAIT or last.text or last.trait:
-            self._entries.append(_Entry(""))
+            self._entries.append(_WrittenLine(""))
 
     def _go(self, row: int, column: int | None = None) -> None:
         self._row = row
@@ -263,7 +263,7 @@ class CardEditor(Sheet):
         foot = figures.edge(box, _EDGE, width, plain(purses, PRICE), Content(), top=False)
         return Drawing([*lines, foot], spots)
 
-    def _written(self, entry: _Entry, room: int, hint: str, *, here: bool) -> Content:
+    def _written(self, entry: _WrittenLine, room: int, hint: str, *, here: bool) -> Content:
         text = plain(entry.text) or plain(hint, "italic $foreground 45%")
         if not here:
             return text.truncate(room, ellipsis=True)

@@ -16,7 +16,7 @@ from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.tui.table.drawing import Act, Rows, buttons
 from p2p_universalis.tui.table.editor import Editor
 from p2p_universalis.tui.widgets.sheet import Buttons, Row, Sheet
-from p2p_universalis.tui.widgets.text import BAD, MUTED, joined, plain, styled
+from p2p_universalis.tui.widgets.text import BAD, MUTED, PRICE, joined, plain, styled
 from p2p_universalis.words.i18n import N_, _
 from p2p_universalis.words.lines import clean
 
