@@ -6,6 +6,7 @@ since that may quote a key, a code or a sealed bid.
 
 import hashlib
 import platform
+import sysconfig
 import traceback
 from collections.abc import Iterable
 from contextlib import suppress
@@ -41,7 +42,7 @@ def _write(trace: list[str]) -> Path | None:
 
 
 def _versions() -> list[str]:
-    lines = [f"Python {platform.python_version()} on {platform.system()}"]
+    lines = [f"Python {platform.python_version()} on {sysconfig.get_platform()}"]
     for package in "p2p-universalis", "textual":
         with suppress(PackageNotFoundError):
             lines.append(f"{package} {version(package)}")
