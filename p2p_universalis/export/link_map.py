@@ -8,10 +8,11 @@ from textwrap import wrap
 
 from p2p_universalis.present.book.contents import Book, BookCard, BookLink, links
 
-WIDTH = 640
+WIDTH = 780
 _BOX_WIDTH, _BOX_HEIGHT = 116, 38
 _MOST_IN_A_RING = 12  # The list under the map has every link.
 _LONGEST_NAME, _LONGEST_WORDS = 16, 24
+_LETTER = 6  # about the width of one
 _BEND = 26  # between links that join the same two
 
 Point = tuple[float, float]
@@ -75,7 +76,7 @@ def _ring(
 ) -> LinkRing:
     hub = len(neighbours[group[0]]) >= 4
     around = group[1:] if hub else group
-    radius = 0 if len(group) == 2 else 60 + 18 * len(around)
+    radius = 0 if len(group) == 2 else 50 + 22 * len(around)
     places: dict[int, Point] = {group[0]: (WIDTH / 2, 0)}
     for number, id in enumerate(around):
         angle = 2 * math.pi * number / len(around) + (math.pi / 2 if radius else 0)
@@ -121,9 +122,13 @@ def _arrow(link: BookLink, places: dict[int, Point], bend: float) -> MapArrow:
         (1 - t) ** 2 * a + 2 * t * (1 - t) * b + t**2 * c
         for a, b, c in zip(start, pull, end, strict=True)
     )
+    words = _lines(link.words, _LONGEST_WORDS)
+    short = math.dist(start, end) < _LETTER * max(map(len, words), default=0) + 40
+    if short and abs(y2 - y1) < abs(x2 - x1) / 2:  # The words would hide the whole arrow.
+        y -= _BOX_HEIGHT / 2 + 7 * len(words)
     path = f"M{_xy(start)}Q{_xy(pull)} {_xy(end)}"
     head = f"M{_xy(end)}L{_xy(barbs[0])} {_xy(barbs[1])}z"
-    return MapArrow(link, _lines(link.words, _LONGEST_WORDS), path, head, round(x), round(y))
+    return MapArrow(link, words, path, head, round(x), round(y))
 
 
 def _edge(centre: Point, toward: Point) -> Point:
