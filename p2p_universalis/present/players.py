@@ -72,6 +72,8 @@ def _notes(viewer: Viewer) -> dict[int, list[Text]]:
     session, table, state = viewer.session, viewer.table, viewer.state
     online, seen, overdue = table.online, session.seen, session.overdue
     typing, through = viewer.view.typing - set(viewer.seats), table.sits_through
+    if not session.online and (own := session.view.seat) is not None:  # With no links to tell it.
+        through = {guest.seat: own for guest in session.guests if guest.seat is not None}
     in_debt = {debt.seat for debt in state.debts}
     notes = {}
     for seat in state.order:

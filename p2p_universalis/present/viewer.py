@@ -91,8 +91,8 @@ class Viewer:
     def notices(self) -> list[Notice]:
         if self.only:
             return self.only.notices
-        private = {key for key, _secret in self.session.info.phones.guests}
-        return [notice for notice in self.table.notices if notice.to not in private]
+        phones = self.session.info.phones
+        return [each for each in self.table.notices if not (each.to and phones.serves(each.to))]
 
     @property
     def language(self) -> str | None:

@@ -46,6 +46,9 @@ class PhoneKeys(msgspec.Struct):
     """The key of each seat that is played from a phone, with that phone's secret."""
     serving: bool = False
 
+    def serves(self, key: bytes) -> bool:
+        return any(key == guest for guest, _secret in self.guests)
+
 
 class SeatInfo(msgspec.Struct, kw_only=True):
     """What a seat needs besides the ledger. With these and its key, peers can refill the rest."""

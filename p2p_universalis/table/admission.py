@@ -6,8 +6,9 @@ import msgspec
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
-from p2p_universalis.ledger.identity import is_sound_key, key_of
+from p2p_universalis.ledger.identity import Identity, is_sound_key, key_of
 from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.storage.seats import PhoneKeys
 from p2p_universalis.table.failures import Denial, Denied, ProgramTooOld
 from p2p_universalis.table.founding import read_founding
 from p2p_universalis.table.seat_view import SeatView
@@ -46,7 +47,10 @@ class JoinDenied(msgspec.Struct, frozen=True, tag="regret", tag_field="answer"):
 
 
 class Admissions:
-    def __init__(self, table: Table, pinned_format: int = 0) -> None:
+    def __init__(
+        self, table: Table, pinned_format: int = 0, phones: PhoneKeys | None = None
+    ) -> None:
+        self._phones = phones or PhoneKeys()
         self._table, self._loop = table, table.game_loop
         self.versions = ProgramVersions(table, pinned_format)
         self.waiting = self._loop.seatings
@@ -61,7 +65,8 @@ class Admissions:
     @property
     def answers(self) -> bool:
         """In the lobby only the host seats people; afterwards any player puts them to the vote."""
-        seats, state = self._table.seats, self._table.state
+        seats = self._table.seats_of({identity.key for identity in self._at_the_keyboard()})
+        state = self._table.state
         return state.host in seats if state.phase is rules.Phase.LOBBY else bool(seats)
 
     def answer(self, peer: bytes, role: str, payload: bytes) -> bytes | None:
@@ -134,8 +139,12 @@ class Admissions:
             kept = (readers & wanted) - loop.shown.linking.seats.keys()
             loop.let_read(frozenset(() if closed else kept))
 
+    def _at_the_keyboard(self) -> list[Identity]:
+        """To propose a seating is to vote for it, so it is never done in a guest's name."""
+        return [own for own in self._loop.roster.own_seated if not self._phones.serves(own.key)]
+
     def _sponsors(self) -> list[SeatView]:
-        return [SeatView(self._table, identity) for identity in self._loop.roster.own_seated]
+        return [SeatView(self._table, identity) for identity in self._at_the_keyboard()]
 
     def _play(self, action: rules.Action) -> bool:
         """As the first seat here that may. Returns whether one did."""

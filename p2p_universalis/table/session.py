@@ -65,7 +65,7 @@ class Session:
         self._storage = SeatStorage(info, identities, seat)
         self.table = self._storage.table
         self.table.game_loop.on_damage = self.repair
-        self.admissions = admission.Admissions(self.table, info.pinned_format)
+        self.admissions = admission.Admissions(self.table, info.pinned_format, info.phones)
         self.versions = self.admissions.versions
         self.table.game_loop.start_format = self.versions.start_format
         self._views = [SeatView(self.table, identities[0], info.name)]
@@ -195,12 +195,12 @@ class Session:
     @property
     def views(self) -> list[SeatView]:
         """Those at this keyboard, as they came. One who loses the seat stays until a restart."""
-        return [view for view in self._all_views() if not self._is_guest(view)]
+        return [view for view in self._all_views() if not self.info.phones.serves(view.key)]
 
     @property
     def guests(self) -> list[SeatView]:
         """Those who play from a phone. No screen of the laptop's own may show what they see."""
-        return [view for view in self._all_views() if self._is_guest(view)]
+        return [view for view in self._all_views() if self.info.phones.serves(view.key)]
 
     @property
     def expects_phones(self) -> bool:
@@ -208,9 +208,6 @@ class Session:
         return (
             self.info.phones.serving and bool(self.guests) and bool(self.online or self._starting)
         )
-
-    def _is_guest(self, view: SeatView) -> bool:
-        return any(view.key == key for key, _secret in self.info.phones.guests)
 
     def _all_views(self) -> list[SeatView]:
         served = [view.identity for view in self._views]
@@ -234,7 +231,7 @@ class Session:
 
         The view is JOINING until the host's program, or the table's vote, has seated it.
         """
-        if not self.table.seats:
+        if self.view.seat is None:
             raise NotAllowed(TableRefusal.NO_SEAT)
         async with self._adding:
             # The key is on disk before anyone hears of it (G5). A refused one serves the next try.

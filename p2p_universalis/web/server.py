@@ -169,8 +169,6 @@ class PhoneServer:
         work = self._answer(page, guest, first), self._keep_fresh(page, guest), page.beat()
         tasks = [asyncio.create_task(each) for each in work]
         try:
-            if guest:
-                guest.viewer.view.set_present(True)
             ends: list[asyncio.Future[Any]] = [page.farewell, *tasks]
             await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -231,6 +229,8 @@ class PhoneServer:
 
     async def _keep_fresh(self, page: PageConnection, guest: Guest | None) -> None:
         while True:
+            if guest:
+                guest.viewer.view.set_present(True)
             await self._show(page, guest)
             await page.until_stale()
 

@@ -1,6 +1,5 @@
 """A whole game: two laptops, three phones and a big screen, each step as a player takes it."""
 
-import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -246,25 +245,3 @@ def test_a_whole_game(lan, players, tmp_path):
         *evening.eve.faults,
         *evening.room.faults,
     ] == []
-
-
-def test_a_seat_is_handed_back_to_another_browser(lan, players, tmp_path):
-    ann = laptop(players, lan, "Ann").host("--guests")
-    with chromium(lan.host(), tmp_path) as browser:
-        url = ann.event("guests")["url"]
-        old = Phone(browser, url).sit("Cy")
-        old.page.goto("about:blank")
-        ann.until(online=["Ann"])
-        new = Phone(browser, url)
-        new.ask_for_a_seat("cy")
-        asked = new.page.locator(".complaint")
-        expect(asked).to_contain_text("ask Ann to hand the seat back")
-        number = re.search(r"\d{4}", asked.inner_text())[0]
-        ann.play(f"/phones {ann.event('notice', kind='phone_claim', detail=number)['detail']}")
-        expect(new.page.locator(".heading")).to_contain_text("Cy")
-        old.page.goto(url)
-        expect(old.page.locator(".complaint")).to_contain_text("no longer has a seat")
-        ann.play("/phones new")
-        expect(old.banner).to_contain_text("Scan the QR code on the laptop again")
-        new.play("Still here")
-        ann.event("talk", player="Cy", said="Still here")

@@ -22,6 +22,7 @@ async def test_a_refused_name_can_be_followed_by_a_good_one(laptop):
         assert (await page.join(name))["data"]["kind"] == kind
     await page.sit("Ben")
     assert (page.shown["screen"], page.shown["me"]) == ("seat", BEN)
+    assert "through Ann" in str(page.shown["players"])
     assert (await (await laptop.visitor()).join("Ben"))["data"]["kind"] == "name_taken"
 
 
@@ -174,6 +175,28 @@ async def test_the_table_moves_a_guest_from_a_laptop_that_has_left(http):
         await until(lambda: eve.shown.get("me") == 4 and ann.table.sits_through == {4: BEN})
     finally:
         await party.close()
+
+
+async def test_nobody_is_let_in_in_a_guests_name(laptop):
+    ben, cy = await laptop.guest("Ben"), await laptop.guest("Cy")
+    for action in (rules.Start(), rules.Propose(rules.Remove(ANN))):
+        assert laptop.session.view.submit(action) is None
+    for page in (ben, cy):
+        await page.line("/vote yes")
+    assert laptop.table.state.order == (BEN, CY)
+    assert laptop.session.code is None
+    assert not (await (await laptop.visitor()).join("Dee"))["ok"]
+    await ben.play("/pass")
+
+
+async def test_phones_follow_their_laptop_into_a_branch(laptop):
+    ben, _cy = await laptop.scene()
+    branch = laptop.session.branch([ANN, BEN])
+    await laptop.session.close()
+    await laptop.open(Session.resume(branch, online=False))
+    await ben.connect()
+    await ben.play("/event a bell")
+    assert laptop.table.is_branch
 
 
 async def test_a_game_on_one_laptop_serves_no_phones():

@@ -38,10 +38,10 @@ export class Composer {
     this.price = el("span.cost");
     this.hints = el("div.hints", { role: "status" });
     this.turn = el("button.chip", { type: "button", onclick: () => this.turnTo(this.natural) });
-    this.buy = iconButton("add", label("buy"), () => {
-      const draft = this.box.value.slice(0, this.box.selectionStart);
-      press({ do: "open", destination: "inline_fact", draft });
-    });
+    this.cursor = 0;
+    this.buy = iconButton("add", label("buy"), () =>
+      press({ do: "open", destination: "inline_fact" }),
+    );
     const send = iconButton("send", label("send"), () => this.send());
     send.classList.add("primary");
     const caption = el("div.caption", {}, this.title, this.price);
@@ -106,6 +106,14 @@ export class Composer {
     return this.purpose === "story" ? this.box.value : "";
   }
 
+  /** The place is noted for `insert`, since a sheet takes the box's own cursor away. */
+  beforeCursor() {
+    this.turnTo("story");
+    const { box } = this;
+    this.cursor = document.activeElement === box ? box.selectionStart : box.value.length;
+    return box.value.slice(0, this.cursor);
+  }
+
   /** @param {string} text */
   put(text) {
     this.box.value = text;
@@ -116,10 +124,10 @@ export class Composer {
   insert(text, alone = false) {
     this.turnTo("story");
     const { box } = this;
-    const at = alone ? box.value.length : box.selectionStart;
+    const at = alone ? box.value.length : this.cursor;
     const gap = box.value.slice(at - 1, at).trim() ? (alone ? "\n" : " ") : "";
-    box.setRangeText(gap + text, at, at, "end");
     box.focus();
+    box.setRangeText(gap + text, at, at, "end");
     this.changed();
   }
 

@@ -77,8 +77,9 @@ export class SeatScreen {
           this.bar,
           shown.buttons.map((/** @type {any} */ each) => button(each, press)),
         );
-      if (changed("composer", "length"))
+      if (changed("composer", "phase"))
         this.composer.show(shown.composer, shown.phase === "bidding");
+      else if (changed("length") && this.composer.box.value) this.composer.judge();
       if (changed("story", "players", "phase", "tenets")) this.showAroundTheStory();
       this.story.show(shown);
       if (changed("board")) this.board.show(shown.board);
@@ -204,7 +205,9 @@ export class SeatScreen {
     if (this.busy) return null;
     this.busy = true;
     this.element.classList.add("busy");
-    const reply = await this.laptop.ask({ ...request, seen: this.shown.length });
+    const seen = this.shown.length;
+    const reply = await this.laptop.ask({ ...request, seen });
+    if (this.shown.length !== seen) this.panes.story.scrollTop = this.panes.story.scrollHeight;
     this.busy = false;
     this.element.classList.remove("busy");
     if (request.ask === "do" || reply.shows?.ok !== false) this.react(reply);
@@ -213,6 +216,8 @@ export class SeatScreen {
 
   /** @param {any} intent */
   async press(intent) {
+    if (intent.destination === "inline_fact")
+      intent = { ...intent, draft: this.composer.beforeCursor() };
     const { purpose } = this.composer;
     const reply = await this.act({ ask: "do", intent, draft: this.composer.draft });
     if (intent.do === "tabletalk" && reply?.shows.ok) this.composer.sent(intent.text, purpose);
