@@ -95,8 +95,9 @@ def test_a_whole_game_by_bundles(players, tmp_path):
     assert answer(cyd.run("import", post.send(ben, ann)["file"], "--json"))["created"]
     table = [ann, ben, cyd.resume("--offline").seated()]
 
-    ann.play("/bid 1")  # The newcomer sits out the auction that was already open.
+    ann.play("/bid 1")
     ben.play("/bid 6")
+    cyd.play("/bid 2")  # The newcomer is in time for the auction that was already open.
     post.follow_advice(ann, table, "framing")
     assert (cyd.state["turn"], cyd.state["budget"]) == ("Ben", 6)
     ben.play("/place cave", "/time now", "/character bear")
