@@ -5,8 +5,8 @@ the ordinary tests replay it.
 """
 
 import argparse
+import multiprocessing
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,14 +15,9 @@ from pathlib import Path
 FOUND = Path(__file__).parent / "found"
 
 
-def fuzz_here(name, seconds, corpus):
+def fuzz_here(name, read, seconds, corpus):
     import atheris
 
-    with atheris.instrument_imports(include=["p2p_universalis"]):
-        from tests.rough.parsers import PARSERS
-    read, samples = PARSERS[name]
-    for number, sample in enumerate(samples()):
-        (corpus / f"sample-{number}").write_bytes(sample)
     runs, start = 0, time.process_time()
 
     def attempt(data):
@@ -44,30 +39,28 @@ def main():
     cli.add_argument("parsers", nargs="*")
     cli.add_argument("--seconds", type=float, default=600)
     cli.add_argument("--keep", type=Path, help="where the inputs worth going on from are kept")
-    cli.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     asked = cli.parse_args()
-    if asked.here:
-        fuzz_here(asked.parsers[0], asked.seconds, asked.keep)
-    from tests.rough.parsers import PARSERS
+    import atheris
+
+    with atheris.instrument_imports(include=["p2p_universalis"]):
+        from tests.rough.parsers import PARSERS
 
     FOUND.mkdir(exist_ok=True)
-    failed = False
+    failed = []
     with tempfile.TemporaryDirectory() as scratch:
+        tempfile.tempdir = os.environ["UNIVERSALIS_HOME"] = scratch
         for name in asked.parsers or PARSERS:
+            read, samples = PARSERS[name]
             (corpus := (asked.keep or Path(scratch)) / name).mkdir(parents=True, exist_ok=True)
-            # A process each, since libFuzzer never returns.
-            options = ["--here", f"--seconds={asked.seconds}", f"--keep={corpus}"]
-            done = subprocess.run(
-                [sys.executable, "-m", __spec__.name, name, *options],
-                env=os.environ | {"TMPDIR": scratch, "UNIVERSALIS_HOME": scratch},
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-                errors="replace",
-            )
-            failed |= bool(done.returncode)
-            print(*done.stdout.splitlines()[-40 if done.returncode else -1 :], sep="\n", flush=True)
-    return failed
+            for number, sample in enumerate(samples()):
+                (corpus / f"sample-{number}").write_bytes(sample)
+            # A process each, since libFuzzer never returns; forked, since instrumenting is slow.
+            forking = multiprocessing.get_context("fork")
+            child = forking.Process(target=fuzz_here, args=(name, read, asked.seconds, corpus))
+            child.start()
+            child.join()
+            failed += [name] if child.exitcode else []
+    return f"Faults in: {', '.join(failed)}" if failed else 0
 
 
 if __name__ == "__main__":

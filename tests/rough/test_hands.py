@@ -59,7 +59,13 @@ async def test_the_lobby_takes_each_choice_once(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with running() as pilot:
         app = pilot.app
-        burst(app, "ctrl+p")
+        await pilot.resize_terminal(2, 2)
+        await keys(pilot, "pagedown", "ctrl+p")
+        await until(
+            pilot, lambda: any(each.option_count for each in app.screen.query("CommandList"))
+        )
+        await keys(pilot, "pageup", "pageup")
+        await pilot.resize_terminal(80, 24)
         await sees(pilot, "Light theme")
         burst(app, *"theme")
         await until(pilot, lambda: not place_of(app, "Change the language"))

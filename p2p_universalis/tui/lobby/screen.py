@@ -17,6 +17,7 @@ from p2p_universalis.tui.lobby.forms import HostForm, JoinForm, LaptopForm
 from p2p_universalis.tui.lobby.lists import Nearby, Saved
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.widgets.dialog import NoticeDialog
+from p2p_universalis.tui.widgets.fields import PagedList
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.tui.widgets.textual_private import Footer
 from p2p_universalis.words.i18n import N_, _
@@ -94,7 +95,7 @@ class LobbyScreen(Screen[None]):
             yield Static(plain("UNIVERSALIS  ", "bold $text-primary") + motto, id="headline")
             with Horizontal(id="columns"):
                 with Vertical(id="ways", classes="pane"):
-                    yield OptionList(*map(_option, range(len(_WAYS))), id="menu")
+                    yield PagedList(*map(_option, range(len(_WAYS))), id="menu")
                     yield Static(id="about")
                 with Vertical(id="lists"):
                     yield Nearby()

@@ -67,7 +67,19 @@ class Field(Input):
         self.replace(inert(" ".join(event.text.strip().splitlines())), *self.selection)
 
 
-class Listing(OptionList):
+class PagedList(OptionList):
+    """Textual fails to turn the page of a list that has no room on the screen."""
+
+    def action_page_up(self) -> None:
+        if self.scrollable_content_region:
+            super().action_page_up()  # type: ignore[no-untyped-call]
+
+    def action_page_down(self) -> None:
+        if self.scrollable_content_region:
+            super().action_page_down()  # type: ignore[no-untyped-call]
+
+
+class Listing(PagedList):
     """Past either end, the arrows lead on to the neighbouring part of the screen."""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -111,6 +111,12 @@ class Palette(CommandPalette):
     def __init__(self) -> None:
         super().__init__(placeholder=_("What would you like to do?"), id="--command-palette")
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "command_list" and parameters[0] in ("page_up", "page_down"):
+            # Textual fails to turn the page of a list that is not yet on the screen.
+            return any(each.scrollable_content_region for each in self.query(CommandList))
+        return True
+
     def _start_no_matches_countdown(self, search_value: str) -> None:
         # Textual has no option for the wording of this line.
         def show() -> None:
