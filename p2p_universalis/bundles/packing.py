@@ -24,6 +24,7 @@ SUFFIX = ".universalis-seat"
 MAX_BYTES = 4 * 2**30
 _RECORD = "votes.msgpack"
 _SMALL = {"seat.json": 2**20, "seat.key": 2**20, _RECORD: 2**20}
+_PLAIN_ZIP = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 _STORE = "game.sqlite", "game.sqlite-wal"
 
 
@@ -93,6 +94,10 @@ def _extract(path: Path, folder: Path) -> Remembered:
                 room = min(path.stat().st_size, MAX_BYTES)
                 if any(size > _SMALL.get(name, room) for name, size in sizes.items()):
                     raise BadFile(path, FileFlaw.DAMAGED)
+                for each in packed.infolist():
+                    # Either would fail further on as if the disk had.
+                    if each.compress_type not in _PLAIN_ZIP or not 0 <= each.header_offset < room:
+                        raise BadFile(path, FileFlaw.DAMAGED)
                 for name in sizes.keys() & {"seat.json", "seat.key", *_STORE}:
                     (folder / name).touch(mode=0o600)
                     with packed.open(name) as inside, (folder / name).open("wb") as to:

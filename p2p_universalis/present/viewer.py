@@ -54,6 +54,8 @@ class Viewer:
         """By seat and complication: what is ticked on the board."""
         self.unsaid: dict[SeatView, str] = {}
         """Half-written remarks, which outlast the screen that they were typed on."""
+        self.writing = ""
+        """The purpose of the text box, if it was in use when its screen was taken down."""
         self._typed_at = 0.0
         self._auction: int | None = None
         self._followed: object = None

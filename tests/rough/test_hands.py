@@ -34,6 +34,10 @@ async def test_a_sentence_never_becomes_a_bid_nor_a_bid_a_sentence():
         await keys(pilot, *"The bell strikes ")
         run(session, "0: /end")
         await sees(pilot, "Your secret bid: press Esc")
+        before = pilot.app.screen
+        pilot.app.redraw()
+        await until(pilot, lambda: pilot.app.screen is not before and pilot.app.focused)
+        await sees(pilot, "Your secret bid: press Esc")
         await write(pilot, "12")
         assert session.view.sealing.mine is None and draft(pilot) == "The bell strikes 12"
 

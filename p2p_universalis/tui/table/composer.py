@@ -64,6 +64,7 @@ class Composer(VerticalGroup):
         yield self.editor
 
     def on_unmount(self) -> None:
+        self._viewer.writing = self.purpose if self.in_use else ""
         self.save()
 
     def follow(self) -> None:
@@ -179,8 +180,9 @@ class Composer(VerticalGroup):
         self._texts[Purpose.STORY] = self._stored or unseated
         self._texts[Purpose.TALK] = self._viewer.unsaid.get(view, "")
         self._put(self._texts[self.purpose])
-        if rebuilt and self._texts[Purpose.TALK]:
-            self.turn_to(Purpose.TALK)
+        if rebuilt and self._viewer.writing in (Purpose.STORY, Purpose.TALK):
+            self.turn_to(Purpose(self._viewer.writing))
+            self.editor.touched = True
 
     def _key(self, event: events.Key) -> bool:
         key = event.key

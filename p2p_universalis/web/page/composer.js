@@ -6,6 +6,8 @@ import { buttons } from "./parts.js";
 import { label, recall, remember } from "./settings.js";
 
 const LONGEST_LINE = 15000;
+/** Whether the box was typed in since it got its text. It outlasts a screen that is built anew. */
+let touched = false;
 
 export class Composer {
   /**
@@ -19,7 +21,6 @@ export class Composer {
     this.purpose = this.natural = "story";
     this.talking = false;
     this.typing = false;
-    this.touched = false; // since the box got its text
     /** @type {Record<string, any>} */
     this.prompts = {};
     /** @type {{text: string, why: string} | null} */
@@ -59,7 +60,7 @@ export class Composer {
     };
     this.judge = oneAtATime(() => this.forecast());
     this.box.oninput = () => {
-      this.typing = this.touched = true;
+      this.typing = touched = true;
       this.changed();
     };
     this.box.onkeydown = (event) => {
@@ -77,7 +78,7 @@ export class Composer {
     if (natural !== this.natural) {
       this.natural = natural;
       // Otherwise the rest of a sentence could be sealed as a bid, or the rest of a bid told.
-      const keptForLater = natural === "number" && this.purpose === "story" && !this.touched;
+      const keptForLater = natural === "number" && this.purpose === "story" && !touched;
       if (!this.box.value || keptForLater) this.turnTo();
     }
     this.changed();
@@ -96,7 +97,7 @@ export class Composer {
       if (this.purpose === "number" && /^[^/]*\p{L}/u.test(this.box.value))
         remember("draft story", `${recall("draft story")}\n${this.box.value}`.trim());
       this.box.value = recall(`draft ${purpose}`);
-      this.touched = false;
+      touched = false;
     }
     this.purpose = purpose;
     this.changed();
