@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 import time
+import zlib
 from pathlib import Path
 
 FOUND = Path(__file__).parent / "found"
@@ -22,7 +23,11 @@ def fuzz_here(name, read, seconds, corpus):
 
     def attempt(data):
         nonlocal runs
-        read(data)
+        try:
+            read(data)
+        except Exception:  # libFuzzer saves it only at an exit that a forked child never makes.
+            (FOUND / f"{name}-{zlib.crc32(data):08x}").write_bytes(data)
+            raise
         runs += 1
         # Processor time, so that a busy machine does not cut the search short.
         if (spent := time.process_time() - start) >= seconds:

@@ -40,7 +40,7 @@ from p2p_universalis.present.composing import Purpose
 from p2p_universalis.replica import changes, history, signed_notes, wire
 from p2p_universalis.replica.documents import Documents
 from p2p_universalis.replica.host import Misconduct
-from p2p_universalis.replica.jobs import LoadDocument
+from p2p_universalis.replica.jobs import Failed, LoadDocument
 from p2p_universalis.storage.failures import Failure, TooNew
 from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.store import ChapterSummary
@@ -255,10 +255,9 @@ def _short_record():
 
 def _load_here(document):
     """The child process's own work, without the child."""
-    try:
-        return Documents().run(LoadDocument(document))
-    except Misconduct as error:
-        raise container.BadRecord(Path(), container.RecordFlaw.ALTERED) from error
+    if isinstance(loaded := Documents().run(LoadDocument(document)), Failed):
+        raise container.BadRecord(Path(), container.RecordFlaw.ALTERED)
+    return loaded
 
 
 @parser(_short_record)
