@@ -111,6 +111,7 @@ class GameLoop:
         self._update_roster()
         self.conflicts.tell_new()
         self._timers.restart("duties", 0, self.do_duties)
+        self._timers.restart("proofs", 0, self._count_proven_votes)
 
     def close(self) -> None:
         with self.guard():
@@ -181,6 +182,14 @@ class GameLoop:
                 self._update_roster()
                 self.report_change()
                 self.chain.save()
+                self._count_proven_votes()
+
+    def _count_proven_votes(self) -> None:
+        before = self.stored.vote_seq
+        with self.guard():
+            self.chain.count_votes()
+        if self.stored.vote_seq != before:
+            self._react(live=False)
 
     def accept_rewind(self) -> None:
         with self.guard():

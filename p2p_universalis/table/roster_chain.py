@@ -1,4 +1,4 @@
-"""Changes of the roster that peers have proved and our ledger lacks. They decide links only."""
+"""Changes of the roster that peers have proved and our ledger lacks."""
 
 from itertools import chain, islice
 from typing import Annotated
@@ -65,6 +65,11 @@ class RosterChain:
             return False
         self._proven = self._ahead() + proofs
         return bool(proofs)
+
+    def count_votes(self) -> None:
+        """Hand their votes to the ledger: a key that they unseat can no longer send its own."""
+        raws = [raw for proof in self._ahead() for raw in proof.votes]
+        self._stored.receive_votes(raws, _PROVEN.encode())
 
     def save(self) -> None:
         """So that a key that is proven to be removed gets nothing after a restart either."""

@@ -69,3 +69,16 @@ def test_a_seat_whose_removal_is_provisional_answers_a_copied_one():
     together(world, ann, ben)
     assert ann.table.state.order == (0,)
     assert ann.table.settled == ann.table.length - 1
+
+
+def test_a_removal_that_only_the_leaver_has_seen_settled_settles_for_the_rest():
+    world = table_of(TWO_SEATS)
+    ann, ben = world.machines
+    play(ben, rules.Propose(rules.Remove(1)))
+    together(world, ann, ben)
+    together(world)
+    play(ann, rules.Vote(True))
+    ben.run(lambda: ben.table.exchange.merge(ann.table.exchange.entries()))
+    assert ben.table.settled == ben.table.length - 1 > ann.table.settled
+    together(world, ann, ben)
+    assert ann.table.settled == ann.table.length - 1
