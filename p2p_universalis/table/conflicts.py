@@ -1,6 +1,6 @@
 """Telling the players of a second start, and of votes that contradict each other."""
 
-from p2p_universalis.ledger.format2.starts import founder_of
+from p2p_universalis.ledger.format2.starts import founder_of, splitting_founder
 from p2p_universalis.table.notices import Notices
 from p2p_universalis.table.roster import Roster
 from p2p_universalis.table.stored_ledger import StoredLedger
@@ -29,6 +29,8 @@ class ConflictNotices:
         if len(starts) > 1 and len(ledger.lineage.games) == 1:
             founder = founder_of(ledger.tree, ledger.tree.sittings[starts[-1]])
             found.append(Notice(News.TWO_STARTS, name_of(founder)))
+            if ledger.anchor is None and (key := splitting_founder(ledger.tree, ledger.finality)):
+                found.append(Notice(News.FORK, name_of(key)))
         for root, conflict in ledger.index.conflicts.items():
             names = ", ".join(sorted(map(name_of, conflict.keys)))
             stops = conflict.forked and root == ledger.finality.due(self._stored.proposed)[0].root

@@ -113,7 +113,7 @@ _NEWS = {
         "move that seat to one computer."
     ),
     News.FORK: N_(
-        "The table has two settled stories, because both were signed with the key of {name}. "
+        "The table has split between two stories that were both signed with the key of {name}. "
         "Yours stays as it is, but nothing more can be settled in it. To play on, /branch with "
         "those who want this story."
     ),

@@ -39,6 +39,12 @@ class Wiretap:
     def lost(self, machine):
         self._unsent.pop(machine, None)
 
+    def forgotten_by_all(self, machines):
+        """The reveals of these machines, which have all gone back to backups."""
+        for machine in machines:
+            self.lost(machine)
+        self._left = {key: at for key, at in self._left.items() if key[0] not in machines}
+
     def sealed_after_a_reveal(self, scene, seat, amount, rivals):
         sealed = max(self._opened[scene, seat, amount])
         return any(

@@ -81,8 +81,7 @@ class Witness:
         if len(self.gone_back) > 1:
             self.before_restoring.clear()
             with_record = False
-            for each in self.gone_back:
-                self.wiretap.lost(each)
+            self.wiretap.forgotten_by_all(self.gone_back)
         earlier = self.players.pop(machine, None)
         if earlier and with_record:
             self.before_restoring.append(earlier)

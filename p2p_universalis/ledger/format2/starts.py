@@ -26,6 +26,13 @@ def may_vote_under(tree: Tree, finality: Finality, sitting: Sitting, key: bytes)
     return not any(finality.latest(rival, key) for rival in rivals)
 
 
+def splitting_founder(tree: Tree, finality: Finality) -> bytes | None:
+    """The founder's key, if it has voted under two starts. That can split the rest for good."""
+    sittings = _first_sittings(tree, finality)
+    voted = [key for each in sittings if finality.latest(each, key := founder_of(tree, each))]
+    return next((key for key in voted if voted.count(key) > 1), None)
+
+
 def founder_of(tree: Tree, first: Sitting) -> bytes:
     """The key that made this start: the host, who alone has a say in the lobby."""
     return tree.sittings[tree.nodes[first.root].sitting].voters[0]
