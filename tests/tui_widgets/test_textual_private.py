@@ -41,6 +41,7 @@ def test_only_one_module_uses_it():
         "_dispatch_message",
         "_handle_exception",
         "_fatal_error",
+        "_shutdown",
         "_start_no_matches_countdown",
         "_stop_no_matches_countdown",
         "_list_visible",

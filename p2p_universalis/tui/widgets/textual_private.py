@@ -1,6 +1,8 @@
 """Every use of Textual's private API. tests/tui_widgets fails when Textual changes any of it."""
 
+import asyncio
 import sys
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -47,6 +49,16 @@ class SturdyApp(App[None]):
         from rich.traceback import Traceback  # Slow to load, and only a crash needs it.
 
         self.panic(Traceback(show_locals=False))
+
+    async def _shutdown(self) -> None:
+        for screen in self.screen_stack:
+            deafen(screen)
+        # A screen that is still being built would find its widgets missing.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(1):
+                while not all(screen.is_mounted for screen in self.screen_stack):
+                    await asyncio.sleep(0.01)
+        await super()._shutdown()
 
     def pop_screen(self) -> AwaitComplete:
         deafen(self.screen)
