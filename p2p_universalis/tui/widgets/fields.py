@@ -5,7 +5,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.events import Key, Paste
+from textual.events import Click, Key, Paste
 from textual.widgets import Input, OptionList, Static
 
 from p2p_universalis.tui.widgets import graphemes
@@ -68,7 +68,11 @@ class Field(Input):
 
 
 class PagedList(OptionList):
-    """Textual fails to turn the page of a list that has no room on the screen."""
+    """Textual fails to turn the page of a list with no room, and on a click as a list shrinks."""
+
+    def on_click(self, event: Click) -> None:
+        if event.style.meta.get("option", -1) >= self.option_count:
+            event.prevent_default()
 
     def action_page_up(self) -> None:
         if self.scrollable_content_region:
