@@ -368,7 +368,7 @@ def main(arguments):
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
         os.environ["PATH"] = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", "")
-        hand_over("-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:])
+        hand_over("-m", "pytest", "-n", "4", "--dist", "worksteal", *arguments[1:])
     # -P: a file in the player's current folder must not stand in for a library.
     hand_over("-P", "-m", "p2p_universalis", *arguments)
 

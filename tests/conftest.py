@@ -16,6 +16,20 @@ collect_ignore = ["browser", "systems"]  # They are slow and need more, so they 
 # Set at once too, for fixtures of a wider scope than the one below.
 os.environ.update(CONFINED)
 
+
+def _roomy_memory(folder="/dev/shm"):
+    """Linux's folder in memory, if programs can run from it and it has 2 GB to spare."""
+    if not (hasattr(os, "ST_NOEXEC") and os.access(folder, os.W_OK)):
+        return None
+    found = os.statvfs(folder)
+    roomy = found.f_bavail * found.f_frsize > 2 * 2**30
+    return folder if roomy and not found.f_flag & os.ST_NOEXEC else None
+
+
+# Every move is synced to disk, and on a real one the tests spend most of their time waiting.
+if memory := _roomy_memory():
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", memory)
+
 settings.register_profile(
     "repeatable",
     derandomize=True,
