@@ -102,7 +102,9 @@ def honest_turn(desk, rng):
             excuse = rules.Propose(rules.Excuse((rng.choice(CHEATS),)))
             action = excuse if rng.random() < 0.2 else None
     if action and isinstance(rules.quote(state, seat, action), rules.Price):
-        desk.write(seat, desk.hand(seat).entry_for(action))
+        hand = desk.hand(seat)
+        if not isinstance(action := hand.for_the_table(action), rules.Refusal):
+            desk.write(seat, hand.entry_for(action))
 
 
 def play(seed, steps, format):

@@ -68,14 +68,13 @@ def test_the_stream_skips_high_bytes_and_runs_on_across_blocks():
 
 def test_a_restored_backup_rolls_the_same_dice():
     hall = Hall(Desk().complication())
-    for machine in hall.world.machines:
-        machine.back_up()
+    backups = {machine: machine.folder() for machine in hall.world.machines}
     rolls = []
     for _ in range(2):
         hall.play(2, rules.Vote(True))
         rolls.append(events(hall.tables[0], ev.DiceRolled))
         for machine in hall.world.machines:
-            machine.restore()
+            machine.restore(backups[machine])
         for machine in hall.world.machines:
             machine.start()
         hall.tables = [machine.table for machine in hall.world.machines]
