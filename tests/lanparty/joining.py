@@ -237,7 +237,7 @@ def a_latecomer(room):
         ben.play("/vote yes")
         cyd.seated()
     agree(ann, ben, cyd, phase="bidding", online=["Ann", "Ben", "Cyd"])
-    bid(ann, ben)  # This round opened before Cyd came.
+    bid(ann, ben, cyd)
     framing(ann, ben, cyd)
     scene(ann, ben, cyd)
     ben.kill()

@@ -66,8 +66,8 @@ def test_an_entry_that_is_read_has_exactly_one_spelling(body):
 @pytest.mark.parametrize(
     ("old", "new", "flaw"),
     [
-        (b'"universalis":1', b'"universalis":2', Flaw.OTHER_VERSION),
-        (b'"universalis":1', b'"universalis":2,"new":0', Flaw.OTHER_VERSION),
+        (b'"universalis":1', b'"universalis":3', Flaw.OTHER_VERSION),
+        (b'"universalis":1', b'"universalis":3,"new":0', Flaw.OTHER_VERSION),
         (b'"universalis":1', b'"universalis": 1', Flaw.MALFORMED),
         (b'"universalis":1', b'"universalis":2,"universalis":1', Flaw.MALFORMED),
         (b'"mill"', b'"\\u006dill"', Flaw.MALFORMED),

@@ -202,7 +202,7 @@ async def test_a_long_break_ends_with_a_recap_and_a_late_reply_shows(party):
     ben = await alone(party, ben)
     ben.info.moved = time.time() - 86_400
     async with running(ben) as pilot:
-        await sees(pilot, "Previously in", "Night falls.")
+        await sees(pilot, "Previously in", "Scene 1: mill. On stage: ranger.")
         await keys(pilot, "escape")
         await sees(pilot, "overdue", "Vote to go on without Ann")
         assert story(ben) == ["Night falls."]

@@ -22,7 +22,9 @@ from p2p_universalis.words.terms import phase_name
 def board(viewer: Viewer, *, roomy: bool = False) -> Board:
     """With nothing to show it has no parts and no controls. With `roomy` it says more."""
     urgent = alerts(viewer)
-    usual = Board() if viewer.table.rewind or viewer.table.progress else _of_phase(viewer, roomy)
+    if viewer.table.progress:  # Whatever could be offered is about to be out of date.
+        return Board("", urgent)
+    usual = Board() if viewer.table.rewind else _of_phase(viewer, roomy)
     usual = replace(usual, controls=[*usual.controls, *offers.occasional(viewer)])
     if not urgent:
         return usual
