@@ -72,11 +72,13 @@ export class SeatScreen {
     this.shown = shown;
     keepingToTheEnd(this.panes.story, () => {
       if (changed("status", "players", "wanted")) this.showStatus();
-      if (changed("buttons"))
+      if (changed("buttons")) {
         fill(
           this.bar,
           shown.buttons.map((/** @type {any} */ each) => button(each, press)),
         );
+        this.bar.scrollLeft = 0; // What is most wanted comes first.
+      }
       if (changed("composer", "phase"))
         this.composer.show(shown.composer, shown.phase === "bidding");
       else if (changed("length") && this.composer.box.value) this.composer.judge();
@@ -101,9 +103,11 @@ export class SeatScreen {
       status.where.map((/** @type {string} */ each) => ` · ${each}`),
     );
     fill(this.heading, el("h1", { dir: "auto" }, status.title), where);
-    fill(this.purse, status.funds);
+    const besides = own?.purses.map((/** @type {any[]} */ [, amount]) => amount) ?? [];
+    const coins = [own?.coins ?? status.funds, ...besides].join(" + ");
+    fill(this.purse, coins);
     this.purse.hidden = own?.coins === null;
-    this.purse.ariaLabel = `${label("coins")}: ${status.funds}`;
+    this.purse.ariaLabel = `${label("coins")}: ${coins}`;
     if (this.status.textContent !== status.text) fill(this.status, status.text);
     this.status.classList.toggle("mine", status.mine);
     document.title = wanted ? `● ${label("yourTurn")}` : status.title;
