@@ -249,7 +249,14 @@ def packet_loss(room):
     ann, ben = room.laptops(2)
     for machine in room.lan.hosts:
         machine.lose(10)
-    room.gather(ann, ben)
+    try:
+        room.gather(ann, ben)
+    except AssertionError:
+        # The loss is random, and can outlast a join's patience. A player then types the code again.
+        if not any(event.get("kind") == "unreachable" for event in ben.events):
+            raise
+        ben.ended()
+        room.join(ben, ann)
     with room.idle():
         begin(ann, ben)
         bid(ann)
