@@ -49,6 +49,8 @@ class Recovery:
         recorded = self._remembered.votes.values()
         if (self._remembered.complete and self._holds(recorded)) or self._all_have_answered():
             self.may_vote, self.unheard = True, []
+            # A recorded vote that nobody holds must not come to count behind our next one.
+            stored.ledger.finality.waiting.forget(_FROM_RECORD)
             voters = stored.ledger.finality.due(stored.proposed)[0].voters
             self._remember(Remembered(votes=self._latest(), voters=voters))
         else:

@@ -8,6 +8,7 @@ import pytest
 
 from p2p_universalis.bundles import BadFile, FileFlaw, packing
 from p2p_universalis.bundles.failures import SeatIsHere
+from p2p_universalis.ledger.format2.votes import is_vote
 from p2p_universalis.present import reports
 from p2p_universalis.present.boards.phase import board
 from p2p_universalis.present.viewer import Viewer
@@ -74,10 +75,13 @@ async def test_a_vote_that_never_left_the_lost_folder_does_not_silence_the_seat(
     lost, ben = await post.start("Ann", "Ben")
     await lost.copied("backup")
     lost.does("/tenet Nobody ever saw this")
+    moves = [raw for raw in lost.table.exchange.entries() if not is_vote(raw)]
     ann = await restored(post, lost, "backup")
     ann.does("/tenet Another")
     await exchange(ann, ben)
     assert_one_story(ann, ben)
+    assert ann.table.exchange.merge(moves) == 1  # The move turns up, but its vote stays dead.
+    assert not ALARMS & ann.news
 
 
 async def test_a_copy_at_a_table_of_two_asks_once_across_restarts(post):
