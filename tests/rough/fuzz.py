@@ -14,6 +14,7 @@ import zlib
 from pathlib import Path
 
 FOUND = Path(__file__).parent / "found"
+SLOW_SECONDS = 10
 
 
 def fuzz_here(name, read, seconds, corpus):
@@ -23,8 +24,10 @@ def fuzz_here(name, read, seconds, corpus):
 
     def attempt(data):
         nonlocal runs
+        began = time.process_time()
         try:
             read(data)
+            assert time.process_time() - began < SLOW_SECONDS, "one input took too long"
         except Exception:  # libFuzzer saves it only at an exit that a forked child never makes.
             (FOUND / f"{name}-{zlib.crc32(data):08x}").write_bytes(data)
             raise
@@ -34,7 +37,7 @@ def fuzz_here(name, read, seconds, corpus):
             print(f"{name}: {runs} inputs in {spent:.0f} CPU-seconds, no fault", flush=True)
             os._exit(0)
 
-    options = ["-seed=1", "-timeout=120", "-verbosity=0", f"-artifact_prefix={FOUND / name}-"]
+    options = ["-seed=1", "-verbosity=0", f"-artifact_prefix={FOUND / name}-"]
     atheris.Setup([sys.argv[0], *options, str(corpus)], attempt)
     atheris.Fuzz()
 
