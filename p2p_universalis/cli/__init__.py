@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from p2p_universalis.cli.usage import fail, run
+from p2p_universalis.cli.usage import fail
 from p2p_universalis.words.i18n import LANGUAGES, _, set_language, system_language
 
 _INTERRUPTED = 130  # What shells report for SIGINT,
@@ -51,8 +51,13 @@ def _run(arguments: Sequence[str]) -> None:
         return
     if not os.environ.get("UNIVERSALIS_LANGUAGE") and not {"--json", "--help"} & set(rest):
         _use_saved_language()
+    if rest in ([], ["resume"]):  # Nothing to parse, and loading typer takes a fifth of a start.
+        from p2p_universalis.cli import play
+
+        sys.exit(play.open_latest() if rest else play.open_lobby(plain=False))
     # Help texts are translated on import, so this has to wait for the language.
     from p2p_universalis.cli.app import app
+    from p2p_universalis.cli.typer_phrases import run
 
     run(app, rest)
 

@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-
-import typer
+from typing import TYPE_CHECKING
 
 from p2p_universalis import rules
 from p2p_universalis.cli.usage import fail
@@ -19,6 +18,9 @@ from p2p_universalis.storage.seats import find_seat
 from p2p_universalis.table.session import Session
 from p2p_universalis.words.i18n import _, language
 
+if TYPE_CHECKING:  # An ordinary start does without it.
+    import typer
+
 
 class Mode(Enum):
     """Only the chosen front end is imported, since Textual takes about 200 ms."""
@@ -29,7 +31,7 @@ class Mode(Enum):
     BRIEF = auto()
 
 
-def mode(context: typer.Context, events: bool, brief: bool, plain: bool) -> Mode:
+def mode(context: "typer.Context", events: bool, brief: bool, plain: bool) -> Mode:
     plain = plain or bool(context.find_root().params.get("plain"))
     if events and plain:
         fail(_("Choose either --json or --plain."))
@@ -46,6 +48,12 @@ def open_lobby(plain: bool) -> int:
     from p2p_universalis.cli import plain_lobby, table_loop
 
     return table_loop.run(plain_lobby.lobby)
+
+
+def open_latest() -> int:
+    """`universalis resume` with no options."""
+    mode = Mode.SCREEN if _has_screen() else Mode.PLAIN
+    return open_table(partial(resume, None, None, None, 0, False, mode), mode)
 
 
 def open_table(

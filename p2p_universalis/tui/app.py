@@ -4,6 +4,7 @@ A start shows either the lobby or a table, so each is imported only when it is w
 """
 
 import asyncio
+import gc
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -60,6 +61,7 @@ class UniversalisApp(Navigator):
 
 def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) -> int:
     """Run until the player quits. The exit status is 1 if the table asked for never opened."""
+    gc.freeze()  # What was imported stays, and one search of it for garbage takes 30 ms.
     app = UniversalisApp(opening, typed)
     app.guard = guard = ErrorGuard(app)
 

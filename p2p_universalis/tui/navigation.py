@@ -78,7 +78,7 @@ class Navigator(SturdyApp):
             i18n.set_language(self.settings.language)
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
-        self.theme = self.settings.theme
+        self.start_with_theme(self.settings.theme)
 
     @property
     def viewer(self) -> Viewer:

@@ -42,6 +42,7 @@ def test_only_one_module_uses_it():
         "_handle_exception",
         "_fatal_error",
         "_shutdown",
+        "_compositor_refresh",
         "_start_no_matches_countdown",
         "_stop_no_matches_countdown",
         "_list_visible",

@@ -1,5 +1,7 @@
 """The composer: completion, the price or the refusal before sending, and drafts that survive."""
 
+from collections.abc import Callable
+
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
@@ -41,8 +43,10 @@ class Composer(VerticalGroup):
     class Turned(Message):
         """Its purpose has changed."""
 
-    def __init__(self, dispatcher: Dispatcher, act: Act) -> None:
+    def __init__(self, dispatcher: Dispatcher, act: Act, sent: Callable[[], None]) -> None:
+        """`sent` is called as soon as a text has been taken and the box is empty."""
         super().__init__(id="composer")
+        self._sent = sent
         self._dispatcher, self._viewer, self._act = dispatcher, dispatcher.viewer, act
         self.editor, self.hints = Editor(self._key), Sheet("hints")
         self.purpose = self._natural = Purpose.STORY
@@ -226,8 +230,9 @@ class Composer(VerticalGroup):
         else:
             self._refusals = {}
             self.editor.put("")
-            self._viewer.set_typing(False)
             self.save()
+            self._sent()
+            self._viewer.set_typing(False)
             if self.purpose is not Purpose.TALK or self._natural is Purpose.NUMBER:
                 self.turn_to(self._natural)
         if isinstance(sent, Answer):

@@ -28,6 +28,7 @@ from p2p_universalis.tui.table.composer import Composer
 from p2p_universalis.tui.table.drawing import KEYS
 from p2p_universalis.tui.table.responder import Responder
 from p2p_universalis.tui.widgets.sheet import Sheet
+from p2p_universalis.tui.widgets.textual_private import paint_now
 
 _REMARKS_IN_PANE = 40
 _TOASTS_AT_ONCE = 3
@@ -53,7 +54,7 @@ class TableScreen(Screen[None]):
         super().__init__()
         self.viewer, self._coach, act = viewer, coach, self.act
         self.dispatcher = Dispatcher(viewer)
-        self.composer = Composer(self.dispatcher, act)
+        self.composer = Composer(self.dispatcher, act, self._show_own_move)
         self.story = StoryView(viewer.view, "story")
         self.waiting = panes.WaitingPane("waiting", act, focus=False)
         self.board = panes.BoardPane("board", act)
@@ -77,6 +78,10 @@ class TableScreen(Screen[None]):
         self._stop_watching: Callable[[], None] = lambda: None
 
     def compose(self) -> ComposeResult:
+        # Textual sets these only after the first frame, which would then be drawn twice.
+        breakpoints = self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS
+        for size, steps in zip(self.app.size, breakpoints, strict=True):
+            self.add_class(max(step for step in steps if step[0] <= size)[1], update=False)
         yield self.title_line
         yield self.players
         with Horizontal(id="panes"):
@@ -125,6 +130,13 @@ class TableScreen(Screen[None]):
         if self.is_active and viewer.new_hidden_bid() and not self.composer.in_use:
             self.act(Begin(OfferKind.BID))
         self._call_attention()
+
+    def _show_own_move(self) -> None:
+        """At once, since pricing all that may follow takes longer than painting the line."""
+        if self.viewer.played != self._played:
+            self.story.catch_up()
+            self.story.follow_the_end()
+            paint_now(self, self.story, self.composer.editor)
 
     def _draw(self) -> None:
         viewer = self.viewer

@@ -12,9 +12,11 @@ from textual.app import App, ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.command import CommandList, CommandPalette
 from textual.content import Content
+from textual.css.stylesheet import Stylesheet
 from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets._footer import FooterKey
 from textual.widgets.option_list import Option
 
@@ -22,8 +24,24 @@ from p2p_universalis.tui.terminal import Terminal
 from p2p_universalis.words.i18n import _
 
 
+class _StylesheetParsedOnce(Stylesheet):
+    """Textual's own forgets all that it has parsed at the start, and for each screen's file."""
+
+    def set_variables(self, variables: dict[str, str]) -> None:
+        if variables != self._variables:
+            super().set_variables(variables)
+
+    def reparse(self) -> None:
+        self.parse()
+
+
 class SturdyApp(App[None]):
     """Outlives its errors and its terminal's, and ignores what a closed screen still has to say."""
+
+    def start_with_theme(self, name: str) -> None:
+        """Call it before the application runs."""
+        self.theme = name
+        self.stylesheet = _StylesheetParsedOnce(variables=self.get_css_variables())
 
     def survives(self, error: Exception) -> bool:
         """Deal with an unexpected error. If this returns False, the application ends."""
@@ -83,6 +101,13 @@ def deafen(screen: Screen[Any]) -> None:
             await dispatch(message)
 
     screen._dispatch_message = unless_late  # type: ignore[method-assign]
+
+
+def paint_now(screen: Screen[Any], *changed: Widget) -> None:
+    """Show these refreshed widgets ahead of the next frame, which waits for all other work."""
+    if screen.is_active and not screen.app._batch_count:
+        screen._compositor.update_widgets(set(changed))
+        screen._compositor_refresh()
 
 
 def _is_report(message: Message) -> bool:
