@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+
+from msgspec import Struct, field
 
 from p2p_universalis import rules
 from p2p_universalis.commands import cards, keywords
@@ -19,8 +20,7 @@ from p2p_universalis.words.moves import OFFERS
 NO_ARGUMENT = Shape()
 
 
-@dataclass(frozen=True, eq=False)
-class Command:
+class Command(Struct, frozen=True, eq=False):
     """A command. Reading, writing, usage, completion and help all follow from this."""
 
     name: str
@@ -94,8 +94,7 @@ class Command:
         return cards.uncounted(argument) if self.repeats else argument
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     """The commands of one area, in the order of the help, and the forms of its menu entries."""
 
     title: str  # of its table in docs/commands.md

@@ -1,8 +1,9 @@
 """What a move asks its player, as plain data that any front end can draw."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from p2p_universalis import rules
 from p2p_universalis.commands.reader import tidy
@@ -21,8 +22,7 @@ class Label(NamedTuple):
     component: int | None = None
 
 
-@dataclass(frozen=True)
-class StepOption(Generic[T]):
+class StepOption(Struct, Generic[T], frozen=True):
     label: str
     value: T
     note: str = ""  # its price
@@ -35,8 +35,7 @@ class StepOption(Generic[T]):
         return " · ".join(filter(None, (self.label, self.detail)))
 
 
-@dataclass(frozen=True)
-class Writing:
+class Writing(Struct, frozen=True):
     name: str
     label: str
     example: str = ""
@@ -44,16 +43,14 @@ class Writing:
     read: Callable[[str], object] = str  # from the text to the value of the field
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True):
     name: str
     label: str
     initial: str = ""
     secret: bool = False
 
 
-@dataclass(frozen=True)
-class Picking:
+class Picking(Struct, frozen=True):
     """One of the options; with `many`, a tuple of any number of them."""
 
     name: str
@@ -67,8 +64,7 @@ class Picking:
 Field = Writing | Number | Picking
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(Struct, frozen=True):
     """Fields to fill in. One with no fields asks only for confirmation."""
 
     title: str
@@ -97,8 +93,7 @@ class Form:
         return self.make(values)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """A list to choose from. Call the value of the chosen option for what comes next."""
 
     title: str
@@ -124,8 +119,7 @@ class Question(NamedTuple):
     label: Callable[[Asked, Any], Label | str]
 
 
-@dataclass(frozen=True)
-class FormPlan:
+class FormPlan(Struct, frozen=True):
     """How an offer becomes an action: questions that leave one choice, then fields to fill in.
 
     Its functions get the chosen action, or the motion inside it.

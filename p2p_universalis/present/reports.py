@@ -1,7 +1,8 @@
 """The table in sentences: the answers to /status, /players, /stage and the like."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from p2p_universalis import commands, rules
 from p2p_universalis.network.discovery.adverts import Discovery

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from p2p_universalis import rules
 from p2p_universalis.ledger.ledger import Ledger
 from p2p_universalis.ledger.local_seat import LocalSeat
@@ -42,7 +44,7 @@ def with_own_bid(shared: Sealing, local: LocalSeat) -> Sealing:
         return shared
     mine = sealed.sealed_value(local.identity, local.seat)
     lapsed = local.lapsed_bid(sealed) if local.bid_to_seal_again(sealed) is None else None
-    return replace(shared, mine=mine, lapsed=lapsed)
+    return structs.replace(shared, mine=mine, lapsed=lapsed)
 
 
 def too_late_to_challenge(local: LocalSeat) -> bool:

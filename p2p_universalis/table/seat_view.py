@@ -1,7 +1,8 @@
 """One viewer at a table: what that seat may do, and what only that seat may see."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries, secret_traits

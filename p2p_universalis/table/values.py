@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
+from msgspec import Struct
+
 from p2p_universalis import rules
 
 
@@ -39,8 +41,7 @@ class Standing(StrEnum):
     """Turned away, removed or left, or the seat has moved to another laptop."""
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     """One move, or the close of a round, as it stands in the story or in a cut scene."""
 
     number: int
@@ -50,8 +51,7 @@ class Passage:
     events: "tuple[rules.Event, ...]"
 
 
-@dataclass(frozen=True)
-class ReturnedMove:
+class ReturnedMove(Struct, frozen=True):
     """The player's own move that lost a race. `state` is the game as they saw it then."""
 
     id: bytes
@@ -60,8 +60,7 @@ class ReturnedMove:
     state: rules.State
 
 
-@dataclass(frozen=True)
-class Sealing:
+class Sealing(Struct, frozen=True):
     """How a sealed auction or roll stands. It holds nobody's bid but the player's own."""
 
     kind: rules.RoundKind
@@ -83,8 +82,7 @@ class Sealing:
     """The player's earlier bid for this scene, which could not be sealed again."""
 
 
-@dataclass(frozen=True)
-class BranchOffer:
+class BranchOffer(Struct, frozen=True):
     """Someone has branched the game and kept this player's seat in it."""
 
     id: bytes

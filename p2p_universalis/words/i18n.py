@@ -4,14 +4,15 @@ Inside `speaking(code)` that is one viewer's language. Elsewhere it is the progr
 """
 
 import gettext
-import io
 import locale
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from importlib import resources
+from pathlib import Path
+
+from p2p_universalis.words import catalogues
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
 
@@ -50,19 +51,9 @@ def speaking(code: str | None) -> Iterator[None]:
 
 @cache
 def _translations(code: str) -> gettext.NullTranslations:
-    chain = gettext.NullTranslations()
     if code == "en":
-        return chain
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
-
-    folder = resources.files("p2p_universalis.words") / "locale" / code
-    for file in sorted(folder.iterdir(), key=lambda file: file.name):
-        compiled = io.BytesIO()
-        write_mo(compiled, read_po(io.BytesIO(file.read_bytes()), locale=code))
-        compiled.seek(0)
-        chain.add_fallback(gettext.GNUTranslations(compiled))
-    return chain
+        return gettext.NullTranslations()
+    return catalogues.load(Path(__file__).parent / "locale" / code)
 
 
 def _(message: str) -> str:

@@ -1,13 +1,13 @@
 """Whatever arrives gives a value or a plain refusal, and what is kept of it is bounded."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import msgspec
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from p2p_universalis.network.addresses import Address, ip_of
 from p2p_universalis.network.allowance import Allowance, Rate

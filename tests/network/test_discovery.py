@@ -6,8 +6,8 @@ import random
 import socket
 import subprocess
 import sys
-from dataclasses import replace
 
+from msgspec.structs import replace
 from zeroconf import ServiceInfo
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 

@@ -2,12 +2,12 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from msgspec import Struct
 
 from p2p_universalis.network.addresses import Address
 
@@ -38,8 +38,7 @@ class Discovery(Enum):
     OFF = "off"  # Not started, or closed.
 
 
-@dataclass(frozen=True)
-class Advert:
+class Advert(Struct, frozen=True):
     table: bytes
     title: str
     pitch: str = ""
@@ -53,8 +52,7 @@ class Advert:
     branch: bool = False
 
 
-@dataclass(frozen=True)
-class Advertiser:
+class Advertiser(Struct, frozen=True):
     """One key's advert. It proves the key, not that the key has a seat at that table."""
 
     peer: bytes
@@ -62,8 +60,7 @@ class Advertiser:
     addresses: tuple[Address, ...]  # The first is where the advert came from.
 
 
-@dataclass(frozen=True)
-class Sighting:
+class Sighting(Struct, frozen=True):
     """One table, merged over all who advertise it."""
 
     advert: Advert

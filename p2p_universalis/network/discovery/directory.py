@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from p2p_universalis.network.addresses import Address, hearsay
 from p2p_universalis.network.discovery import adverts

@@ -1,7 +1,6 @@
 """A passage with its rewordings worked in (A1). The rewordings stay in the story as its history."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace as replace_field
 
 from msgspec.structs import asdict, replace
 
@@ -23,9 +22,7 @@ def mended(state: State, passages: Sequence[Passage]) -> Iterator[Passage]:
     for each in passages:
         if changes:
             own = [*changes.get(each.number, ()), *_heading(state, each)]
-            each = replace_field(
-                each, events=tuple(reworded_event(state, e, own) for e in each.events)
-            )
+            each = replace(each, events=tuple(reworded_event(state, e, own) for e in each.events))
         yield each
 
 

@@ -27,7 +27,6 @@ from p2p_universalis.tui.table import drawing
 from p2p_universalis.tui.table.card_editor import CardEditor
 from p2p_universalis.tui.table.composer import Composer
 from p2p_universalis.tui.table.help import help_dialog
-from p2p_universalis.tui.table.move_form import MoveForm
 from p2p_universalis.tui.widgets.chooser import Chooser, ChooserEntry
 from p2p_universalis.tui.widgets.panes import row_of
 from p2p_universalis.tui.widgets.sheet import Row
@@ -82,7 +81,7 @@ class Responder:
                 case Menu():
                     self._choose(reaction)
                 case Questionnaire():
-                    self._screen.app.push_screen(MoveForm(reaction, self._dispatcher, self.show))
+                    self._ask(reaction)
                 case Article(title, paragraphs, controls, tail):
                     rows = [*map(row_of, paragraphs)]
                     buttons = drawing.buttons(controls, self.act)
@@ -107,6 +106,11 @@ class Responder:
                     app_of(self._screen).leave_table()
                 case Open() | Serve():
                     self._go_elsewhere(reaction)
+
+    def _ask(self, questions: Questionnaire) -> None:
+        from p2p_universalis.tui.table.move_form import MoveForm  # late, for a quicker start
+
+        self._screen.app.push_screen(MoveForm(questions, self._dispatcher, self.show))
 
     def _go_elsewhere(self, wanted: Open | Serve) -> None:
         from p2p_universalis.tui.side_screens import open_over  # late, for a quicker start

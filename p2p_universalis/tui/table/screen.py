@@ -136,7 +136,7 @@ class TableScreen(Screen[None]):
         if self.viewer.played != self._played:
             self.story.catch_up()
             self.story.follow_the_end()
-            paint_now(self, self.story, self.composer.editor)
+            paint_now(self, self.story)
 
     def _draw(self) -> None:
         viewer = self.viewer

@@ -7,6 +7,7 @@ from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.content import Content
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.style import Style
 from textual.widget import Widget
@@ -34,6 +35,7 @@ class Canvas(Widget):
 
     def __init__(self, id: str | None = None, *, tail: bool = False) -> None:
         self._strips: LRUCache[tuple[object, ...], Strip] = LRUCache(256)
+        self._size_in_paint: Size | None = None
         super().__init__(id=id)
         self.tail = tail
         self._scrolled_to: int | None = None
@@ -47,6 +49,11 @@ class Canvas(Widget):
 
     def clicked(self, x: int, y: int) -> None:
         """A click anywhere but on the scroll bar."""
+
+    @property
+    def size(self) -> Size:
+        """Textual works it out anew each time, and every line asks for it several times."""
+        return self._size_in_paint or super().size
 
     @property
     def room(self) -> int:
@@ -86,6 +93,13 @@ class Canvas(Widget):
 
     def action_jump(self, fraction: float) -> None:
         self.jump_view(fraction)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._size_in_paint = self.size
+        try:
+            return super().render_lines(crop)
+        finally:
+            self._size_in_paint = None
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size

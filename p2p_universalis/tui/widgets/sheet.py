@@ -1,9 +1,9 @@
 """A pane of rows and buttons, for the keyboard and the mouse, in a single widget."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
 from typing import ClassVar
 
+from msgspec import Struct, field
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -20,8 +20,7 @@ _HOVER = "underline"
 _DIMMED = "$foreground 35%"
 
 
-@dataclass
-class Row:
+class Row(Struct):
     """A paragraph. With `run` it can be picked; `key` keeps the cursor on it across updates."""
 
     text: Content = field(default_factory=Content)
@@ -49,8 +48,7 @@ class Row:
         return lines
 
 
-@dataclass
-class Button:
+class Button(Struct):
     text: Content
     run: Callable[[], object]
     key: Hashable = None
@@ -59,8 +57,7 @@ class Button:
     enabled: bool = True
 
 
-@dataclass
-class Buttons:
+class Buttons(Struct):
     """Buttons side by side. Those beyond `most` lines are dropped, all but the last."""
 
     buttons: Sequence[Button]
@@ -73,21 +70,18 @@ class Buttons:
     """Where they begin, under each other, if there is room to spare."""
 
 
-@dataclass
-class Drawing:
+class Drawing(Struct):
     lines: list[Content]
     spots: Sequence[tuple[Region, Button]] = ()
 
 
-@dataclass
-class Figure:
+class Figure(Struct):
     """Whatever draws itself, given the width."""
 
     draw: Callable[[int], Drawing]
 
 
-@dataclass
-class _Spot:
+class _Spot(Struct):
     region: Region
     item: Row | Button
 

@@ -1,9 +1,9 @@
 """Something to read, perhaps with things to do: a card, the tenets, the help."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 
 from p2p_universalis.tui.widgets.dialog import Dialog

@@ -103,10 +103,10 @@ def deafen(screen: Screen[Any]) -> None:
     screen._dispatch_message = unless_late  # type: ignore[method-assign]
 
 
-def paint_now(screen: Screen[Any], *changed: Widget) -> None:
-    """Show these refreshed widgets ahead of the next frame, which waits for all other work."""
+def paint_now(screen: Screen[Any], changed: Widget) -> None:
+    """Show a refreshed widget ahead of the next frame, which waits for all other work."""
     if screen.is_active and not screen.app._batch_count:
-        screen._compositor.update_widgets(set(changed))
+        screen._compositor.update_widgets({changed})
         screen._compositor_refresh()
 
 
