@@ -55,6 +55,7 @@ async def _answer(folder: Path, name: str, identity: Identity) -> SavedSeat | No
             for result in await receiving.import_file(path, name):
                 if isinstance(result, Failure):
                     raise result
-                if result.created:
+                # The seat may have been made by an earlier merge, which was cut short.
+                if result.seat and not requests.is_unanswered(identity):
                     return result.seat
     return None

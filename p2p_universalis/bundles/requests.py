@@ -78,6 +78,10 @@ def unanswered() -> Iterator[PendingRequest]:
             yield msgspec.json.decode(path.read_bytes(), type=PendingRequest)
 
 
+def is_unanswered(identity: Identity) -> bool:
+    return _kept_at(identity).exists()
+
+
 def answered(identity: Identity) -> None:
     with suppress(OSError):
         _kept_at(identity).unlink()

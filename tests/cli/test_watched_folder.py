@@ -12,7 +12,8 @@ from unittest.mock import patch
 import pytest
 
 from p2p_universalis import bundles, rules
-from p2p_universalis.bundles import folder_files, watched_folder
+from p2p_universalis.bundles import folder_files, folder_joining, receiving, watched_folder
+from p2p_universalis.bundles.failures import FileFlaw
 from p2p_universalis.storage.seats import find_seat
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import News
@@ -351,3 +352,33 @@ async def test_a_drive_that_hangs_does_not_stop_the_game(pair, monkeypatch):
     assert tenets(ann) and not ann.folder.up_to_date
     answers.set()
     await until(lambda: tenets(ben))
+
+
+@pytest.mark.parametrize("trouble", ["the file changes", "the program is killed"])
+async def test_a_newcomer_whose_first_merge_is_cut_short_goes_on(
+    laptops, tmp_path, monkeypatch, trouble
+):
+    monkeypatch.setattr(folder_joining, "BUSY_SECONDS", 0.005)
+    (ann,) = await laptops.lobby("Ann")
+    (folder := tmp_path / "shared").mkdir()
+    laptops.use("Ben")
+    merge, cut_short = receiving._merge, []
+
+    async def failing_once(session, envelope, *rest):
+        if cut_short:
+            return await merge(session, envelope, *rest)
+        cut_short.append(shutil.copytree(tmp_path / "Ben", tmp_path / "as it was"))
+        raise bundles.BadFile(envelope.path, FileFlaw.DAMAGED)
+
+    monkeypatch.setattr(receiving, "_merge", failing_once)
+    asked = asyncio.Queue()
+    joining = asyncio.create_task(
+        bundles.join_through(folder, "Ben", lambda request, _: asked.put_nowait(request))
+    )
+    bundles.admit(ann, await asked.get())
+    await bundles.write(ann, folder / "answer.universalis")
+    seat = await asyncio.wait_for(joining, 30)
+    if trouble == "the program is killed":
+        laptops.use("as it was")
+        seat = await asyncio.wait_for(bundles.join_through(folder, "Ben", lambda *_: None), 30)
+    assert cut_short and (await laptops.open(seat)).view.seat == 1
