@@ -10,6 +10,8 @@ from p2p_universalis.storage.store import ChapterSummary
 
 VERSION = 1
 TAG_BYTES = 8
+ASKING = b"\1", b"\5"
+"""The kinds by which entries are fetched: a hello and a pull."""
 _LINE = struct.Struct(">II32s")
 _OFFER = struct.Struct(">I32s")
 

@@ -36,6 +36,8 @@ QUIET = 0.25
 REDRAW = 0.2
 """While catching up, the front end is told no more often than this."""
 RETRY = 2.0
+PROOF_PATIENCE = 10.0
+"""How long a proven change of the roster may stay unsettled here before the removed are asked."""
 
 
 class GameLoop:
@@ -302,7 +304,15 @@ class GameLoop:
     def _update_roster(self) -> None:
         if self.roster.update(self.peers.caught_up) and self.peers.transport:
             self._timers.restart("review", 0, self.peers.review)
+        if not self.roster.removed:
+            self._timers.cancel("proof")
+        elif not self.roster.asks_the_removed:
+            self._timers.start("proof", PROOF_PATIENCE, self._ask_the_removed)
         self.peers.replica.notebook.review()
+
+    def _ask_the_removed(self) -> None:
+        self.roster.asks_the_removed = True
+        self.peers.review()
 
     def _changed(self) -> None:
         if self.roster.joining:

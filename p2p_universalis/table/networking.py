@@ -131,7 +131,7 @@ class TableNetwork:
     # What the mesh asks
 
     def peers(self) -> Collection[bytes]:
-        return self._loop.roster.admitted - {identity.key for identity in self._loop.identities}
+        return self._loop.roster.linkable - {identity.key for identity in self._loop.identities}
 
     def format(self) -> int:
         return self._admissions.versions.needed

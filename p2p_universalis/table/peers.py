@@ -11,7 +11,7 @@ from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.ledger.entries import CHAPTER_DEPTH, Signed
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.tree import Node
-from p2p_universalis.replica import signed_notes
+from p2p_universalis.replica import signed_notes, wire
 from p2p_universalis.replica.host import Authors, Misconduct, PeerFlaw, Verdict
 from p2p_universalis.replica.replica import Replica
 from p2p_universalis.replica.vote_sync import VoteSync
@@ -26,6 +26,8 @@ from p2p_universalis.table.stored_ledger import StoredLedger, decode
 from p2p_universalis.table.values import News, Notice
 
 REPLICA, PRESENCE, VOTES = b"\x00", b"\x01", b"\x02"
+_TELL_NOTHING = VOTES, *(REPLICA + kind for kind in wire.ASKING)
+"""How the frames begin that hold nothing of the story."""
 TYPING_SECONDS = 4.0
 RELAY_DELAY = 0.2
 """Paces what we pass on of others' presence, so that no peer can make us flood the rest."""
@@ -143,7 +145,7 @@ class Peers:
             self._notices.changed()
 
     def received(self, peer: bytes, frame: bytes) -> None:
-        if peer not in self.presence.heard or peer not in self._roster.admitted:
+        if peer not in self.presence.heard or peer not in self._roster.linkable:
             return
         channel, body = frame[:1], frame[1:]
         if channel == REPLICA:
@@ -181,7 +183,10 @@ class Peers:
 
     def _send(self, peer: bytes, frame: bytes) -> None:
         # Asked for each frame, so that a removed seat gets nothing while its link is closing.
-        if self.transport and peer in self._roster.admitted:
+        roster = self._roster
+        if self.transport and (
+            peer in roster.admitted or (frame.startswith(_TELL_NOTHING) and peer in roster.linkable)
+        ):
             self.transport.send(peer, frame)
 
     # From the replica

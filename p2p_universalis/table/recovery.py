@@ -48,6 +48,7 @@ class Recovery:
         before = stored.seq, stored.vote_seq
         recorded = self._remembered.votes.values()
         if (self._remembered.complete and self._holds(recorded)) or self._all_have_answered():
+            stored.receive_votes(list(filter(None, map(self._cut_back, recorded))), _FROM_RECORD)
             self.may_vote, self.unheard = True, []
             # A recorded vote that nobody holds must not come to count behind our next one.
             stored.ledger.finality.waiting.forget(_FROM_RECORD)
@@ -106,6 +107,24 @@ class Recovery:
             return False
         except BadEntry:
             return True  # It could never count, anywhere.
+
+    def _cut_back(self, raw: bytes) -> bytes | None:
+        """If a vote's head was lost with the folder: as much of it as says what it had seen.
+
+        Our `seen` may have made a move final that nobody else knows to be.
+        """
+        ledger, vote = self._stored.ledger, votes.read(raw).vote
+        tree, finality = ledger.tree, ledger.finality
+        sitting, seen = tree.sittings.get(vote.sitting), tree.nodes.get(vote.seen or b"")
+        identity = next((own for own in self._stored.own if own.key == vote.author), None)
+        if not (sitting and seen and identity) or tree.nodes.get(vote.head):
+            return None
+        earlier = [held.head for held in finality.epoch(sitting, vote.epoch).of(vote.author)]
+        head = max([seen.place, *earlier], key=lambda place: place.depth)
+        if not all(tree.is_below(head, place) for place in (seen.place, *earlier)):
+            return None
+        roster = finality.roster_after(sitting, head)
+        return votes.sign(replace(vote, head=head.id, roster=roster), identity).raw
 
     def _all_have_answered(self) -> bool:
         ledger, own = self._stored.ledger, {identity.key for identity in self._stored.own}

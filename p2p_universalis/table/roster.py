@@ -35,6 +35,12 @@ class Roster:
         self._starter = b""
         self.removed: frozenset[bytes] = frozenset()
         """The keys that are proven to have lost their seats, though the ledger here lacks that."""
+        self.asks_the_removed = False
+        """Set when nobody else has brought what bears the proof out. They may hold it alone."""
+
+    @property
+    def linkable(self) -> frozenset[bytes]:
+        return self.admitted | self.removed if self.asks_the_removed else self.admitted
 
     @property
     def joining(self) -> bool:
@@ -78,10 +84,11 @@ class Roster:
 
     def update(self, caught_up: Callable[[], bool]) -> bool:
         """Follow the story. Returns whether anyone came or went."""
-        before = self.members, self.admitted
+        before = self.members, self.linkable
         self._find_authors()
         *earlier, self._firm = self._chain.rosters()
         self.removed = frozenset[bytes]().union(*earlier) - self._firm
+        self.asks_the_removed &= bool(self.removed)
         watching = {key_of(spectator.card) for spectator in self.spectators()}
         # A key that only a proof seats is linked with, but is no member until its seat is here.
         known = frozenset(watching.union(self._shown.linking.seats))
@@ -90,7 +97,7 @@ class Roster:
         if joined and (caught_up() or self._introduced <= known):
             self._introduced = frozenset()
         self.admitted = self._firm.union(watching, (self._introduced | self.readers) - self.removed)
-        return (self.members, self.admitted) != before
+        return (self.members, self.linkable) != before
 
     def _find_authors(self) -> None:
         """A lobby has none, since its host can seat any number of keys."""

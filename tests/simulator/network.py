@@ -135,4 +135,4 @@ class Network:
 
 
 def _admit_each_other(one, other):
-    return other.key in one.game_loop.roster.admitted and one.key in other.game_loop.roster.admitted
+    return other.key in one.game_loop.roster.linkable and one.key in other.game_loop.roster.linkable

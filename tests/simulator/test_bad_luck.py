@@ -1,6 +1,7 @@
 """Faults that the simulator has found, each played step by step."""
 
 from p2p_universalis import rules
+from p2p_universalis.table.game_loop import PROOF_PATIENCE
 from tests.simulator.openings import NAMES, opening
 from tests.simulator.world import World
 
@@ -82,3 +83,47 @@ def test_a_removal_that_only_the_leaver_has_seen_settled_settles_for_the_rest():
     assert ben.table.settled == ben.table.length - 1 > ann.table.settled
     together(world, ann, ben)
     assert ann.table.settled == ann.table.length - 1
+
+
+def test_what_only_a_lost_folder_had_seen_settled_is_settled_again():
+    world = table_of(TWO_SEATS)
+    narrator = world.machines[world.machines[0].table.state.turn]
+    (other,) = (machine for machine in world.machines if machine is not narrator)
+    together(world)
+    play(other, rules.Interrupt())
+    narrator.run(lambda: narrator.table.exchange.merge(other.table.exchange.entries()))
+    settled = narrator.table.settled
+    assert narrator.table.passage(settled).action == rules.Interrupt()
+    play(narrator, rules.Interrupt())  # The head of its last vote, which nobody else ever holds.
+
+    narrator.restore(narrator.backup, with_record=True)
+    narrator.start()
+    play(narrator, rules.Colour("A rival line, and the one that turn order prefers."))
+    together(world, narrator, other)
+    for machine in narrator, other:
+        assert machine.table.passage(settled).action == rules.Interrupt()
+        assert machine.table.settled >= settled
+
+
+def test_a_proof_that_nobody_else_bears_out_is_checked_with_the_removed_who_learn_nothing():
+    world = table_of(FIVE_SEATS_IN_A_SCENE)
+    late, _, *majority = world.machines
+    shower, removed = majority[0], majority[-1]
+    together(world, *majority)
+    play(removed, rules.Propose(rules.Remove(removed.view().seat)))
+    together(world, *majority)
+    for machine in majority:
+        machine.run(lambda machine=machine: machine.view().submit(rules.Vote(True)))
+    together(world, *majority)
+    assert len(removed.table.state.order) == 4
+
+    proof = shower.game_loop.chain.show(late.key, late.game_loop.chain.sitting)
+    late.run(lambda: late.game_loop.take_chain(proof))
+    late.run(lambda: late.view().say("Not for the removed."))
+    held = removed.table.exchange.count
+    together(world, late, removed)
+    assert len(late.table.state.order) == 5
+    world.time.run(PROOF_PATIENCE)
+    assert len(late.table.state.order) == 4
+    assert late.table.settled == late.table.length - 1
+    assert removed.table.exchange.count == held
