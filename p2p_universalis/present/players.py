@@ -45,10 +45,12 @@ def roster(viewer: Viewer) -> PlayerList:
     # Until the game arrives, a newcomer knows only its founder, and not who is present.
     arriving = viewer.view.standing is Standing.JOINING and state.phase is rules.Phase.LOBBY
     known = {} if arriving else _notes(viewer)
+    framer = rules.acting_framer(state)
+    purse_names = _("scene budget"), pgettext("pane", "winnings")
     for seat, notes in known.items():
         player = state.players[seat]
-        budget = state.budget if seat == rules.acting_framer(state) else 0
-        purses = [(_("scene budget"), budget), (pgettext("pane", "winnings"), player.winnings)]
+        budget = state.budget if seat == framer else 0
+        purses = zip(purse_names, (budget, player.winnings), strict=True)
         entries.append(
             RosterEntry(
                 seat,
@@ -74,21 +76,24 @@ def _notes(viewer: Viewer) -> dict[int, list[Text]]:
     typing, through = viewer.view.typing - set(viewer.seats), table.sits_through
     if not session.online and (own := session.view.seat) is not None:  # With no links to tell it.
         through = {guest.seat: own for guest in session.guests if guest.seat is not None}
+    excused = {seat for seat in state.order if state.players[seat].excused}
     in_debt = {debt.seat for debt in state.debts}
-    notes = {}
+    you, via = pgettext("presence", "you"), pgettext("presence", "through {name}")
+    troubles = (
+        (seen, pgettext("presence", "unreachable"), Role.WARNING),
+        ({*state.order} - online - seen, pgettext("presence", "away"), Role.WARNING),
+        (excused, pgettext("presence", "excused"), Role.MUTED),
+        (overdue, pgettext("presence", "overdue"), Role.BAD),
+        (in_debt, pgettext("presence", "bid withheld"), Role.BAD),
+        (typing, pgettext("presence", "typing…"), Role.MUTED),
+    )
+    me, notes = viewer.seat, {}
     for seat in state.order:
-        away = pgettext("presence", "unreachable") if seat in seen else pgettext("presence", "away")
-        owner = state.players[through[seat]].name if seat in through else ""
-        marks = (
-            (seat == viewer.seat, pgettext("presence", "you"), Role.MUTED),
-            (owner, pgettext("presence", "through {name}").format(name=owner), Role.MUTED),
-            (seat not in online, away, Role.WARNING),
-            (state.players[seat].excused, pgettext("presence", "excused"), Role.MUTED),
-            (seat in overdue, pgettext("presence", "overdue"), Role.BAD),
-            (seat in in_debt, pgettext("presence", "bid withheld"), Role.BAD),
-            (seat in typing, pgettext("presence", "typing…"), Role.MUTED),
-        )
-        notes[seat] = [text(words, role) for holds, words, role in marks if holds]
+        marks = [muted(you)] if seat == me else []
+        if seat in through:
+            marks.append(muted(via.format(name=state.players[through[seat]].name)))
+        marks += (text(words, role) for seats, words, role in troubles if seat in seats)
+        notes[seat] = marks
     return notes
 
 

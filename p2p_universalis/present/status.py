@@ -4,7 +4,6 @@ import time
 
 from msgspec import Struct
 
-from p2p_universalis import rules
 from p2p_universalis.present.parts import Article, Paragraph
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import Phase
@@ -23,7 +22,6 @@ class Status(Struct, frozen=True):
     where: list[str]  # the scene and the phase
     text: str
     mine: bool  # the table waits for this viewer
-    funds: int | None
     choosing: bool  # between two stories, with the buttons of the board
 
 
@@ -49,9 +47,8 @@ def status(viewer: Viewer) -> Status:
         text = _("The table waits for somebody who is not connected: {names}.").format(names=away)
     else:
         text = words.status(state, view.seat, viewer.table.awaited)
-    funds = None if view.seat is None else rules.funds(state, view.seat)
     title = titled(state.setup.title, viewer.table.is_branch)
-    return Status(title, where, text, mine, funds, viewer.table.rewind is not None)
+    return Status(title, where, text, mine, viewer.table.rewind is not None)
 
 
 def _awaited_and_away(viewer: Viewer) -> str:

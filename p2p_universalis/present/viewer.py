@@ -1,7 +1,7 @@
 """One screen at a table: whose seat it shows, in which language, and who else shares it."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import wraps
 from types import GeneratorType
@@ -115,13 +115,12 @@ class Viewer:
     # Playing
 
     @property
-    def offers(self) -> dict[K, rules.Offer]:
+    def offers(self) -> Mapping[K, rules.Offer]:
         """What can be begun from a button. It stays the same object until something changes."""
 
-        def make() -> tuple[rules.State, dict[K, rules.Offer]]:
+        def make() -> tuple[rules.State, rules.OpenOffers]:
             # Holding on to the state keeps its id from being used again.
-            offered = self.view.offers()
-            return self.state, {o.kind: o for o in offered if o.kind not in _BY_THE_PROGRAM}
+            return self.state, self.view.offers_by_kind(without=_BY_THE_PROGRAM)
 
         return self.kept("offers", (id(self.state), bool(self.table.rewind)), make)[1]
 

@@ -1,6 +1,6 @@
 """What a player may do now: the ruleset's menu, with each candidate judged and priced."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from enum import EnumType, StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, cast
@@ -14,7 +14,7 @@ from p2p_universalis.rules.event import Accepted
 from p2p_universalis.rules.moves.seats import Return
 from p2p_universalis.rules.prices import Price
 from p2p_universalis.rules.rounds import awaited
-from p2p_universalis.rules.ruleset import Moment
+from p2p_universalis.rules.ruleset import MenuEntry, Moment
 from p2p_universalis.rules.rulesets import AREAS
 from p2p_universalis.rules.state import NARRATION, Phase, State
 
@@ -56,34 +56,69 @@ class Offer(Struct, frozen=True):
     most: int | None = None  # the largest bid, stake or number of dice that can be paid for
 
 
+class OpenOffers(Mapping[OfferKind, Offer]):
+    """What a player may do now, in the menu's order. A kind is tried when it is first asked for."""
+
+    def __init__(self, state: State, seat: int | None, without: Collection[str] = ()) -> None:
+        self._state = state
+        self._menu: dict[str, MenuEntry] = {}
+        self._tried: dict[str, Offer | None] = {}
+        if seat is None or seat not in state.order:
+            return
+        # Any move brings an excused player back, so they are offered what they could do then.
+        back = apply(state, seat, Return())
+        present = back.state if isinstance(back, Accepted) else state
+        self._quick = MenuView(present, seat, ordered=False)
+        self._ordered = MenuView(present, seat, ordered=True)
+        moments = _moments(self._quick)
+        timely = (entry for entry in state.ruleset.menu if moments[entry.moment])
+        self._menu = {entry.kind: entry for entry in timely if entry.kind not in without}
+
+    def __getitem__(self, kind: OfferKind) -> Offer:
+        if (offer := self._offer(kind)) is None:
+            raise KeyError(kind)
+        return offer
+
+    def __contains__(self, kind: object) -> bool:
+        return isinstance(kind, str) and self._offer(kind) is not None
+
+    def __iter__(self) -> Iterator[OfferKind]:
+        return (offer.kind for kind in self._menu if (offer := self._offer(kind)))
+
+    def __len__(self) -> int:
+        return sum(1 for _kind in self)
+
+    def __eq__(self, other: object) -> bool:
+        """Comparing what they hold would try every kind."""
+        return self is other
+
+    def _offer(self, kind: str) -> Offer | None:
+        if kind in self._menu and kind not in self._tried:
+            self._tried[kind] = self._try(self._menu[kind])
+        return self._tried.get(kind)
+
+    def _try(self, entry: MenuEntry) -> Offer | None:
+        state = self._state
+        if (first := next(_choices(state, self._quick, entry.candidates), None)) is None:
+            return None
+        return Offer(
+            _KINDS.get(entry.kind, cast("OfferKind", entry.kind)),
+            entry.rule_in_phase.get(state.phase, entry.rule),
+            None if entry.price_varies else first.price,
+            partial(_choices, state, self._ordered, entry.candidates),
+            entry.most(self._quick) if entry.most else None,
+        )
+
+
 def offers(state: State, seat: int) -> tuple[Offer, ...]:
     """Every kind of thing that a player may do now, with its price and its choices."""
-    return tuple(_offers(state, seat, None))
+    return tuple(OpenOffers(state, seat).values())
 
 
 def first_offer(state: State, seat: int, kinds: Iterable[OfferKind]) -> Offer | None:
     """The first of `kinds` that a player is offered. It is quicker than `offers`."""
-    return next(_offers(state, seat, kinds), None)
-
-
-def _offers(state: State, seat: int, kinds: Iterable[str] | None) -> Iterator[Offer]:
-    if seat not in state.order:
-        return
-    # Any move brings an excused player back, so they are offered what they could do then.
-    back = apply(state, seat, Return())
-    present = back.state if isinstance(back, Accepted) else state
-    quick, ordered = MenuView(present, seat, ordered=False), MenuView(present, seat, ordered=True)
-    moments, phase = _moments(quick), state.phase
-    menu = {entry.kind: entry for entry in state.ruleset.menu if moments[entry.moment]}
-    for entry in menu.values() if kinds is None else (menu[k] for k in kinds if k in menu):
-        if first := next(_choices(state, quick, entry.candidates), None):
-            yield Offer(
-                _KINDS.get(entry.kind, cast("OfferKind", entry.kind)),
-                entry.rule_in_phase.get(phase, entry.rule),
-                None if entry.price_varies else first.price,
-                partial(_choices, state, ordered, entry.candidates),
-                entry.most(quick) if entry.most else None,
-            )
+    offered = OpenOffers(state, seat)
+    return next((offered[kind] for kind in kinds if kind in offered), None)
 
 
 def _moments(view: MenuView) -> dict[Moment, bool]:

@@ -246,8 +246,8 @@ class Store:
     def setting(self, name: str) -> bytes | None:
         return self._blob("SELECT value FROM settings WHERE name = ?", name)
 
-    def set_setting(self, name: str, value: bytes | None) -> None:
-        self.write(lambda db: _set(db, name, value))
+    def set_setting(self, name: str, value: bytes | None, *, durable: bool = True) -> None:
+        self.write(lambda db: _set(db, name, value), durable=durable)
 
     # The notebook's history
 

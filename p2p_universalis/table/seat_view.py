@@ -1,6 +1,6 @@
 """One viewer at a table: what that seat may do, and what only that seat may see."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
@@ -162,7 +162,8 @@ class SeatView:
 
     @receipts.setter
     def receipts(self, ids: list[str]) -> None:
-        self._save(f"receipts/{self._key.hex()}", " ".join(ids))
+        # Commits reach the disk in order, so the move that follows makes this one durable too.
+        self._save(f"receipts/{self._key.hex()}", " ".join(ids), durable=False)
 
     @property
     def draft(self) -> str:
@@ -176,14 +177,17 @@ class SeatView:
     # What it may do
 
     def offers(self) -> tuple[rules.Offer, ...]:
+        return tuple(self.offers_by_kind().values())
+
+    def offers_by_kind(self, without: Collection[rules.OfferKind] = ()) -> rules.OpenOffers:
         if (local := self._local_seat()) is None or self.table.rewind:
-            return ()
-        offers = rules.offers(self.state, local.seat)
+            return rules.OpenOffers(self.state, None)
+        barred = {*without}
         if self._loop.shown.roll_pending:
-            return tuple(each for each in offers if each.kind == "branch")
-        if self._too_late_to_challenge(local):
-            return tuple(each for each in offers if each.kind is not rules.OfferKind.CHALLENGE)
-        return offers
+            barred |= {*rules.OfferKind} - {rules.OfferKind.BRANCH}
+        elif self._too_late_to_challenge(local):
+            barred.add(rules.OfferKind.CHALLENGE)
+        return rules.OpenOffers(self.state, local.seat, barred)
 
     def quote(self, action: rules.Action) -> rules.Price | Refused:
         if (local := self._local_seat()) is None:
@@ -239,10 +243,11 @@ class SeatView:
                 return (self._loop.stored.store.setting(name) or b"").decode()
         return ""
 
-    def _save(self, name: str, text: str) -> None:
+    def _save(self, name: str, text: str, *, durable: bool = True) -> None:
         if self.identity and not self._loop.broken:
             with self._loop.guard():
-                self._loop.stored.store.set_setting(name, text.encode(errors="replace") or None)
+                value = text.encode(errors="replace") or None
+                self._loop.stored.store.set_setting(name, value, durable=durable)
 
     def _too_late_to_challenge(self, local: LocalSeat) -> bool:
         with self._loop.guard():

@@ -88,15 +88,16 @@ class PageConnection:
         if changes:
             await self.send({"show": changes})
 
-    async def until_stale(self) -> None:
-        """Also returns once a beat, since some of what is shown depends on the time."""
+    async def until_stale(self, due: float | None) -> None:
+        """Also returns at the time `due`."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(BEAT_SECONDS):
+            async with asyncio.timeout(None if due is None else due - time.time()):
                 await self.stale.wait()
         self.stale.clear()
 
     async def beat(self) -> None:
         """The page answers each beat. Its own timers may be slowed while it is hidden."""
         while True:
-            await asyncio.sleep(BEAT_SECONDS)
+            # All pages at one moment, so that an idle laptop wakes once.
+            await asyncio.sleep(BEAT_SECONDS - time.monotonic() % BEAT_SECONDS)
             await self.send({"beat": True})

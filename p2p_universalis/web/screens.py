@@ -1,5 +1,6 @@
 """What a page shows, as named sections of present/'s data. page/ draws each by its name."""
 
+import time
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -82,6 +83,11 @@ class Screens:
         if viewer.state.phase is Phase.LOBBY and invitation:
             sections["qr"] = _qr_code(invitation)
         return _table(viewer) | sections | self._story(page, bookkeeping=False)
+
+    def next_change(self) -> float | None:
+        """When every page changes though nobody has moved."""
+        due = None if self._session.table.broken else status.next_change(self._onlooker("en"))
+        return due if due and due >= time.time() else None
 
     def _cover(self) -> dict[str, str]:
         setup = self._session.table.state.setup

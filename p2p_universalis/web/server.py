@@ -231,8 +231,9 @@ class PhoneServer:
         while True:
             if guest:
                 guest.viewer.view.set_present(True)
+            due = self._screens.next_change()
             await self._show(page, guest)
-            await page.until_stale()
+            await page.until_stale(due)
 
     async def _show(self, page: PageConnection, guest: Guest | None) -> None:
         if self._table.broken or self._table.progress:

@@ -1,6 +1,6 @@
 // The one text box. Each purpose keeps a text of its own, so that a bid never lands in a draft.
 
-import { el, fill, iconButton } from "./dom.js";
+import { el, fill, iconButton, write } from "./dom.js";
 import { oneAtATime } from "./laptop.js";
 import { buttons } from "./parts.js";
 import { label, recall, remember } from "./settings.js";
@@ -21,6 +21,7 @@ export class Composer {
     this.purpose = this.natural = "story";
     this.talking = false;
     this.typing = false;
+    this.sending = false;
     /** @type {Record<string, any>} */
     this.prompts = {};
     /** @type {{text: string, why: string} | null} */
@@ -136,16 +137,22 @@ export class Composer {
     const { box, purpose } = this;
     const { title = "", hint = "" } = this.prompts[purpose] ?? {};
     if (purpose !== "number") remember(`draft ${purpose}`, box.value);
-    fill(this.title, title);
+    write(this.title, title);
     const waits = !this.talking && purpose !== this.natural;
     this.turn.hidden = !waits || ![purpose, this.natural].includes("number");
-    fill(this.turn, this.prompts[this.natural]?.title);
-    box.placeholder = this.hint.textContent = hint;
+    write(this.turn, this.prompts[this.natural]?.title ?? "");
+    write(this.hint, hint);
+    box.placeholder = hint;
     box.inputMode = purpose === "number" && this.bidding ? "numeric" : "text";
     this.buy.hidden = !this.buys || purpose !== "story";
     box.style.height = "auto";
     box.style.height = `${box.scrollHeight + 2}px`;
     this.judge();
+  }
+
+  /** The story has moved on. A line that is on its way is judged when its answer comes. */
+  judgeAgain() {
+    if (this.box.value && !this.sending) this.judge();
   }
 
   async forecast() {
@@ -174,7 +181,9 @@ export class Composer {
     const { box, purpose } = this;
     const text = box.value;
     if (!text.trim()) return this.press({ do: "open", destination: "next_step" });
+    this.sending = true;
     const reply = await this.act({ ask: "line", text, purpose });
+    this.sending = false;
     if (!reply) return;
     const { ok = true, text: why = "" } = reply.shows ?? {};
     this.refused = ok ? null : { text, why };

@@ -27,10 +27,44 @@ export function el(name, properties = {}, ...children) {
  * @param {...(Child | Child[])} children
  */
 export function fill(element, ...children) {
+  const kept = children.flat().filter((child) => child || child === 0);
+  const nodes = kept.map((child) => (child instanceof Node ? child : String(child)));
+  keepingTheFocus(element, () => element.replaceChildren(...nodes));
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Give an element one child for each item, drawing only those that have changed. The rest need
+ * no new layout, and keep a selection or a finger that is on them.
+ * @template T
+ * @param {Element} element @param {T[]} items @param {(item: T) => Element} draw
+ */
+export function fillWithEach(element, items, draw) {
+  keepingTheFocus(element, () => {
+    for (const [place, item] of items.entries()) {
+      const [before, source] = [element.children[place], JSON.stringify(item)];
+      if (before && drawnFrom.get(before) === source) continue;
+      const now = draw(item);
+      drawnFrom.set(now, source);
+      if (before) before.replaceWith(now);
+      else element.append(now);
+    }
+    while (element.children.length > items.length) element.lastElementChild?.remove();
+  });
+}
+
+/** @param {Element} element @param {string} text */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {Element} element @param {() => void} redraw */
+function keepingTheFocus(element, redraw) {
   const focused = element.contains(document.activeElement) && document.activeElement;
   const key = focused && focused.getAttribute("data-key");
-  const kept = children.flat().filter((child) => child || child === 0);
-  element.replaceChildren(...kept.map((child) => (child instanceof Node ? child : String(child))));
+  redraw();
   if (!key) return;
   for (const each of element.querySelectorAll("button")) {
     if (each.dataset.key === key) each.focus({ preventScroll: true });

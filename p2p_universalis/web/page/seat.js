@@ -3,7 +3,7 @@
 import { callPlayer } from "./calling.js";
 import { Composer } from "./composer.js";
 import { choice, Sheet } from "./dialogs.js";
-import { el, fill, iconButton, keepingToTheEnd } from "./dom.js";
+import { el, fill, fillWithEach, iconButton, keepingToTheEnd, write } from "./dom.js";
 import { BoardView, button, parts, playerName, playerRow, stageCard, tenetList } from "./parts.js";
 import { applySettings, label, language, languages, recall, remember } from "./settings.js";
 import { StoryView } from "./story.js";
@@ -32,7 +32,12 @@ export class SeatScreen {
     this.board = new BoardView(press);
     this.before = el("div.before");
     this.after = el("div.after");
-    this.heading = el("div.heading");
+    this.title = el("h1", { dir: "auto" });
+    this.name = el("span");
+    this.where = el("span");
+    this.players = el("ul.players");
+    this.onlookers = el("div");
+    this.tenets = el("div.agreed");
     this.purse = el("span.purse", { role: "img" });
     this.status = el("p.status", { role: "status" });
     this.bar = el("div.chips");
@@ -50,12 +55,14 @@ export class SeatScreen {
       ]),
     );
     fill(this.panes.story, this.before, this.story.element, this.after, this.board.element);
+    fill(this.panes.players, this.players, this.onlookers, this.tenets);
     const more = button({ label: [{ text: label("more") }], intent: opening("menu") }, press);
     const settings = iconButton("menu", label("settings"), () => this.openSettings());
+    const heading = el("div.heading", {}, this.title, el("p", {}, this.name, this.where));
     this.element = el(
       "div.seat-screen",
       {},
-      el("header", {}, this.heading, this.purse, settings),
+      el("header", {}, heading, this.purse, settings),
       el("nav", {}, Object.values(this.tabs)),
       el("main", {}, Object.values(this.panes), this.toasts),
       el("footer", {}, this.status, el("div.bar", {}, this.bar, more), this.composer.element),
@@ -81,14 +88,14 @@ export class SeatScreen {
       }
       if (changed("composer", "phase"))
         this.composer.show(shown.composer, shown.phase === "bidding");
-      else if (changed("length") && this.composer.box.value) this.composer.judge();
-      if (changed("story", "players", "phase", "tenets")) this.showAroundTheStory();
+      else if (changed("length")) this.composer.judgeAgain();
+      if (changed("story", "players", "phase", "cover")) this.showAroundTheStory();
       this.story.show(shown);
       if (changed("board")) this.board.show(shown.board);
     });
     if (changed("stage")) this.showStage();
-    if (changed("players", "tenets"))
-      fill(this.panes.players, this.roster(), tenetList(shown.tenets));
+    if (changed("players")) this.showPlayers(this.players, this.onlookers);
+    if (changed("tenets")) fill(this.tenets, tenetList(shown.tenets));
     if (changed("talk")) this.showTalk();
     if (called) callPlayer();
   }
@@ -96,19 +103,15 @@ export class SeatScreen {
   showStatus() {
     const { status, players, me, wanted } = this.shown;
     const own = players.players.find((/** @type {any} */ each) => each.seat === me);
-    const where = el(
-      "p",
-      {},
-      own && playerName(me, own.name),
-      status.where.map((/** @type {string} */ each) => ` · ${each}`),
-    );
-    fill(this.heading, el("h1", { dir: "auto" }, status.title), where);
+    write(this.title, status.title);
+    fillWithEach(this.name, own ? [own.name] : [], (name) => playerName(me, name));
+    write(this.where, ["", ...status.where].join(" · "));
     const besides = own?.purses.map((/** @type {any[]} */ [, amount]) => amount) ?? [];
-    const coins = [own?.coins ?? status.funds, ...besides].join(" + ");
-    fill(this.purse, coins);
-    this.purse.hidden = own?.coins === null;
+    const coins = [own?.coins, ...besides].join(" + ");
+    write(this.purse, coins);
+    this.purse.hidden = !coins;
     this.purse.ariaLabel = `${label("coins")}: ${coins}`;
-    if (this.status.textContent !== status.text) fill(this.status, status.text);
+    write(this.status, status.text);
     this.status.classList.toggle("mine", status.mine);
     document.title = wanted ? `● ${label("yourTurn")}` : status.title;
   }
@@ -125,13 +128,10 @@ export class SeatScreen {
       story?.earlier && earlier,
       story?.cut && el("p.note", {}, label("inTheBook")),
     );
-    fill(
-      this.after,
-      phase === "lobby" && [
-        cover.pitch && el("p.note", { dir: "auto" }, cover.pitch),
-        this.roster(),
-      ],
-    );
+    if (phase !== "lobby") return fill(this.after);
+    const lists = [el("ul.players"), el("div")];
+    this.showPlayers(lists[0], lists[1]);
+    fill(this.after, cover.pitch && el("p.note", { dir: "auto" }, cover.pitch), lists);
   }
 
   async readEarlier() {
@@ -141,16 +141,13 @@ export class SeatScreen {
     pane.scrollTop = pane.scrollHeight - fromTheEnd;
   }
 
-  roster() {
+  /** @param {Element} seated @param {Element} onlookers */
+  showPlayers(seated, onlookers) {
     const { players, others } = this.shown.players;
-    const rows = players.map((/** @type {any} */ each) =>
+    fillWithEach(seated, players, (/** @type {any} */ each) =>
       playerRow(each, () => this.press(opening("player", each.seat))),
     );
-    const notes = parts(
-      others.map((/** @type {any} */ text) => ({ part: "paragraph", text })),
-      () => {},
-    );
-    return el("div", {}, el("ul.players", {}, rows), notes);
+    fillWithEach(onlookers, others, (text) => parts([{ part: "paragraph", text }], () => {})[0]);
   }
 
   showStage() {

@@ -1,6 +1,6 @@
-// The story. It comes in pages, and only those that have changed are drawn again.
+// The story. It comes in pages, and only the paragraphs that have changed are drawn again.
 
-import { el } from "./dom.js";
+import { el, fillWithEach } from "./dom.js";
 import { playerName, spans } from "./parts.js";
 
 export class StoryView {
@@ -30,21 +30,22 @@ export class StoryView {
       if (!before) this.element.insertBefore(element, this.element.children[place] ?? null);
       const same = before?.paragraphs === paragraphs && before?.settled === now.settled;
       const redraw = !same || before?.teller !== teller;
-      if (redraw) element.replaceChildren();
+      const items = [];
       for (const paragraph of paragraphs) {
-        const { tone, seat } = paragraph;
+        const { tone, seat, phrases } = paragraph;
         const name = tone === "prose" && seat !== teller ? names.get(seat) : "";
-        if (redraw) element.append(told(paragraph, name, settled));
+        items.push({ paragraph, name, settled: Math.min(settled, phrases.at(-1)?.move ?? 0) });
         if (tone !== "bookkeeping") teller = tone === "prose" ? seat : null;
       }
+      if (redraw) fillWithEach(element, items, told);
       this.drawn.set(number, { ...now, element });
       place += 1;
     }
   }
 }
 
-/** @param {any} paragraph @param {string} name of a new teller @param {number} settled */
-function told({ tone, phrases, seat, struck }, name, settled) {
+/** @param {{paragraph: any, name: string, settled: number}} item `name`: of a new teller */
+function told({ paragraph: { tone, phrases, seat, struck }, name, settled }) {
   const words = phrases.map((/** @type {any} */ { move, text }) =>
     el(`span.${move > settled ? "provisional" : ""}`, {}, spans(text)),
   );
