@@ -200,6 +200,9 @@ class Players:
     def __exit__(self, *error):
         for player in self.all:
             player.kill()
+        # The program outlives an error of its own, but a test must not.
+        homes = {player.home for player in self.all}
+        assert not [path.read_text() for home in homes for path in home.glob("error-reports/*")]
 
     def new(self, name, home=None, **options):
         self.all.append(Player(name, home or self.folder / f"home-{len(self.all)}", **options))

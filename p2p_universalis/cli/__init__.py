@@ -30,6 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # Python flushes once more on its way out, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(_PIPE_CLOSED)
+    except Exception as error:  # A traceback would end with its message, which may hold a secret.
+        from p2p_universalis.storage.error_reports import write_report
+        from p2p_universalis.words import errors
+
+        fail(f"{errors.ended()} {errors.where_reported(write_report(error))}", 1)
 
 
 def _run(arguments: Sequence[str]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from p2p_universalis import bundles, system
+from p2p_universalis.cli.error_guard import LineGuard
 from p2p_universalis.cli.stdin import Line, Lines, Unreadable
 from p2p_universalis.commands import Local, LocalName
 from p2p_universalis.network.failures import NetworkFailure
@@ -16,7 +17,7 @@ from p2p_universalis.present.answers import Answer, refused
 from p2p_universalis.present.dispatcher import Dispatcher
 from p2p_universalis.present.files import FileCommands
 from p2p_universalis.present.intents import Serve
-from p2p_universalis.present.news import NewsFeed, NewsItem
+from p2p_universalis.present.news import NewPassages, NewsFeed, NewsItem
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
@@ -66,7 +67,12 @@ def run(main: Callable[[Lines], Coroutine[Any, Any, int]]) -> int:
 
 
 async def play(opening: Callable[[], Awaitable[Session]], front: Front, lines: Lines) -> int:
-    """Open a table and play until the input ends. The status is 1 if it could not be opened."""
+    """Open a table and play until the input ends.
+
+    The status is 1 if it could not be opened, or if the program made an error on the way.
+    """
+    guard = LineGuard(front.news)
+    asyncio.get_running_loop().set_exception_handler(guard.in_callback)
     lines.taken = 0  # Those typed in a lobby do not count.
     while True:
         try:
@@ -76,7 +82,7 @@ async def play(opening: Callable[[], Awaitable[Session]], front: Front, lines: L
             return 1
         try:
             bundles.resume_watching(session)
-            loop = _TableLoop(session, front, lines)
+            loop = _TableLoop(session, front, lines, guard)
             await loop.play()
         finally:
             # A signal must not cut the closing short.
@@ -86,14 +92,14 @@ async def play(opening: Callable[[], Awaitable[Session]], front: Front, lines: L
             finally:
                 await closing
         if loop.program.next_seat is None:
-            return 0
+            return int(bool(guard.reports))
         opening = partial(Session.resume, loop.program.next_seat, online=session.online)
 
 
 class _TableLoop:
-    def __init__(self, session: Session, front: Front, lines: Lines) -> None:
+    def __init__(self, session: Session, front: Front, lines: Lines, guard: LineGuard) -> None:
         self._viewer, self._table = Viewer(session), session.table
-        self._front, self._lines = front, lines
+        self._front, self._lines, self._guard = front, lines, guard
         self._news = NewsFeed(self._viewer)
         files = FileCommands(session, _write_book, front.news)
         self._dispatcher = Dispatcher(self._viewer, files.serve)
@@ -103,20 +109,22 @@ class _TableLoop:
     async def play(self) -> None:
         lines = self._lines
         self._table.watch(lines.changed.set)
-        with self._viewer.speaking():
+        with self._viewer.speaking(), self._guard.outliving():
             self._front.opened(self._viewer)
             self._front.state(self._viewer)
         if self._viewer.session.wants_phones or self._viewer.session.expects_phones:
-            invited = await self._phones("")
-            event = "guests" if invited.ok else "notice"
-            self._front.news(NewsItem(event, invited.text, invited.data))
+            with self._guard.outliving():
+                invited = await self._phones("")
+                event = "guests" if invited.ok else "notice"
+                self._front.news(NewsItem(event, invited.text, invited.data))
         while not (lines.exhausted or self.program.leaving):
             self._report()
             if lines.waiting and self._may_take(lines.waiting[0]):
-                answer = await self._do(lines.take())
+                answer = await self._answer(lines.take())
                 # The state first, so that whoever reads the answer has already seen its effect.
                 self._report()
-                self._front.answer(lines.taken, answer)
+                with self._guard.outliving():
+                    self._front.answer(lines.taken, answer)
                 await asyncio.sleep(0)
             else:
                 await lines.wait()
@@ -124,17 +132,23 @@ class _TableLoop:
         self._report()
 
     def _report(self) -> None:
-        viewer = self._viewer
+        viewer, outliving = self._viewer, self._guard.outliving
         # The keyboard does not follow the turn: a line typed ahead must stay its writer's.
         viewer.keep_a_seat()
         with viewer.speaking():
-            for item in self._news.everything():
-                if isinstance(item, NewsItem):
-                    self._front.news(item)
-                else:
-                    self._front.story(viewer, range(item.first, item.end))
+            with outliving():
+                for item in self._news.everything():
+                    with outliving():
+                        self._print(item)
             if not self._behind:
-                self._front.state(viewer)
+                with outliving():
+                    self._front.state(viewer)
+
+    def _print(self, item: NewsItem | NewPassages) -> None:
+        if isinstance(item, NewsItem):
+            self._front.news(item)
+        else:
+            self._front.story(self._viewer, range(item.first, item.end))
 
     @property
     def _behind(self) -> bool:
@@ -150,8 +164,18 @@ class _TableLoop:
 
     def _may_take(self, line: Line) -> bool:
         if self._behind or (self._joining and self._front.patient):
-            return composing.read(self._viewer, line) == Local(LocalName.QUIT)
+            with self._guard.outliving():
+                return composing.read(self._viewer, line) == Local(LocalName.QUIT)
         return True
+
+    async def _answer(self, line: Line) -> Answer:
+        try:
+            return await self._do(line)
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            with self._viewer.speaking():
+                return self._guard.answer(error)
 
     async def _do(self, line: Line) -> Answer:
         if isinstance(line, Unreadable):

@@ -1,6 +1,5 @@
 """Carrying an offer through its menus and its questionnaire to a move."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
@@ -13,7 +12,7 @@ from p2p_universalis.commands import forms
 from p2p_universalis.commands.labels import heading_of, name_of
 from p2p_universalis.commands.reader import tidy
 from p2p_universalis.present import badges, components
-from p2p_universalis.present.answers import Answer, refusal
+from p2p_universalis.present.answers import Answer, refusal, refused
 from p2p_universalis.present.boards import ticks
 from p2p_universalis.present.intents import Begin, Pick, Serve, Submit
 from p2p_universalis.present.offers import others_who_may
@@ -39,6 +38,8 @@ Finish = Callable[[rules.Action], Reaction]
 Answers = dict[str, Any]
 
 NEED_CONTROL = (K.NAME, K.TRAIT, K.FLAW, K.UNTRAIT, K.ELIMINATE, K.EXIT)
+_BARE = {K.PASS: rules.Pass(), K.INTERRUPT: rules.Interrupt(), K.UNDO: rules.Undo()}
+"""These have keys, and no fields, so the rules can say why they are not on offer."""
 _REMEMBERED = 16  # dialogs; nobody has more than a few open
 
 
@@ -82,7 +83,6 @@ class MoveFlow:
         self._viewer = viewer
         self._numbers = count(1)
         self._open: dict[int, Sequence[Way] | _Asking] = {}
-        self._unsent: dict[tuple[int | None, str], Answers] = defaultdict(dict)
         self.draft = ""
         """What is typed in the text box. The next questionnaire begins with it."""
 
@@ -110,7 +110,7 @@ class MoveFlow:
         offer, narrowed = viewer.offers.get(kind), begin != Begin(kind)
         theirs = [] if narrowed else self.controlled_by_others(kind, finish)
         if offer is None or viewer.seat is None:
-            return self.menu(offer_name(kind), theirs) if theirs else not_now(offer_name(kind))
+            return self.menu(offer_name(kind), theirs) if theirs else self._why_not(kind)
         if kind is K.RESOLVE and not (drawn := ticks.send(viewer)).ok:
             return drawn  # What is ticked is in the odds on the board, so it goes first.
         if kind is K.BID and viewer.shared:
@@ -119,7 +119,18 @@ class MoveFlow:
             finish = partial(self._known_first, finish)
         where = partial(suits, begin) if narrowed else None
         first = forms.start(viewer.state, viewer.seat, offer, where, always_ask=bool(theirs))
-        return not_now(offer_name(kind)) if first is None else self._go_on(first, finish, theirs)
+        if first is None:
+            return not_now(offer_name(kind))
+        asked = self._go_on(first, finish, theirs)
+        timely = kind is K.TIME and isinstance(asked, Menu)
+        return replace(asked, invents="time") if timely else asked
+
+    def _why_not(self, kind: K) -> Answer:
+        viewer = self._viewer
+        why = viewer.view.quote(_BARE[kind]) if kind in _BARE else None
+        if isinstance(why, rules.Refusal):
+            return refused(why, viewer.state, viewer.seat)
+        return not_now(offer_name(kind))
 
     def _go_on(self, next: forms.Next, finish: Finish, more: Sequence[Way] = ()) -> Reaction:
         if isinstance(next, forms.Form):
@@ -227,7 +238,7 @@ class MoveFlow:
         move: forms.Form | None = None,
     ) -> Questionnaire:
         """What was written and not sent is there again the next time."""
-        unsent = self._unsent[self._viewer.seat, title]
+        unsent = self._viewer.unsent_answers.setdefault((self._viewer.seat, title), {})
         first = next((field for field in fields if isinstance(field, forms.Writing)), None)
         typed = {first.name: self.draft} if first and self.draft else {}
         blanks = [_blank(field, unsent | typed) for field in fields]
@@ -257,10 +268,10 @@ class MoveFlow:
             cost = None if action is None else self._viewer.price(action)
             return "" if cost is None else price_in_full(cost)
 
-    def ways_past(self, refused: Submit) -> list[Control]:
+    def ways_past(self, filled: Submit) -> list[Control]:
         """What can be done instead of what was refused."""
         with self._viewer.speaking():
-            action = self._action(refused)
+            action = self._action(filled)
             return [] if action is None else components.ways_past(self._viewer, action)
 
     def submit(self, filled: Submit) -> Reaction:

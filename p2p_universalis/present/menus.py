@@ -19,7 +19,7 @@ from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.words.i18n import LANGUAGES, _, language
 from p2p_universalis.words.offers import offer, offer_help, offer_name, price
-from p2p_universalis.words.terms import frame_part
+from p2p_universalis.words.terms import frame_part, when_name
 
 
 @for_viewer
@@ -121,6 +121,8 @@ def next_step(viewer: Viewer) -> Menu | Intent | None:
 @for_viewer
 def invented(viewer: Viewer, part: str, typed: str) -> list[Control]:
     """Asked for a character, people type one rather than search for the word."""
+    if part == "time":
+        return list(_times(viewer, tidy(typed)))
     entries = []
     for known in components.known_as(viewer.state, tidy(typed)):
         suits = (known.kind is rules.Kind.PLACE) == (part == "place")
@@ -134,3 +136,9 @@ def invented(viewer: Viewer, part: str, typed: str) -> list[Control]:
                 label = text(f"{offer_name(kind)}: {create.role}")
                 entries.append(Control(label, Play(create), price(cost), offer_help(kind)))
     return entries
+
+
+def _times(viewer: Viewer, words: str) -> Iterator[Control]:
+    for when in rules.When:
+        if (cost := viewer.price(time := rules.SetTime(when, words))) is not None:
+            yield Control(text(f"{capital(when_name(when))}: {words}"), Play(time), price(cost))

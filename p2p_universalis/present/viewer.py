@@ -9,7 +9,8 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from p2p_universalis import commands, rules
 from p2p_universalis.present.answers import Answer, refused
-from p2p_universalis.present.intents import TickDraw
+from p2p_universalis.present.intents import SendCard, TickDraw
+from p2p_universalis.present.parts import CardForm
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
@@ -54,6 +55,12 @@ class Viewer:
         """By seat and complication: what is ticked on the board."""
         self.unsaid: dict[SeatView, str] = {}
         """Half-written remarks, which outlast the screen that they were typed on."""
+        self.unsent_answers: dict[tuple[int | None, str], dict[str, Any]] = {}
+        """What was written in a form, by the seat and the form's title."""
+        self.unsent_cards: dict[tuple[int | None, int | None, str], SendCard] = {}
+        """By the seat, the component, and the draft that the card was begun from."""
+        self.open_card: tuple[SeatView, CardForm, int, int] | None = None
+        """With its writer and the cursor's row and column, if its screen was taken down."""
         self.writing = ""
         """The purpose of the text box, if it was in use when its screen was taken down."""
         self._typed_at = 0.0

@@ -12,6 +12,7 @@ from textual.widgets import Static
 from textual.worker import WorkerFailed
 
 from p2p_universalis.tui.navigation import Navigator, app_of
+from p2p_universalis.tui.widgets.dialog import NoticeDialog
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words import errors
 from p2p_universalis.words.i18n import _
@@ -77,6 +78,10 @@ class ErrorGuard:
         self._app.clear_notifications()
         if len(self._redrawn) > _REDRAWS:
             self._app.redraw(lambda: CannotDraw(report))
+        elif len(self._app.screen_stack) > 2:
+            # A notice takes the keys, or the rest of a form and its Enter would go into the story.
+            told = f"{errors.window_closed()}\n\n{errors.where_reported(report)}"
+            self._app.redraw(over=lambda: NoticeDialog(_("An error in the program"), told))
         else:
             self._app.redraw()
             told = f"{errors.redrawn()} {errors.where_reported(report)}"

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
-from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.notifications import SeverityLevel
@@ -23,9 +22,10 @@ from p2p_universalis.storage.seats import SavedSeat
 from p2p_universalis.storage.settings import Settings
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui import russian_keyboard, themes
+from p2p_universalis.tui.widgets.chooser import Chooser, ChooserEntry
 from p2p_universalis.tui.widgets.dialog import Dialog
-from p2p_universalis.tui.widgets.text import inert
-from p2p_universalis.tui.widgets.textual_private import Palette, SturdyApp, deafen
+from p2p_universalis.tui.widgets.text import inert, plain
+from p2p_universalis.tui.widgets.textual_private import SturdyApp, deafen
 from p2p_universalis.words import i18n
 from p2p_universalis.words.i18n import LANGUAGES, N_, _
 
@@ -174,9 +174,25 @@ class Navigator(SturdyApp):
 
             await serve(session)
 
-    def redraw(self, instead: Callable[[], Screen[Any]] | None = None) -> None:
+    def redraw(
+        self,
+        instead: Callable[[], Screen[Any]] | None = None,
+        over: Callable[[], Screen[Any]] | None = None,
+    ) -> None:
         """Build the screen anew around the same session, or show another `instead` for now."""
-        self._replace_screens(lambda: self._push(instead or self._make_screen or self.lobby_screen))
+
+        async def show() -> None:
+            await self._push(instead or self._make_screen or self.lobby_screen)
+            if over:
+                await self._push(over)
+
+        for screen in self.screen_stack:
+            if isinstance(screen, Dialog):
+                screen.put_aside()
+        self._replace_screens(show)
+
+    async def _push(self, make_screen: Callable[[], Screen[Any]]) -> None:
+        await self.push_screen(make_screen())
 
     def _replace_screens(self, show_next: Callable[[], Awaitable[None]]) -> None:
         async def replace() -> None:
@@ -207,9 +223,6 @@ class Navigator(SturdyApp):
     async def _show(self, make_screen: Callable[[], Screen[Any]]) -> None:
         self._make_screen = make_screen
         await self._push(make_screen)
-
-    async def _push(self, make_screen: Callable[[], Screen[Any]]) -> None:
-        await self.push_screen(make_screen())
 
     async def _close_session(self) -> None:
         # Shielded: quitting in the middle of leaving must still let the session finish closing.
@@ -242,15 +255,14 @@ class Navigator(SturdyApp):
         self.theme = self.settings.theme = "light" if self.current_theme.dark else "dark"
         self.settings.save()
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+    def preferences(self) -> Iterable[ChooserEntry[Callable[[], object]]]:
         for code, name in LANGUAGES.items():
             if code != i18n.language():
-                yield SystemCommand(
-                    name, _("Change the language"), partial(self.set_language, code)
-                )
+                switch = partial(self.set_language, code)
+                yield ChooserEntry(plain(name), switch, help=_("Change the language"))
         other = _("Light theme") if self.current_theme.dark else _("Dark theme")
-        yield SystemCommand(other, _("Change the colours"), self.action_toggle_dark)
-        yield SystemCommand(_("Quit"), _("Close the program"), self.action_quit)
+        yield ChooserEntry(plain(other), self.action_toggle_dark, help=_("Change the colours"))
+        yield ChooserEntry(plain(_("Quit")), self.exit, help=_("Close the program"))
 
     # Textual's own behaviour, in the player's language and layout
 
@@ -260,7 +272,12 @@ class Navigator(SturdyApp):
         if menu := getattr(self.screen, "action_menu", None):
             menu()
         elif not self.screen.is_modal:
-            self.push_screen(Palette())
+            asking = Chooser(_("What would you like to do?"), [*self.preferences()])
+            self.push_screen(asking, self._prefer)
+
+    def _prefer(self, picked: ChooserEntry[Callable[[], object]] | None) -> None:
+        if picked:
+            picked.value()
 
     def garbled_input(self) -> None:
         if not self._told_of_garbling:

@@ -1,7 +1,8 @@
 """python -m tests.browser.monkey [--inputs 100000] [--first SEED] [--each 400]
 
 The monkey on a phone, in Chromium, while the other players move. It fails on an error in the page
-or the laptop, on a page that stops answering, and on typed text that goes missing.
+or the laptop, on a page that stops answering, and on typed text that goes missing, and goes on to
+the next seed.
 """
 
 import argparse
@@ -9,6 +10,8 @@ import asyncio
 import os
 import sys
 import tempfile
+import traceback
+from collections import Counter
 from contextlib import asynccontextmanager
 from random import Random
 
@@ -35,6 +38,23 @@ TAP = """([share, times]) => {
   for (; chosen && times; times--) { chosen.focus(); chosen.click(); }
   return chosen?.textContent;
 }"""
+# Each screen and kind of sheet, known by the first of these that the page has.
+SCREENS = {
+    "settings": "dialog[open] .entries ~ fieldset",
+    "menu": "dialog[open] .entries",
+    "card": "dialog[open] .traits",
+    "form": "dialog[open] .complaint",
+    "answer": "dialog[open] p.page",
+    "article": "dialog[open]",
+    **{f"{tab} tab": f"[data-tab={tab}]" for tab in ("story", "stage", "players", "talk")},
+    "gone": ".door .told ~ button",
+    "waiting": ".door .told",
+    "door": ".door",
+    "big screen": ".room",
+}
+SHOWN = "(all) => Object.keys(all).find((name) => document.querySelector(all[name])) ?? 'none'"
+STARTS = ["playing", "late", "playing", "early", "playing", "late", "playing", "watching"]
+WORDS = "(words checked)"
 
 
 @asynccontextmanager
@@ -50,19 +70,21 @@ async def chromium():
 
 
 @asynccontextmanager
-async def phone_at_table(browser):
-    """Cy's page, in a game that Ann and Ben play on the laptop."""
+async def phone_at_table(browser, start="playing"):
+    """Cy's page, in a game that Ann and Ben play on the laptop. Only "playing" has a seat yet."""
     session = await Session.host("Ann", rules.Setup("Mill", coins=200), online=False)
     context = await browser.new_context(viewport=SMALL, has_touch=True, accept_downloads=False)
     context.set_default_timeout(PATIENCE_MS)
     try:
         await session.add_seat("Ben")
-        page = await context.new_page()
-        await page.goto((await serve(session)).invitations[0])
-        await page.fill("#name", "Cy")
-        await page.keyboard.press("Enter")
-        await expect(page.locator(".heading")).to_contain_text("Cy")
-        assert session.view.submit(rules.Start()) is None
+        page, server = await context.new_page(), await serve(session)
+        await page.goto((server.watch_addresses if start == "watching" else server.invitations)[0])
+        if start == "playing":
+            await page.fill("#name", "Cy")
+            await page.keyboard.press("Enter")
+            await expect(page.locator(".heading")).to_contain_text("Cy")
+        if start != "early":
+            assert session.view.submit(rules.Start()) is None
         yield session, page
     finally:
         await context.close()
@@ -70,14 +92,16 @@ async def phone_at_table(browser):
 
 
 class PageMonkey:
-    def __init__(self, session, page, seed):
+    def __init__(self, session, page, seed, seen):
         self.session, self.page, self.dice = session, page, Random(seed)
-        self.inputs, self.log = 0, []
+        self.inputs, self.log, self.seen = 0, [], seen
 
     async def act(self):
         acts = {self.tap: 45, self.keys: 20, self.paste: 10, self.resize: 3}
         acts |= {self.others_move: 18, self.write: 4}
+        screen, before = await self.page.evaluate(SHOWN, SCREENS), self.inputs
         await self.dice.choices(list(acts), list(acts.values()))[0]()
+        self.seen[screen] += self.inputs - before
 
     def note(self, *what, count=1):
         self.inputs += count
@@ -105,8 +129,9 @@ class PageMonkey:
         table = self.session.table
         for _ in range(self.dice.randint(1, 4) if table.seats else 0):
             seat = self.dice.choice([*table.awaited * 4, *table.seats])
-            view = self.session.view_of(seat) or self.session.guests[0]
-            if move := choose(table.state, seat, self.dice):
+            guest = next((view for view in self.session.guests if view.seat == seat), None)
+            view = self.session.view_of(seat) or guest
+            if view and (move := choose(table.state, seat, self.dice)):
                 self.note("move", seat, type(move).__name__, count=0)
                 view.submit(move)
 
@@ -114,21 +139,24 @@ class PageMonkey:
         """A word that is begun must be there when it is finished, whatever happens meanwhile."""
         page, word = self.page, f"w{self.inputs}w"
         await expect(page.locator(".busy")).to_have_count(0)
-        if await page.locator("dialog[open]").count() or not await page.locator("#line").count():
+        within = "dialog[open]" if await page.locator("dialog[open]").count() else "body"
+        box = page.locator(f"{within} :is(#line, input[type=text]):visible").first
+        if not await box.count():
             return
         self.note("write", word, count=2)
-        await page.fill("#line", word[:2])
+        await box.fill(word[:2])
         await self.others_move()
         await asyncio.sleep(0.1)  # Nothing may happen, so there is nothing to wait for.
-        if await page.locator("#line:focus").count():
+        if await page.locator(f"{within} :is(#line, input[type=text]):focus").count():
             await page.keyboard.insert_text(word[2:])
-            assert word in await page.input_value("#line"), f"{word} is lost"
+            written = await page.evaluate("document.activeElement.value")
+            self.seen[WORDS] += 1
+            assert written is None or word in written, f"{word} is lost"  # None: the seat is gone.
 
 
-async def play(browser, seed, inputs):
-    """Returns how many inputs were made."""
-    async with phone_at_table(browser) as (session, page):
-        monkey, faults = PageMonkey(session, page, seed), []
+async def play(browser, seed, inputs, seen):
+    async with phone_at_table(browser, STARTS[seed % len(STARTS)]) as (session, page):
+        monkey, faults = PageMonkey(session, page, seed, seen), []
         page.on("pageerror", lambda error: faults.append(error.stack))
         try:
             while monkey.inputs < inputs and not faults:
@@ -140,7 +168,6 @@ async def play(browser, seed, inputs):
         except Exception as error:
             error.add_note(f"seed {seed} failed after {monkey.log[-8:]}")
             raise
-        return monkey.inputs
 
 
 async def main():
@@ -149,15 +176,23 @@ async def main():
     cli.add_argument("--first", type=int, default=0, help="the first seed")
     cli.add_argument("--each", type=int, default=400, help="inputs for each seed")
     asked = cli.parse_args()
-    seed, done = asked.first, 0
+    seed, done, failed, seen = asked.first, 0, [], Counter()
     os.environ["UNIVERSALIS_INTERFACES"] = loopback.ADDRESS
     async with chromium() as browser:
-        while done < asked.inputs:
+        while done < asked.inputs and browser.is_connected():
             with tempfile.TemporaryDirectory() as scratch:
                 os.environ.update(UNIVERSALIS_HOME=scratch, UNIVERSALIS_VOTE_RECORDS=scratch)
-                done += await play(browser, seed, asked.each)
-            print(f"{done} inputs, seeds {asked.first} to {seed}", flush=True)
-            seed += 1
+                try:
+                    await play(browser, seed, asked.each, seen)
+                except Exception as error:
+                    traceback.print_exception(error, limit=-4, file=sys.stdout)
+                    failed.append(seed)
+            done, seed = seen.total() - seen[WORDS], seed + 1
+            print(f"{done} inputs, seeds {asked.first} to {seed - 1}", flush=True)
+    print("Inputs by screen:", ", ".join(f"{name} {n}" for name, n in sorted(seen.items())))
+    print("Not reached:", ", ".join(sorted(set(SCREENS) - set(+seen))) or "none")
+    print(f"{done} inputs. Seeds that failed: {failed}")
+    return bool(failed)
 
 
 if __name__ == "__main__":

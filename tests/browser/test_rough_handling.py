@@ -1,6 +1,7 @@
 """The page for phones keeps its draft through errors and through the turn of the game."""
 
 import shutil
+from collections import Counter
 
 from playwright.async_api import expect
 
@@ -18,15 +19,24 @@ BREAK_ONCE = """(secret) => {
   const box = document.querySelector("#line");
   Object.defineProperty(box, "scrollHeight", { get() { throw new Error(secret); } });
 }"""
+# The page is not drawn again for an error that comes hard on the heels of another.
+FAIL_LATER = """() => {
+  const now = Date.now;
+  Date.now = () => now() + 6000;
+  document.querySelector(".seat-screen").classList.add("old");
+  dispatchEvent(new ErrorEvent("error", { error: new Error() }));
+}"""
 
 
 async def test_the_page(monkeypatch):
     """In one test, since starting the browser is most of the time."""
     async with monkey.chromium() as browser:
-        await monkey.play(browser, seed=0, inputs=60)
+        await monkey.play(browser, seed=0, inputs=60, seen=Counter())
         async with monkey.phone_at_table(browser) as (session, page):
             await errors_keep_the_draft(session, page, monkeypatch)
+            await a_form_outlasts_an_error(session, page)
             await a_sentence_is_no_bid(session, page)
+            shutil.rmtree(home() / error_reports.FOLDER)
 
 
 async def errors_keep_the_draft(session, page, monkeypatch):
@@ -45,12 +55,28 @@ async def errors_keep_the_draft(session, page, monkeypatch):
     folder = home() / error_reports.FOLDER
     written = "".join(report.read_text() for report in folder.iterdir())
     assert "composer.js:" in written and "in fault" in written and SECRET not in written
-    shutil.rmtree(folder)
+
+
+async def redrawn_by_an_error(page):
+    await page.evaluate(FAIL_LATER)
+    await expect(page.locator(".seat-screen:not(.old)")).to_be_visible()
+
+
+async def a_form_outlasts_an_error(session, page):
+    assert session.view_of(1).submit(rules.Pass()) is None
+    await page.fill("#line", "")
+    await page.locator(".bar button", has_text="More").tap()
+    await page.locator(".entries button", has_text="tenet").first.tap()
+    await page.locator("dialog[open] input[type=text]").fill("No sea")
+    await redrawn_by_an_error(page)
+    await page.keyboard.type("ls\n")
+    await expect(page.locator(".story")).to_contain_text("No seals")
 
 
 async def a_sentence_is_no_bid(session, page):
     await page.fill("#line", "The bell strikes ")
-    for view in session.view_of(1), *session.guests:
+    await redrawn_by_an_error(page)
+    for view in session.view, session.view_of(1), *session.guests:
         assert view.submit(rules.Pass()) is None
     bid = page.locator(".composer > button", has_text="Your secret bid")
     await expect(bid).to_be_visible()

@@ -70,7 +70,7 @@ class Planted(Exception):
 class Tireless(UniversalisApp):
     """Quitting would end the run. Any error but a planted one does."""
 
-    async def action_quit(self):
+    def exit(self, *_, **__):
         pass
 
     def survives(self, error):

@@ -7,11 +7,12 @@ from textual.widgets._toast import Toast
 
 from p2p_universalis.tui.app import UniversalisApp
 from p2p_universalis.tui.dialogs.file_picker import OpenFile
+from p2p_universalis.tui.lobby.forms import HostForm
 from p2p_universalis.tui.lobby.screen import LobbyScreen
 from p2p_universalis.tui.table.screen import TableScreen
 from tests.rough.hands import burst, click, place_of
 from tests.tui_support import running, sees, until
-from tests.tui_table.game import up_to
+from tests.tui_table.game import phases, up_to
 from tests.tui_table.play import as_one_player, at_table, dialog, draft, keys, run, settle, write
 
 
@@ -65,15 +66,13 @@ async def test_the_lobby_takes_each_choice_once(tmp_path, monkeypatch):
         app = pilot.app
         await pilot.resize_terminal(2, 2)
         await keys(pilot, "pagedown", "ctrl+p")
-        await until(
-            pilot, lambda: any(each.option_count for each in app.screen.query("CommandList"))
-        )
+        await dialog(pilot)
         await keys(pilot, "pageup", "pageup")
         await pilot.resize_terminal(80, 24)
         await sees(pilot, "Light theme")
         burst(app, *"theme")
         await until(pilot, lambda: not place_of(app, "Change the language"))
-        burst(app, "enter", "enter", "enter")
+        click(app, *place_of(app, "Light theme"), times=2)
         await until(pilot, lambda: app.theme == "light")
         await pilot.pause()
         assert app.theme == "light" and isinstance(app.screen_stack[1], LobbyScreen)
@@ -106,3 +105,47 @@ async def test_nothing_opens_over_a_table_that_is_on_its_way():
         seated.set()
         await at_table(pilot)
         assert [type(screen) for screen in app.screen_stack[1:]] == [TableScreen]
+
+
+async def test_a_click_on_a_row_that_a_list_has_just_lost():
+    async with running() as pilot:
+        menu, spot = pilot.app.screen.query_one("#menu"), place_of(pilot.app, "6  Check")
+        style = pilot.app.screen.get_style_at(*spot)
+        assert style.meta["option"] == 5
+        menu.remove_option_at_index(5)
+        menu.post_message(events.Click(menu, 0, 0, 0, 0, 1, False, False, False, style=style))
+        await settle(pilot)
+        assert isinstance(pilot.app.screen, LobbyScreen) and not pilot.app._exception
+
+
+async def test_input_that_comes_as_the_program_ends():
+    async with running() as pilot:
+        app = pilot.app
+    with app._context():
+        for late in events.Paste("x"), events.Key("й", "й"):
+            await app.on_event(late)
+    assert not app._exception
+
+
+async def test_quitting_while_a_form_is_being_built():
+    async with running() as pilot:
+        pilot.app.push_screen(HostForm())
+    assert not pilot.app._exception
+
+
+async def test_a_key_that_is_refused_and_a_time_that_is_typed():
+    session = await as_one_player(up_to("bidding"))
+    async with running(session) as pilot:
+        await keys(pilot, "f5")
+        told = await until(pilot, lambda: [each.message for each in pilot.app._notifications])
+        assert "must first bid" in told[0]
+
+        run(session, phases()["framing"])
+        await sees(pilot, "lighthouse")
+        await keys(pilot, "enter")
+        await dialog(pilot)
+        await keys(pilot, *"at dusk")
+        await sees(pilot, "Now: at dusk", "past: at dusk")
+        await keys(pilot, "enter")
+        await at_table(pilot)
+        await sees(pilot, "at dusk")

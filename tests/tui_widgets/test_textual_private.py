@@ -7,7 +7,6 @@ import ast
 from pathlib import Path
 
 from textual.app import App
-from textual.command import CommandPalette
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, OptionList, Static, TextArea
 
@@ -15,7 +14,7 @@ from p2p_universalis import tui
 from p2p_universalis.words.i18n import set_language
 from tests.tui_support import running, sees, type_text
 
-BASES = App, ModalScreen, CommandPalette, Button, Input, OptionList, Static, TextArea
+BASES = App, ModalScreen, Button, Input, OptionList, Static, TextArea
 PRIVATE = {name for base in BASES for name in dir(base) if name[0] == "_" and name[1] != "_"}
 
 
@@ -43,16 +42,11 @@ def test_only_one_module_uses_it():
         "_fatal_error",
         "_shutdown",
         "_compositor_refresh",
-        "_start_no_matches_countdown",
-        "_stop_no_matches_countdown",
-        "_list_visible",
-        "_NO_MATCHES",
-        "_NO_MATCHES_COUNTDOWN",
     }
     assert {file: names for file, names in uses.items() if names} == {}
 
 
-async def test_the_footer_and_the_palette_speak_russian():
+async def test_the_footer_and_the_menu_speak_russian():
     set_language("ru")
     async with running() as pilot:
         await sees(pilot, "F1 Справка")

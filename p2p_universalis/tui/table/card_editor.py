@@ -15,6 +15,7 @@ from p2p_universalis.present.intents import CardLine, Destination, Open, SendCar
 from p2p_universalis.present.parts import CardForm
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import Kind, limits
+from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.tui.table import drawing, figures
 from p2p_universalis.tui.table.drawing import Act, Rows
 from p2p_universalis.tui.widgets import graphemes
@@ -48,8 +49,21 @@ class CardEditor(Sheet):
         self._row = self._column = 0
         self._refusal = ""
         self._writer = viewer.view
-        self._unsent: dict[tuple[int | None, int | None, str], SendCard] = {}
-        """By the seat, the component, and the draft that it was begun from."""
+        self._unsent = viewer.unsent_cards
+
+    def on_unmount(self) -> None:
+        if self._form:
+            form = replace(self._form, card=self.card)
+            self._viewer.open_card = self._writer, form, self._row, self._column
+
+    def reopen(self) -> None:
+        """Go on with the card that was open when the screen was last taken down."""
+        left, self._viewer.open_card = self._viewer.open_card, None
+        if left:
+            writer, form, row, column = left
+            self.open(form, writer)
+            row = min(row, len(self._entries) - 1)  # Empty lines were not kept.
+            self._go(row, min(column, len(self._entries[row].text)))
 
     @property
     def card(self) -> SendCard:
@@ -66,10 +80,10 @@ class CardEditor(Sheet):
     def is_new(self) -> bool:
         return self._form is not None and self._form.card.component is None
 
-    def open(self, form: CardForm) -> None:
+    def open(self, form: CardForm, writer: SeatView | None = None) -> None:
         """What was written on this card and put away is there again."""
         self.put_away()
-        card, self._writer = form.card, self._viewer.view
+        card, self._writer = form.card, writer or self._viewer.view
         unsent = self._unsent.pop((self._writer.seat, card.component, card.draft), None)
         if unsent and card.component is None:
             card = unsent

@@ -67,7 +67,7 @@ class Responder:
         if isinstance(intent, TickDraw):
             self._redraw()  # At once: the next key may be the Enter that sends it.
         if isinstance(reaction, Menu) and intent == Open(Destination.MENU):
-            self._choose(reaction, self._preferences())
+            self._choose(reaction, app_of(self._screen).preferences())
         else:
             self.show(reaction)
         return reaction
@@ -158,10 +158,6 @@ class Responder:
         return ChooserEntry(
             styled(control.label), partial(self.act, control.intent), note, control.help
         )
-
-    def _preferences(self) -> Iterable[Entry]:
-        for command in self._screen.app.get_system_commands(self._screen):
-            yield ChooserEntry(plain(command.title), command.callback, help=command.help)
 
     def _push(self, dialog: SheetDialog) -> None:
         self._screen.app.push_screen(dialog, _run)

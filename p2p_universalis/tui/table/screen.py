@@ -97,6 +97,7 @@ class TableScreen(Screen[None]):
         self._stop_watching = self.viewer.table.watch(lambda: self.call_next(self.follow))
         if status.welcome_back(self.viewer):
             self.act(Open(Destination.RECAP))
+        self.card.reopen()
         self.follow()
 
     def on_unmount(self) -> None:

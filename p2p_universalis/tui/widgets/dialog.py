@@ -87,6 +87,9 @@ class Dialog(ModalScreen[T | None]):
         """Override to act on a key before a field gets it. True if it has been dealt with."""
         return False
 
+    def put_aside(self) -> None:
+        """It is about to be closed, though the player did not ask. Keep what is typed in it."""
+
     @on(Mount)
     def _when_shown(self) -> None:
         self.call_after_refresh(self._catch_up)

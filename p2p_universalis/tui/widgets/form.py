@@ -1,8 +1,10 @@
 """A dialog with fields, whose work may take a while and may fail."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
+from textual.app import App
 from textual.containers import HorizontalGroup
 from textual.widget import Widget
 from textual.widgets import Static
@@ -16,6 +18,8 @@ from p2p_universalis.words.i18n import _
 from p2p_universalis.words.table import explain
 
 T = TypeVar("T")
+_PUT_ASIDE = WeakKeyDictionary[App[Any], dict[tuple[type, str, str | None], str]]()
+"""By the form, its heading and the field: what is there again when the form is next opened."""
 
 
 def row(label: str, field: Widget) -> Widget:
@@ -51,6 +55,17 @@ class FormDialog(Dialog[T]):
 
     def buttons(self) -> Iterable[Widget]:
         return [button(self.verb, "ok", "primary"), button(_("Cancel"), "cancel")]
+
+    def put_aside(self) -> None:
+        kept = _PUT_ASIDE.setdefault(self.app, {})
+        for field in self.query(Field):
+            if field.value and not field.password:
+                kept[type(self), self.heading, field.id] = field.value
+
+    def on_mount(self) -> None:
+        kept = _PUT_ASIDE.get(self.app, {})
+        for field in self.query(Field):
+            field.value = kept.pop((type(self), self.heading, field.id), field.value)
 
     def submit(self) -> None:
         raise NotImplementedError

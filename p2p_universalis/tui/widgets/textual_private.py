@@ -10,15 +10,12 @@ from textual import events, widgets
 from textual._xterm_parser import XTermParser
 from textual.app import App, ComposeResult
 from textual.await_complete import AwaitComplete
-from textual.command import CommandList, CommandPalette
-from textual.content import Content
 from textual.css.stylesheet import Stylesheet
 from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets._footer import FooterKey
-from textual.widgets.option_list import Option
 
 from p2p_universalis.tui.terminal import Terminal
 from p2p_universalis.words.i18n import _
@@ -140,27 +137,3 @@ class Footer(widgets.Footer):
             if isinstance(key, FooterKey) and key.description:
                 key.description, key.tooltip = _(key.description), None
             yield key
-
-
-class Palette(CommandPalette):
-    """Textual's command palette, in the player's language."""
-
-    def __init__(self) -> None:
-        super().__init__(placeholder=_("What would you like to do?"), id="--command-palette")
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "command_list" and parameters[0] in ("page_up", "page_down"):
-            # Textual fails to turn the page of a list that is not yet on the screen.
-            return any(each.scrollable_content_region for each in self.query(CommandList))
-        return True
-
-    def _start_no_matches_countdown(self, search_value: str) -> None:
-        # Textual has no option for the wording of this line.
-        def show() -> None:
-            if search_value:
-                nothing = Option(Content(_("Nothing matches.")), self._NO_MATCHES, disabled=True)
-                self.query_one(CommandList).add_option(nothing)
-            self._list_visible = bool(search_value)
-
-        self._stop_no_matches_countdown()
-        self._no_matches_timer = self.set_timer(self._NO_MATCHES_COUNTDOWN, show)

@@ -24,6 +24,15 @@ export class Sheet {
     this.element.close();
   }
 
+  /** Stay open, with all that is typed, on a screen that was built anew. @param {Sheet} fresh */
+  takeThePlaceOf(fresh) {
+    this.press = fresh.press;
+    this.close();
+    fresh.element.replaceWith(this.element);
+    this.element.showModal();
+    return this;
+  }
+
   /** @param {string} title @param {any[]} body @param {any} [foot] @param {() => void} [submit] */
   open(title, body, foot, submit) {
     const scroller = el("div.body", { tabIndex: 0, role: "group", "aria-label": title }, ...body);

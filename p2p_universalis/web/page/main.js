@@ -80,7 +80,11 @@ function outlive(error) {
   // Never its message, which may quote the secret or a bid.
   const places = String(error.stack).match(/\b[a-z]{1,20}\.js:\d{1,6}/g) ?? [];
   laptop.ask({ ask: "error", places: places.slice(0, 10) });
+  const [sheet, typingIn] = [screen?.sheet, document.activeElement];
   if (shown.screen) build();
+  if (sheet?.element.open && sheet.complaint && screen.sheet)
+    screen.sheet = sheet.takeThePlaceOf(screen.sheet);
+  if (typingIn instanceof HTMLElement) (document.getElementById(typingIn.id) ?? typingIn).focus();
 }
 
 /** Safari lays the keyboard over the page, so the page follows what is left in sight. */
