@@ -272,7 +272,8 @@ class Monkey:
     async def quiet(self):
         for _ in range(2):
             await self.settle()
-            await self.pilot.pause(0)
+            await self.pilot._wait_for_screen(PATIENCE)  # Its `pause` is less patient.
+            self.app._check_idle()
 
 
 async def play(seed, asked, seen):
@@ -281,7 +282,7 @@ async def play(seed, asked, seen):
     errors, monkey = [], None
     asyncio.get_running_loop().set_exception_handler(lambda _, context: errors.append(context))
     try:
-        async with asyncio.timeout(5 * PATIENCE), places.Start(seed) as start:
+        async with asyncio.timeout(10 * PATIENCE), places.Start(seed) as start:
             app = Tireless(await start.opening())
             app.animation_level, app.guard = "none", ErrorGuard(app)
             async with app.run_test(notifications=True) as pilot:
