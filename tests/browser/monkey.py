@@ -28,6 +28,7 @@ from tests.rules.player import choose
 
 KEYS = ["Enter"] * 4 + ["Tab", "Escape", "Backspace", "Space", "ArrowUp", "Control+z", *"127a/"]
 TEXTS = ["12", "Мара", "/tr", "(/prop rope) ", "<b>", "🇯🇵", "line\n" * 8, "x" * 20_000]
+COMMANDS = ["/help", "/status", "/options", "/story", "/pass", "/undo", "/quit"]
 SIZES = [(320, 568), (320, 290), (844, 390), (1280, 720), (100, 100)]
 # In one turn of the page's event loop, so that no answer can come between the taps.
 TAP = """([share, times]) => {
@@ -53,7 +54,7 @@ SCREENS = {
     "big screen": ".room",
 }
 SHOWN = "(all) => Object.keys(all).find((name) => document.querySelector(all[name])) ?? 'none'"
-STARTS = ["playing", "late", "playing", "early", "playing", "late", "playing", "watching"]
+STARTS = ["playing", "late", "playing", "early", "playing", "playing", "playing", "watching"]
 WORDS = "(words checked)"
 
 
@@ -98,10 +99,11 @@ class PageMonkey:
 
     async def act(self):
         acts = {self.tap: 45, self.keys: 20, self.paste: 10, self.resize: 3}
-        acts |= {self.others_move: 18, self.write: 4}
+        acts |= {self.others_move: 18, self.write: 4, self.command: 2}
         screen, before = await self.page.evaluate(SHOWN, SCREENS), self.inputs
         await self.dice.choices(list(acts), list(acts.values()))[0]()
         self.seen[screen] += self.inputs - before
+        self.seen[f"(in {self.session.table.state.phase})"] += self.inputs - before
 
     def note(self, *what, count=1):
         self.inputs += count
@@ -119,6 +121,13 @@ class PageMonkey:
     async def paste(self):
         self.note("paste", (text := self.dice.choice(TEXTS))[:20])
         await self.page.keyboard.insert_text(text)
+
+    async def command(self):
+        if await self.page.locator("body:not(:has(dialog[open])) #line:visible").count():
+            self.note("command", line := self.dice.choice(COMMANDS), count=2)
+            await self.page.evaluate("document.querySelector('#line')?.select()")
+            await self.page.keyboard.insert_text(line)
+            await self.page.keyboard.press("Enter")
 
     async def resize(self):
         width, height = self.dice.choice(SIZES)
@@ -187,7 +196,7 @@ async def main():
                 except Exception as error:
                     traceback.print_exception(error, limit=-4, file=sys.stdout)
                     failed.append(seed)
-            done, seed = seen.total() - seen[WORDS], seed + 1
+            done, seed = sum(seen[name] for name in SCREENS), seed + 1
             print(f"{done} inputs, seeds {asked.first} to {seed - 1}", flush=True)
     print("Inputs by screen:", ", ".join(f"{name} {n}" for name, n in sorted(seen.items())))
     print("Not reached:", ", ".join(sorted(set(SCREENS) - set(+seen))) or "none")
