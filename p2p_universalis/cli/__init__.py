@@ -1,5 +1,6 @@
 """The `universalis` command: its streams, its global options and its ways of ending."""
 
+import errno
 import gc
 import io
 import ipaddress
@@ -27,14 +28,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except BrokenPipeError:
-        # Python flushes once more on its way out, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         sys.exit(_PIPE_CLOSED)
     except Exception as error:  # A traceback would end with its message, which may hold a secret.
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            _drop_output()
+            fail(_("The disk is full, so the output was cut short. Free some room, and try again."))
         from p2p_universalis.storage.error_reports import write_report
         from p2p_universalis.words import errors
 
         fail(f"{errors.ended()} {errors.where_reported(write_report(error))}", 1)
+
+
+def _drop_output() -> None:
+    """Python flushes once more on its way out, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run(arguments: Sequence[str]) -> None:

@@ -273,7 +273,7 @@ class Monkey:
         for _ in range(2):
             await self.settle()
             await self.pilot._wait_for_screen(PATIENCE)  # Its `pause` is less patient.
-            self.app._check_idle()
+            self.app.screen._on_timer_update()
 
 
 async def play(seed, asked, seen):

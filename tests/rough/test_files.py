@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -102,6 +103,14 @@ async def test_reading_needs_no_writing(laptops, tmp_path, disk, crashed):
 async def test_a_data_folder_that_is_forbidden_is_not_called_empty(post, tmp_path):
     printed = on_disk(tmp_path / "disk", tmp_path / "Ben", "chmod 0 $D/tables", BOUND)
     assert printed.count("Could not read") == printed.count("access is denied") == 3
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_to_a_full_disk():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "p2p_universalis", "--version"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and done.stderr.startswith("The disk is full")
 
 
 @pytest.mark.parametrize(

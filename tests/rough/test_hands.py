@@ -149,3 +149,14 @@ async def test_a_key_that_is_refused_and_a_time_that_is_typed():
         await keys(pilot, "enter")
         await at_table(pilot)
         await sees(pilot, "at dusk")
+
+
+async def test_a_double_enter_in_a_dialog_does_not_send_the_draft_under_it():
+    session = await as_one_player(up_to("scene"))
+    async with running(session) as pilot:
+        moves = session.table.state.moves
+        await keys(pilot, *"The bell", "f2")
+        await dialog(pilot)
+        burst(pilot.app, *"theme", "enter", "enter", "!")
+        await until(pilot, lambda: draft(pilot).endswith("!"))
+        assert (draft(pilot), session.table.state.moves) == ("The bell!", moves)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 def test_a_few_hundred_inputs_break_nothing():
     done = subprocess.run(
-        [sys.executable, "-m", "tests.rough.monkey", "--inputs=360", "--each=60"],
+        [sys.executable, "-m", "tests.rough.monkey", "--inputs=360", "--each=60", "--steady"],
         cwd=Path(__file__).parents[2],
         capture_output=True,
         text=True,

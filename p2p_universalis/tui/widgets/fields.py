@@ -30,12 +30,15 @@ class Field(Input):
         super().__init__(inert(value), hint, password=secret, id=id, compact=True)
         self.required = required
         self.cursor_blink = False
+        self._last_key = ""
 
     def on_key(self, event: Key) -> None:
         """Keys that arrive in a burst are all queued here, even those after an Enter or a Tab."""
         form, focused = self.screen, self.screen.focused
+        twice, self._last_key = event.key == self._last_key == "enter", event.key
         if self.app.screen is not form:
-            self.app.post_message(Key(event.key, event.character))
+            if not twice:  # Or it would press whatever the dialog had covered.
+                self.app.post_message(Key(event.key, event.character))
         elif focused is not None and focused is not self:
             focused.post_message(event.copy())
         elif isinstance(form, Dialog) and form.takes_at_once(event):
