@@ -11,6 +11,7 @@ from tests.benchmark.campaign import campaign
 from tests.benchmark.report import report
 
 MEASURES = ["latency", "start", "paint", "typing", "catch-up", "idle"]
+SERVER_MOVES = 3000
 
 
 def measure(folder, format, moves, only, rounds):
@@ -31,10 +32,25 @@ def measure(folder, format, moves, only, rounds):
     return figures
 
 
+def measure_yardsticks(folder, options):
+    found = {"server": options.peer_ms} if options.peer_ms else {}
+    if options.peer:
+        found["server"] = network.server_game(options.peer, SERVER_MOVES)
+    if options.release:
+        store, program = campaign(folder, SERVER_MOVES, 1), [options.release]
+        found["release paint"] = screen.painting(folder, store, options.rounds, program)["paint"]
+        started = screen.start(folder, store, options.rounds, program)
+        found["release start"] = started["start"] / started["one widget"]
+    print("yardsticks:", {key: round(value, 2) for key, value in found.items()}, file=sys.stderr)
+    return found
+
+
 def main():
     parser = argparse.ArgumentParser(description="Measure the real program on long games.")
     parser.add_argument("--peer-ms", type=float, help="a server-based peer's median for one move")
-    parser.add_argument("--moves", type=int, nargs="+", default=[1_000, 10_000, 100_000])
+    parser.add_argument("--peer", type=Path, help="a folder with boardgame.io, to measure it too")
+    parser.add_argument("--release", help="the first release's `universalis`, to measure it too")
+    parser.add_argument("--moves", type=int, nargs="+", default=[SERVER_MOVES, 100_000])
     parser.add_argument("--formats", type=int, choices=[1, 2], nargs="+", default=[1, 2])
     parser.add_argument("--only", choices=MEASURES, nargs="+", default=MEASURES)
     parser.add_argument("--rounds", type=int, default=10, help="scales the number of samples")
@@ -44,9 +60,10 @@ def main():
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         os.environ["UNIVERSALIS_VOTE_RECORDS"] = str(Path(scratch, "votes"))
+        yardsticks = measure_yardsticks(folder, options)
         games = [(format, moves) for moves in options.moves for format in options.formats]
         figures = {game: measure(folder, *game, options.only, options.rounds) for game in games}
-    print(report(figures, options.peer_ms))
+    print(report(figures, yardsticks))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """Five headless processes on loopback: moves, bids, rolls, and catching up."""
 
+import os
+import subprocess
 import time
 from contextlib import closing, contextmanager
+from pathlib import Path
 from statistics import median
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-
-from p2p_universalis.ledger import entries
 from p2p_universalis.storage.store import Store
 from tests.benchmark.campaign import NAMES, format_of, seat
 from tests.benchmark.terminal import peak_megabytes
@@ -103,6 +103,12 @@ def _scene(table):
     return bid, until_all(table, table[-1], "/agree", moves=2)
 
 
+def server_game(folder, moves):
+    """Median milliseconds for a move of boardgame.io, at the end of a game of this length."""
+    command = ["node", Path(__file__).with_name("server_game.js"), folder, str(moves)]
+    return float(subprocess.check_output(command, env={**os.environ, "NODE_ENV": "production"}))
+
+
 def catch_up(folder, store):
     """A player with nothing fetches and verifies the game from one who has it."""
     with resumed(folder, [store, None]) as (ann, ben):
@@ -112,17 +118,5 @@ def catch_up(folder, store):
         seconds = time.perf_counter() - began
         assert moves < 5000 or any(event["event"] == "progress" for event in ben.events)
         megabytes = peak_megabytes(ben.process.pid)
-    return {"catch-up": seconds, "catch-up memory": megabytes, **_bare_signatures(store)}
-
-
-def _bare_signatures(path):
-    keys, seconds = {}, 0.0
-    with closing(Store.open(path, read_only=True)) as store:
-        for _, raw in store.since(0):
-            author = entries.read(raw).entry.author
-            key = keys.get(author) or Ed25519PublicKey.from_public_bytes(author)
-            keys[author], body, signature = key, raw[:-64], raw[-64:]
-            began = time.perf_counter()
-            key.verify(signature, body)
-            seconds += time.perf_counter() - began
-        return {"signatures": seconds, "entries": store.last_seq}
+    with closing(Store.open(store, read_only=True)) as opened:
+        return {"catch-up": seconds, "catch-up memory": megabytes, "entries": opened.last_seq}

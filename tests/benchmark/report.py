@@ -1,12 +1,15 @@
-"""The figures as a Markdown table, each beside its target."""
+"""The figures as a Markdown table, each beside its target. The targets are for format 2."""
+
+from collections import ChainMap
 
 
-def report(figures, peer_ms):
+def report(figures, yardsticks):
     """`figures` maps a game's format and length to what was measured on it."""
-    for (format, _), found in figures.items():
-        shortest = figures[min(key for key in figures if key[0] == format)]
-        if "move" in found:
-            found["shortest"] = shortest["move"]
+    columns = {}
+    for (format, moves), found in figures.items():
+        older = figures.get((1, moves), {}) if format > 1 else {}
+        compared = {f"format 1 {name}": value for name, value in older.items()}
+        columns[format, moves] = ChainMap(found, compared, yardsticks, {"moves": moves})
 
     def value(name):
         return lambda f: f[name]
@@ -14,35 +17,43 @@ def report(figures, peer_ms):
     def ratio(name, base):
         return lambda f: f[name] / f[base]
 
+    def beside_format_1(name, target):
+        return "… times format 1's", "{:.2f}", ratio(name, f"format 1 {name}"), target
+
     rows = [
-        ("entries in the game", "{:,}", value("entries"), None),
-        ("a move, until all 5 hold it (ms)", "{:.1f}", value("move"), peer_ms),
-        ("… times that in the shortest game", "{:.2f}", ratio("move", "shortest"), 1.5),
-        ("… with 0.2 s between moves (ms)", "{:.1f}", value("slow move"), None),
+        ("a move, until all 5 hold it (ms)", "{:.1f}", value("move"), None),
+        ("… times boardgame.io's", "{:.2f}", ratio("move", "server"), 0.5),
+        ("the same with 0.2 s between moves (ms)", "{:.1f}", value("slow move"), None),
         ("a lone move, until all 5 show it settled (ms)", "{:.1f}", value("settled"), None),
+        ("… times one move", "{:.1f}", ratio("settled", "move"), 4),
         ("last bid, until all see the result (ms)", "{:.1f}", value("bid"), None),
-        ("… times one move", "{:.1f}", ratio("bid", "move"), 6),
+        beside_format_1("bid", 1),
         ("last agreement, until all see the dice (ms)", "{:.1f}", value("roll"), None),
-        ("… times one move", "{:.1f}", ratio("roll", "move"), 6),
-        ("Enter until painted, p95 (ms)", "{:.0f}", value("paint"), 50),
-        ("a key during a sync, p95 (ms)", "{:.0f}", value("typing"), 50),
-        ("start until it takes input (s)", "{:.2f}", value("start"), None),
-        ("… times a one-widget app", "{:.2f}", ratio("start", "one widget"), 2.5),
+        beside_format_1("roll", 1),
+        ("entries kept for each move", "{:.1f}", ratio("entries", "moves"), 1.3),
         ("catching up from nothing (s)", "{:.1f}", value("catch-up"), None),
-        ("… times checking the signatures", "{:.2f}", ratio("catch-up", "signatures"), 2),
-        ("peak memory in play, TUI and child (MB)", "{:.0f}", value("memory"), 200),
-        ("peak memory catching up, headless (MB)", "{:.0f}", value("catch-up memory"), 200),
-        ("idle TUI at a table of 5 (% of a core)", "{:.2f}", value("idle"), 1),
+        beside_format_1("catch-up", 0.3),
+        ("start until it takes input (s)", "{:.2f}", value("start"), None),
+        ("… times a one-widget app", "{:.2f}", ratio("start", "one widget"), 2),
+        ("Enter until painted, p95 (ms)", "{:.0f}", value("paint"), None),
+        ("… times the first release's", "{:.2f}", ratio("paint", "release paint"), 0.7),
+        ("a key during a sync, p95 (ms)", "{:.0f}", value("typing"), 50),
+        ("peak memory in play, TUI and child (MB)", "{:.0f}", value("memory"), 145),
+        ("peak memory catching up, headless (MB)", "{:.0f}", value("catch-up memory"), 145),
+        ("idle TUI at a table of 5 (% of a core)", "{:.2f}", value("idle"), 0.5),
     ]
-    lines = [
-        ["measure", *(f"format {format}, {moves:,} moves" for format, moves in figures), "target"]
-    ]
-    lines.append(["---", *["---:"] * (len(figures) + 1)])
+    heads = (f"format {format}, {moves:,} moves" for format, moves in columns)
+    lines = [["measure", *heads, "target"], ["---", *["---:"] * (len(columns) + 1)]]
     for label, form, pick, target in rows:
-        try:
-            values = [pick(found) for found in figures.values()]
-        except KeyError:  # not measured in this run
-            continue
-        cells = [form.format(v) + (" **miss**" if target and v > target else "") for v in values]
-        lines.append([label, *cells, f"{target:g}" if target else ""])
+        cells = [_cell(form, pick, f, format > 1 and target) for (format, _), f in columns.items()]
+        if any(cells):
+            lines.append([label, *cells, f"{target:g}" if target else ""])
     return "\n".join("| " + " | ".join(line) + " |" for line in lines)
+
+
+def _cell(form, pick, found, target):
+    try:
+        shown = form.format(pick(found))
+    except KeyError:  # not measured in this run
+        return ""
+    return shown + (" **miss**" if target and float(shown) > target else "")

@@ -25,26 +25,30 @@ def p95(seconds):
     return quantiles(seconds, n=20, method="inclusive")[-1] * 1000
 
 
-def tui(home):
-    return Terminal([*PROGRAM, "resume"], Player("", home).env)
+def tui(home, program=PROGRAM):
+    return Terminal([*program, "resume"], Player("", home).env)
 
 
-def start(folder, store, rounds):
+def start(folder, store, rounds, program=PROGRAM):
     """Median seconds until a typed letter is shown, turn about with a one-widget app."""
     home, ours, least = seat(folder / "home-0", 0, store), [], []
     for _ in range(rounds):
-        with tui(home) as terminal:
+        with tui(home, program) as terminal:
             ours.append(terminal.ready(CUE))
         with Terminal([sys.executable, "-c", ONE_WIDGET], Player("", home).env) as terminal:
             least.append(terminal.ready(CUE))
     return {"start": median(ours), "one widget": median(least)}
 
 
-def painting(folder, store, rounds):
+def painting(folder, store, rounds, program=PROGRAM):
     """Ann types in the TUI while the four others are at the table."""
-    with resumed(folder, [store] * len(NAMES)) as (ann, *others), tui(ann.home) as terminal:
+    with (
+        resumed(folder, [store] * len(NAMES)) as (ann, *others),
+        tui(ann.home, program) as terminal,
+    ):
         terminal.ready(CUE)
         for player in others:
+            player.program = program
             player.resume()
         for player in others:
             player.until(online=NAMES)
