@@ -29,6 +29,8 @@ class Story:
         self.line: CachedMap[bytes] = CachedMap(archive, "line", bytes)
         self.tip = tip
         self.length = tree.nodes[tip].depth + 1 if tip else 0
+        self._listed = self.length
+        """How much of `line` is right. It may go on beyond the tip."""
 
     def __getitem__(self, depth: int) -> Node:
         if not 0 <= depth < self.length:
@@ -51,10 +53,13 @@ class Story:
         """Make `tip` the end of the story. Returns the nodes that leave it, earliest first."""
         new = self._new_part(tip)
         dropped = self._dropped(new, tip)
-        for depth, id in new:
-            self.line.put(numbered(depth), id)
+        self._list(new)
         self.tip, self.length = tip.id, tip.depth + 1
         return dropped
+
+    def prepare(self, later: Node) -> None:
+        """List the way to a node below the tip while it is in memory, to follow it later."""
+        self._list(self._new_part(later))
 
     def cut_scenes(self, forks: list[bytes]) -> list[list[Node]]:
         """Each lost line that leaves the story at one of these nodes, with all its twigs."""
@@ -76,10 +81,16 @@ class Story:
                 stack += reversed(node.children)
         return found
 
+    def _list(self, new: list[tuple[int, bytes]]) -> None:
+        for depth, id in new:
+            self.line.put(numbered(depth), id)
+        if new:
+            self._listed = new[0][0] + 1
+
     def _new_part(self, tip: Node) -> list[tuple[int, bytes]]:
         new = []
         for node in self._tree.ancestors(tip):
-            if node in self:
+            if node.depth < self._listed and self.line[numbered(node.depth)] == node.id:
                 break
             new.append((node.depth, node.id))
         return new

@@ -43,11 +43,26 @@ class EntrySource(NamedTuple):
     reached: list[bytes] | None
 
 
+class Credit:
+    """How much work a peer may still make for us. It grows back with time."""
+
+    def __init__(self, most: int, per_second: int, clock: Clock) -> None:
+        self.left: float = most
+        self._most, self._per_second, self._clock = most, per_second, clock
+        self._earned_until = clock.time()
+
+    def spend(self, cost: int) -> None:
+        now = self._clock.time()
+        earned, self._earned_until = (now - self._earned_until) * self._per_second, now
+        self.left = min(self.left + earned, self._most) - cost
+        if self.left < 0:
+            raise Misconduct(PeerFlaw.FLOOD)
+
+
 @dataclass(eq=False)
 class Link:
     peer: bytes
-    credited_at: float
-    credit: float = limits.CREDIT
+    credit: Credit
     live: bool = True
     tag: bytes | None = None  # known once it has said hello
     # What it has yet to hear of: ids by chapter, or None for too many to list.
@@ -68,13 +83,6 @@ class Link:
     @property
     def fetching(self) -> bool:
         return bool(self.wanted or self.requests)
-
-    def spend(self, cost: int, now: float) -> None:
-        earned = (now - self.credited_at) * limits.CREDIT_PER_SECOND
-        self.credit = min(self.credit + earned, limits.CREDIT) - cost
-        self.credited_at = now
-        if self.credit < 0:
-            raise Misconduct(PeerFlaw.FLOOD)
 
     def want(self, chapter: int, summary: ChapterSummary | None = None) -> None:
         self.wanted[chapter] = summary

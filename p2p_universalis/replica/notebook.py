@@ -442,7 +442,7 @@ class Notebook:
         if revised.disputed:
             self._dispute(source, queued.purpose)
         elif revised.answer:
-            source.credit -= 2 * sum(map(len, revised.answer)) // limits.CREDIT_BYTES
+            source.credit.left -= 2 * sum(map(len, revised.answer)) // limits.CREDIT_BYTES
             self._send(source, NotesPurpose.ANSWER, revised.answer)
         elif revised.skipped and queued.purpose is NotesPurpose.FRESH:
             self.greet(source)

@@ -8,7 +8,7 @@ from p2p_universalis.replica import limits, wire
 from p2p_universalis.replica.catchup import CatchUp
 from p2p_universalis.replica.gossip import Gossip
 from p2p_universalis.replica.host import Host
-from p2p_universalis.replica.links import Link, SyncLinks
+from p2p_universalis.replica.links import Credit, Link, SyncLinks
 from p2p_universalis.replica.notebook import Notebook
 from p2p_universalis.replica.worker import Worker
 from p2p_universalis.storage.store import Store, StoredEntry
@@ -64,7 +64,7 @@ class Replica:
         if links := self._links.all():
             batch = list(records)
             for link in links:
-                link.credit += limits.CREDIT_PER_ENTRY * len(batch)
+                link.credit.left += limits.CREDIT_PER_ENTRY * len(batch)
                 link.repeats.clear()
             self._links.guard(None, lambda: self._gossip.spread(batch))
 
@@ -75,7 +75,8 @@ class Replica:
     def linked(self, peer: bytes) -> None:
         self.unlinked(peer)
         if not self._links.closed:
-            link = self._links.by_peer[peer] = Link(peer, self._links.clock.time())
+            credit = Credit(limits.CREDIT, limits.CREDIT_PER_SECOND, self._links.clock)
+            link = self._links.by_peer[peer] = Link(peer, credit)
             self._links.worker.start()
             self._links.guard(link, lambda: self._greet(link, first=True))
 
@@ -100,7 +101,7 @@ class Replica:
         frame = wire.decode(data)
         if isinstance(frame, wire.ChangePage) and self._catch_up.paged(link, frame):
             return  # we asked for it, so it is free
-        link.spend(_cost(frame, len(data)), self._links.clock.time())
+        link.credit.spend(_cost(frame, len(data)))
         match frame:
             case wire.Push():
                 self._catch_up.pushed(link, frame)

@@ -17,7 +17,7 @@ from p2p_universalis.ledger.entries import Count, Digest
 from p2p_universalis.ledger.format2.votes import SignedVote
 from p2p_universalis.replica import limits
 from p2p_universalis.replica.host import Misconduct, PeerFlaw
-from p2p_universalis.replica.links import RETRY_SECONDS
+from p2p_universalis.replica.links import RETRY_SECONDS, Credit
 from p2p_universalis.storage.vote_store import EpochKey, VoteStore
 
 TELL_SECONDS = 0.3
@@ -48,6 +48,9 @@ class VoteHost(Protocol):
     def judge_votes(self, peer: bytes, raws: Sequence[bytes], /) -> bool:
         """Verify and store them. Returns False if the disk is full; raises Misconduct."""
 
+    def put_off(self, peer: bytes, raws: Sequence[bytes], /) -> bool:
+        """Whether these can decide nothing, and so will be judged a moment later."""
+
     def reached_by(self, peer: bytes, /) -> Collection[bytes]:
         """The seats whose votes `peer` gets from their authors."""
 
@@ -57,8 +60,7 @@ class VoteHost(Protocol):
 
 @dataclass
 class _VoteLink:
-    credited_at: float
-    credit: float = limits.VOTE_CREDIT
+    credit: Credit
     untold: dict[EpochKey, None] = field(default_factory=dict)
     wanted: dict[EpochKey, bytes] = field(default_factory=dict)
     asked: dict[EpochKey, bytes] | None = None
@@ -79,7 +81,8 @@ class VoteSync:
         self._timers = Timers(clock)
 
     def linked(self, peer: bytes) -> None:
-        self._links[peer] = _VoteLink(self._clock.time())
+        credit = Credit(limits.VOTE_CREDIT, limits.VOTE_CREDIT_PER_SECOND, self._clock)
+        self._links[peer] = _VoteLink(credit)
         self._tell(peer, [(*epoch, digest) for epoch, digest in self._store.digests()])
 
     def unlinked(self, peer: bytes) -> None:
@@ -123,18 +126,20 @@ class VoteSync:
         if isinstance(frame, Votes):
             self._take(peer, link, frame)
         elif isinstance(frame, Want):
-            self._spend(link, 1 + len(frame.epochs))
+            link.credit.spend(1 + len(frame.epochs))
             raws = [raw for epoch in frame.epochs for raw in self._store.of(epoch)]
             self._send(peer, Votes(raws, answer=True))
         else:
-            self._spend(link, 1 + len(frame.epochs) // 4)
+            link.credit.spend(1 + len(frame.epochs) // 4)
             link.wanted |= {(sitting, epoch): digest for sitting, epoch, digest in frame.epochs}
             if len(link.wanted) > limits.WANTED_EPOCHS:
                 raise Misconduct(PeerFlaw.FLOOD)
         self.fetch()
 
     def _take(self, peer: bytes, link: _VoteLink, frame: Votes) -> None:
-        self._spend(link, 1 + len(frame.votes) // (8 if frame.answer and link.asked else 1))
+        link.credit.spend(1 + len(frame.votes) // (8 if frame.answer and link.asked else 1))
+        if not frame.answer and self._host.put_off(peer, frame.votes):
+            return
         asked = link.asked if frame.answer else None
         stored = self._host.judge_votes(peer, frame.votes)
         if asked is None:
@@ -149,13 +154,6 @@ class VoteSync:
                 self.fetch()
 
         self._timers.restart(peer, RETRY_SECONDS, ask_again)
-
-    def _spend(self, link: _VoteLink, cost: int) -> None:
-        now = self._clock.time()
-        earned = (now - link.credited_at) * limits.VOTE_CREDIT_PER_SECOND
-        link.credit, link.credited_at = min(link.credit + earned, limits.VOTE_CREDIT) - cost, now
-        if link.credit < 0:
-            raise Misconduct(PeerFlaw.FLOOD)
 
     def _tell_news(self) -> None:
         with self._guard():

@@ -1,6 +1,6 @@
 """What the seats here owe the table with nobody typing: reveals, closes, votes, retellings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.identity import Identity
@@ -47,19 +47,20 @@ class Duties:
         return self._write_one() or (not self._shown.roll_pending and self._retell())
 
     def _write_one(self) -> bool:
-        for local in self._local_seats():
-            if (entry := local.answer() if self._shown.roll_pending else local.duty()) is not None:
+        for identity, entry in self._owed():
+            if entry is not None:
                 before = self._stored.seq
-                self._write(entry, local.identity)
+                self._write(entry, identity)
                 if self._stored.seq != before:
                     return True
+        return False
+
+    def _owed(self) -> Iterator[tuple[Identity, entries.Placed | None]]:
+        for local in self._local_seats():
+            yield local.identity, local.answer() if self._shown.roll_pending else local.duty()
         # A restored seat waits for every voter, and the change cannot become final without it.
         for local in self._shown.leaving_seats(self._own):
-            if (answer := local.answer()) is not None:
-                before = self._stored.seq
-                self._write(answer, local.identity)
-                return self._stored.seq != before
-        return False
+            yield local.identity, local.answer()
 
     def _retell(self) -> bool:
         outcomes = self._shown.lost_moves.retell(self._local_seats, self._write)

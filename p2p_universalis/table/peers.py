@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Protocol
 
 import msgspec
 
 from p2p_universalis.clock import Clock, Timers
 from p2p_universalis.ledger.entries import CHAPTER_DEPTH, Signed
-from p2p_universalis.ledger.flaws import Flaw
+from p2p_universalis.ledger.flaws import BadEntry, Flaw
+from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica import signed_notes, wire
 from p2p_universalis.replica.host import Authors, Misconduct, PeerFlaw, Verdict
@@ -31,6 +32,8 @@ _TELL_NOTHING = VOTES, *(REPLICA + kind for kind in wire.ASKING)
 TYPING_SECONDS = 4.0
 RELAY_DELAY = 0.2
 """Paces what we pass on of others' presence, so that no peer can make us flood the rest."""
+OVERTAKEN_SECONDS = 0.1
+"""Half of all votes come too late to decide anything, and must not hold up the next step."""
 MAX_OWN_ENTRIES = 2000
 """A peer's own entries in one chapter, however often it links anew. Honest play makes about 100."""
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 600.0
@@ -83,6 +86,7 @@ class Peers:
         self.notebook_changed = notices.changed
         self._timers = Timers(clock)
         self._own_entries: dict[bytes, Counter[int]] = {}
+        self._overtaken: dict[bytes, list[bytes]] = {}
         self._flaws: Counter[bytes] = Counter()
         self.replica = Replica(stored.store, self, clock, random, worker)
         self.votes = VoteSync(stored.votes, self, clock, game.guard)
@@ -124,6 +128,7 @@ class Peers:
     def close(self) -> None:
         self._timers.cancel_all()
         self.presence.heard.clear()
+        self._overtaken.clear()
         self.replica.close()
         self.votes.close()
 
@@ -138,6 +143,7 @@ class Peers:
         self._notices.changed()
 
     def unlinked(self, peer: bytes) -> None:
+        self._judge_overtaken(peer)
         if self.presence.heard.pop(peer, None) is not None:
             self.replica.unlinked(peer)
             self.votes.unlinked(peer)
@@ -153,7 +159,7 @@ class Peers:
         elif channel == PRESENCE:
             self._hear_presence(peer, body)
         elif channel == VOTES:
-            self._hear_votes(peer, body)
+            self._hear_votes(peer, lambda: self.votes.received(peer, body))
         # Other channels belong to later versions.
 
     def _hear_presence(self, peer: bytes, body: bytes) -> None:
@@ -168,10 +174,10 @@ class Peers:
         if presence != before:
             self._notices.changed()
 
-    def _hear_votes(self, peer: bytes, body: bytes) -> None:
+    def _hear_votes(self, peer: bytes, work: Callable[[], object]) -> None:
         try:
             with self._game.guard():
-                self.votes.received(peer, body)
+                work()
         except Misconduct as misconduct:
             self.replica.unlinked(peer)
             self.misbehaved(peer, misconduct.flaw)
@@ -217,6 +223,7 @@ class Peers:
         pause = min(FIRST_PAUSE * 2 ** min(self._flaws[peer], 16), LONGEST_PAUSE)
         self._flaws[peer] += 1
         self.votes.unlinked(peer)
+        self._overtaken.pop(peer, None)
         self._stored.ledger.forget_waiting(peer)
         notice = Notice(News.MISCONDUCT, self._roster.name_of(peer), flaw.value)
         self._notices.add_unless_recent(notice)
@@ -248,6 +255,24 @@ class Peers:
         if Verdict.BAD in verdicts:
             raise Misconduct(PeerFlaw.BAD_ENTRY)
         return True
+
+    def put_off(self, peer: bytes, raws: Sequence[bytes]) -> bool:
+        finality = self._stored.ledger.finality
+        with suppress(BadEntry):
+            if len(raws) == 1 and finality.is_overtaken(votes.read(raws[0]).vote):
+                self._overtaken.setdefault(peer, []).extend(raws)
+                self._timers.start("overtaken", OVERTAKEN_SECONDS, self._judge_all_overtaken)
+                return True
+        return False
+
+    def _judge_all_overtaken(self) -> None:
+        for peer in list(self._overtaken):
+            self._judge_overtaken(peer)
+
+    def _judge_overtaken(self, peer: bytes) -> None:
+        if raws := self._overtaken.pop(peer, None):
+            # The newest first, since those that it covers need no checking.
+            self._hear_votes(peer, lambda: self.judge_votes(peer, raws[::-1]))
 
     def reached_by(self, peer: bytes) -> set[bytes]:
         own = {identity.key for identity in self._stored.own}

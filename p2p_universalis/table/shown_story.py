@@ -46,6 +46,8 @@ class ShownStory:
             if dropped := stored.story.follow(end):
                 self.rewinds += 1
                 self.lost_moves.note(dropped)
+            if hidden:  # While catching up, that is all from the first roll until the votes come.
+                stored.story.prepare(proposed)
             self.settled = format.settled(proposed)
         self.tip = stored.tip
         self.state = stored.ledger.states.after(self.tip)

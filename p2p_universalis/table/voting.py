@@ -68,6 +68,8 @@ class Voting:
         def next_window() -> None:
             held_back, self._rounds = self._rounds > ROUNDS_IN_WINDOW, 0
             if held_back:
+                self._rounds = ROUNDS_IN_WINDOW - 1  # Each vote of a run also confirms the last.
+                self._timers.start("window", WINDOW, next_window)
                 self._timers.cancel("gather")
                 self._wake()
 

@@ -88,8 +88,14 @@ class Finality:
 
     def latest(self, sitting: Sitting, key: bytes) -> list[HeldVote]:
         """A key's votes in the highest epoch in which it has any."""
-        numbers = range(self.agreement(sitting).top, -1, -1)
-        return next(filter(None, (self.epoch(sitting, n).of(key) for n in numbers)), [])
+        return [vote for vote in self.latest_of_each(sitting) if vote.author == key]
+
+    def latest_of_each(self, sitting: Sitting) -> Iterator[HeldVote]:
+        unheard, number = set(sitting.voters), self.agreement(sitting).top
+        while unheard and number >= 0:
+            epoch = self.epoch(sitting, number)
+            yield from (vote for vote in epoch.votes if vote.author in unheard)
+            unheard, number = unheard - epoch.voters, number - 1
 
     def is_open(self, root: bytes) -> bool:
         """Whether the votes of this sitting count here."""
@@ -106,6 +112,17 @@ class Finality:
         promised = Certificate(vote.epoch, vote.seen) if vote.seen else vote.base
         held = self._is_covered(sitting, vote)
         return held and self.agreement(sitting).best.rank >= promised.rank
+
+    def is_overtaken(self, vote: votes.LineVote) -> bool:
+        """Whether a vote goes no further than what is certified, nor its `seen` than is final."""
+        nodes = self._tree.nodes
+        agreement, head = self.agreements.get(vote.sitting), nodes.get(vote.head)
+        if not (agreement and head and agreement.final and vote.epoch == agreement.best.epoch):
+            return False
+        seen = nodes.get(vote.seen or vote.sitting)
+        return bool(seen and seen.depth <= agreement.final.depth) and self._tree.is_below(
+            agreement.best.node, head.place
+        )
 
     def receive(
         self, signed: SignedVote, source: bytes, allows: Callable[[bytes], bool] = lambda _: True

@@ -62,13 +62,12 @@ class Format2:
         if head.id == sitting.root and not sitting.is_first:
             return []
         final = self.settled(tip) >= head.depth
-
-        def has_confirmed(key: bytes) -> bool:
+        missing = set(sitting.voters)
+        for vote in self._finality.latest_of_each(sitting):
             # Until the head is final, a seat's word counts only once it has seen it certified.
-            places = (v.head if final else v.seen for v in self._finality.latest(sitting, key))
-            return any(place and self._tree.is_below(place, head) for place in places)
-
-        return [key for key in sitting.voters if not has_confirmed(key)]
+            if (place := vote.head if final else vote.seen) and self._tree.is_below(place, head):
+                missing.discard(vote.author)
+        return [key for key in sitting.voters if key in missing]
 
     def roster(self, tip: Node) -> Sitting:
         return self._finality.due(tip)[0]
