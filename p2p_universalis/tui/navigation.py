@@ -66,6 +66,8 @@ class Navigator(SturdyApp):
         """The latest table that was asked for could not be opened."""
         self.last_folder: Path | None = None
         self._opening, self._typed = opening, typed
+        self._early_text = "" if opening else None
+        """What is typed while the program starts, for the table's text box."""
         self._make_screen: Callable[[], Screen[Any]] | None = None
         self._moving = asyncio.Lock()
         self._moves_due = 0
@@ -150,7 +152,7 @@ class Navigator(SturdyApp):
             try:
                 self.session = await opening()
             except (Failure, NetworkFailure) as failure:
-                self.failed = True
+                self.failed, self._early_text = True, None
                 await self._show(self.lobby_screen)
                 self.offer_retry(failure, opening, typed)
             else:
@@ -162,9 +164,29 @@ class Navigator(SturdyApp):
                 # A learner plays one seat, and the companions play the others.
                 self._viewer = Viewer(self.session, self.session.view if coach else None)
                 await self._show(partial(self.table_screen, self._viewer, coach))
+                self._early_text = None  # A spectator has no text box.
                 await self._serve_phones(self.session)
 
         self._replace_screens(move)
+
+    def take_early_text(self) -> str:
+        text, self._early_text = self._early_text, None
+        return (text or "").lstrip()
+
+    def _keep_early(self, event: events.Event) -> bool:
+        """Enter only ends a line: nothing is sent by a player who has not seen the table yet."""
+        if self._early_text is None:
+            return False
+        match event:
+            case events.Key(key="backspace"):
+                self._early_text = self._early_text[:-1]
+            case events.Key(key="enter"):
+                self._early_text += "\n"
+            case events.Key(is_printable=True, character=str(text)) | events.Paste(text=text):
+                self._early_text += text
+            case _:
+                return False
+        return True
 
     async def _serve_phones(self, session: Session) -> None:
         if session.wants_phones:
@@ -325,6 +347,8 @@ class Navigator(SturdyApp):
         if isinstance(event, events.InputEvent | events.Paste) and not self.screen_stack:
             return  # It came as the program was ending.
         if isinstance(event, events.Paste) and not self._has_room_for(event.text):
+            return
+        if self._keep_early(event):
             return
         if isinstance(event, events.MouseDown) and not event.is_forwarded:
             under, _offset = self.screen.get_widget_and_offset_at(event.x, event.y)

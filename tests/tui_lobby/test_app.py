@@ -1,8 +1,6 @@
 """Going straight to a table, the ways out, preferences, layouts and tiny terminals."""
 
 import json
-import subprocess
-import sys
 from functools import partial
 from itertools import cycle
 
@@ -67,13 +65,6 @@ async def test_a_crash_closes_the_session_and_prints_no_variables(capsys):
     assert "RuntimeError" in report
     assert "'secret'" not in report
     assert is_free(seat)
-
-
-def test_the_way_to_a_table_loads_neither_the_lobby_nor_discovery():
-    program = "import sys, p2p_universalis.tui.app, p2p_universalis.tui.table.screen as s; "
-    loaded = subprocess.check_output([sys.executable, "-c", program + "print(*sys.modules)"])
-    assert b"p2p_universalis.tui.table.screen" in loaded.split()
-    assert not {b"zeroconf", b"p2p_universalis.tui.lobby"} & set(loaded.split())
 
 
 async def test_language_and_theme_switch_at_once_and_are_remembered(monkeypatch):

@@ -21,6 +21,7 @@ from p2p_universalis.present.intents import Begin, Destination, Intent, Open
 from p2p_universalis.present.news import new_notices
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import OfferKind, Phase
+from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.story import StoryView
 from p2p_universalis.tui.table import panes
 from p2p_universalis.tui.table.card_editor import CardEditor
@@ -99,6 +100,8 @@ class TableScreen(Screen[None]):
             self.act(Open(Destination.RECAP))
         self.card.reopen()
         self.follow()
+        if typed := app_of(self).take_early_text():
+            self._write(typed)
 
     def on_unmount(self) -> None:
         self._stop_watching()
