@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING
 
 from p2p_universalis import rules
 from p2p_universalis.cli.usage import fail
-from p2p_universalis.commands import worlds
-from p2p_universalis.commands.text_files import Unusable
 from p2p_universalis.network.addresses import parse_address
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.seats import find_seat
@@ -79,6 +77,9 @@ def open_table(
 
 
 def read_world(name: str) -> rules.World:
+    from p2p_universalis.commands import worlds  # 5 ms that other starts can do without.
+    from p2p_universalis.commands.text_files import Unusable
+
     try:
         return worlds.load(name)
     except Unusable as unusable:

@@ -62,6 +62,7 @@ class UniversalisApp(Navigator):
 def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) -> int:
     """Run until the player quits. The exit status is 1 if the table asked for never opened."""
     gc.freeze()  # What was imported stays, and one search of it for garbage takes 30 ms.
+    sys.setswitchinterval(0.001)  # Keys and frames pass through threads, which would wait 5 ms.
     app = UniversalisApp(opening, typed)
     app.guard = guard = ErrorGuard(app)
 

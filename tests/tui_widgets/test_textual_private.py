@@ -42,6 +42,7 @@ def test_only_one_module_uses_it():
         "_fatal_error",
         "_shutdown",
         "_compositor_refresh",
+        "_screen_resized",
     }
     assert {file: names for file, names in uses.items() if names} == {}
 

@@ -44,7 +44,7 @@ class Composer(VerticalGroup):
         """Its purpose has changed."""
 
     def __init__(self, dispatcher: Dispatcher, act: Act, sent: Callable[[], None]) -> None:
-        """`sent` is called as soon as a text has been taken and the box is empty."""
+        """`sent` is called as soon as a text has been taken."""
         super().__init__(id="composer")
         self._sent = sent
         self._dispatcher, self._viewer, self._act = dispatcher, dispatcher.viewer, act
@@ -229,10 +229,12 @@ class Composer(VerticalGroup):
             self._refusals = {(text, self._viewer.state.moves): sent.text}
         else:
             self._refusals = {}
-            self.editor.put("")
-            self.save()
-            self._sent()
-            self._viewer.set_typing(False)
+            try:
+                self._sent()
+            finally:  # What was sent must not stay in the draft, even if painting fails.
+                self.editor.put("")
+                self._viewer.set_typing(False)
+                self.save()
             if self.purpose is not Purpose.TALK or self._natural is Purpose.NUMBER:
                 self.turn_to(self._natural)
         if isinstance(sent, Answer):

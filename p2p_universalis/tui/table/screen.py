@@ -8,7 +8,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
 from textual.timer import Timer
 from textual.widget import Widget
 
@@ -29,13 +28,13 @@ from p2p_universalis.tui.table.composer import Composer
 from p2p_universalis.tui.table.drawing import KEYS
 from p2p_universalis.tui.table.responder import Responder
 from p2p_universalis.tui.widgets.sheet import Sheet
-from p2p_universalis.tui.widgets.textual_private import paint_now
+from p2p_universalis.tui.widgets.textual_private import ScreenLaidOutOnce, paint_now
 
 _REMARKS_IN_PANE = 40
 _TOASTS_AT_ONCE = 3
 
 
-class TableScreen(Screen[None]):
+class TableScreen(ScreenLaidOutOnce):
     CSS_PATH = "table.tcss"
     AUTO_FOCUS = "#editor"
     HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-usual"), (96, "-roomy"), (130, "-wide")]  # noqa: RUF012

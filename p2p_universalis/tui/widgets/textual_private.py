@@ -12,6 +12,7 @@ from textual.app import App, ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.css.stylesheet import Stylesheet
 from textual.driver import Driver
+from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
@@ -87,6 +88,14 @@ class SturdyApp(App[None]):
         usual = super().get_driver_class()
         # On Windows the console speaks UTF-16, whatever the locale.
         return _on_real_terminal(usual) if usual.__name__ == "LinuxDriver" else usual
+
+
+class ScreenLaidOutOnce(Screen[None]):
+    """Textual's own is told of its size by its first layout, and answers with a second one."""
+
+    def _screen_resized(self, size: Size) -> None:
+        if size != self.outer_size:
+            super()._screen_resized(size)
 
 
 def deafen(screen: Screen[Any]) -> None:
