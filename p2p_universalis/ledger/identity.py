@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from functools import cached_property
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
@@ -21,9 +22,16 @@ class Identity:
     def __init__(self, secret: bytes) -> None:
         self.secret = secret
         self.signer = Ed25519PrivateKey.from_private_bytes(self.derive(b"sign"))
-        self.mailbox = X25519PrivateKey.from_private_bytes(self.derive(b"mailbox"))
         self.key = self.signer.public_key().public_bytes_raw()
-        self.card = self.key + self.mailbox.public_key().public_bytes_raw()
+
+    @cached_property
+    def mailbox(self) -> X25519PrivateKey:
+        """Made when first needed: the library loads a further 5 ms of itself for it."""
+        return X25519PrivateKey.from_private_bytes(self.derive(b"mailbox"))
+
+    @cached_property
+    def card(self) -> bytes:
+        return self.key + self.mailbox.public_key().public_bytes_raw()
 
     def derive(self, purpose: bytes) -> bytes:
         return hmac.digest(self.secret, b"universalis/1/" + purpose, hashlib.sha256)

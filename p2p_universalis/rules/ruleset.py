@@ -1,17 +1,18 @@
 """A version of the rules, as a value: its moves, its menu and its house rules."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
 from typing import Any, Union
+
+from msgspec import Struct, field
 
 from p2p_universalis.rules.actions import A, Action, M, Motion, P, Purchase, Tagged
 from p2p_universalis.rules.house import RuleKey
 
 
-@dataclass(frozen=True)
-class MoveRule:
+class MoveRule(Struct, frozen=True):
     """All that the engine knows of one action or motion. `Area.move` declares it."""
 
     action: type[Tagged]
@@ -56,8 +57,7 @@ class Moment(IntEnum):
     ANY_TIME = auto()
 
 
-@dataclass(frozen=True)
-class MenuEntry:
+class MenuEntry(Struct, frozen=True):
     """A kind of offer. `Area.offer` declares it."""
 
     kind: str

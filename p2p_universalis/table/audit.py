@@ -1,8 +1,9 @@
 """Checking a game from nothing: every signature, commit, die and coin, trusting no cache."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from itertools import islice
+
+from msgspec import Struct, field
 
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
@@ -24,8 +25,7 @@ _BATCH = 1000
 _SNAPSHOT_MOVES = 5000
 
 
-@dataclass(frozen=True)
-class FirstFlaw:
+class FirstFlaw(Struct, frozen=True):
     """The first bad entry. `kind` and `author` are empty if they cannot be told."""
 
     number: int
@@ -37,8 +37,7 @@ class FirstFlaw:
     author: str = ""
 
 
-@dataclass
-class Report:
+class Report(Struct):
     entries: int = 0
     """How many were found good."""
     votes: int = 0

@@ -4,6 +4,8 @@ import asyncio
 import sys
 import time
 
+from msgspec.structs import asdict
+
 from p2p_universalis import rules
 from p2p_universalis.cli import table_loop
 from p2p_universalis.cli.headless import Headless
@@ -19,7 +21,8 @@ async def lobby(lines, name):
 
     def show():
         tables = [
-            vars(seen.advert) | {"table": seen.advert.table.hex()[:6], "at": seen.addresses[0].host}
+            asdict(seen.advert)
+            | {"table": seen.advert.table.hex()[:6], "at": seen.addresses[0].host}
             for seen in browser.tables
         ]
         emit({"event": "lobby", "tables": tables, "seconds": time.monotonic() - opened})

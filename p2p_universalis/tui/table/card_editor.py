@@ -1,8 +1,8 @@
 """An index card to write on, where the stage is. It shows its price as it grows."""
 
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 from textual import events
 from textual.content import Content
@@ -28,8 +28,7 @@ _KINDS = (Kind.CHARACTER, Kind.PROP, Kind.PLACE)
 _EDGE = "$primary"
 
 
-@dataclass
-class _WrittenLine:
+class _WrittenLine(Struct):
     text: str
     trait: int | None = None
 

@@ -1,11 +1,11 @@
 """A searchable list, a line for each choice, with prices in a column."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import ClassVar, Generic, TypeVar
 
+from msgspec import Struct
 from textual import widgets
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -23,8 +23,7 @@ T = TypeVar("T", covariant=True)
 _LISTED = 150
 
 
-@dataclass(frozen=True)
-class ChooserEntry(Generic[T]):
+class ChooserEntry(Struct, Generic[T], frozen=True):
     label: Content
     value: T
     note: str = ""

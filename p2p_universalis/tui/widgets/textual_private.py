@@ -91,7 +91,15 @@ class SturdyApp(App[None]):
 
 
 class ScreenLaidOutOnce(Screen[None]):
-    """Textual's own is told of its size by its first layout, and answers with a second one."""
+    """Textual's own is laid out and painted three times over as it opens."""
+
+    _has_tried_to_paint = False
+
+    def _compositor_refresh(self) -> None:
+        # The first try comes before the widgets have heard of their sizes, and a repaint follows.
+        if self._has_tried_to_paint:
+            super()._compositor_refresh()
+        self._has_tried_to_paint = True
 
     def _screen_resized(self, size: Size) -> None:
         if size != self.outer_size:
