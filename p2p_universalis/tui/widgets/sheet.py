@@ -145,6 +145,8 @@ class Sheet(Canvas):
         return [spot.item for spot in self._spots]
 
     def reveal(self, key: Hashable) -> None:
+        if self.size.width:  # It may have its size and not have been painted yet.
+            self._fit(self.size.width)
         for spot in self._spots:
             if spot.item.key == key:
                 self._reveal(spot.region)
