@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -70,10 +69,9 @@ class SturdyApp(App[None]):
         for screen in self.screen_stack:
             deafen(screen)
         # A screen that is still being built would find its widgets missing.
-        with suppress(TimeoutError):
-            async with asyncio.timeout(1):
-                while not all(screen.is_mounted for screen in self.screen_stack):
-                    await asyncio.sleep(0.01)
+        for _turn in range(200):  # Not by the clock, which runs on while a busy computer stalls.
+            if not all(screen.is_mounted for screen in self.screen_stack):
+                await asyncio.sleep(0.01)
         await super()._shutdown()
 
     def pop_screen(self) -> AwaitComplete:
