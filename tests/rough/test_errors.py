@@ -9,6 +9,7 @@ import pytest
 from p2p_universalis import cli, rules
 from p2p_universalis.cli.headless import Headless
 from p2p_universalis.cli.plain import Plain
+from p2p_universalis.present import card_writing
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage import error_reports
 from p2p_universalis.storage.seats import home
@@ -16,6 +17,7 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.tui.app import UniversalisApp
 from p2p_universalis.tui.error_guard import ErrorGuard
 from p2p_universalis.tui.table.screen import TableScreen
+from tests.rough.hands import burst
 from tests.tui_support import running, sees, until
 from tests.tui_table.game import up_to
 from tests.tui_table.play import as_one_player, at_table, choose, dialog, draft, keys, table_screen
@@ -131,6 +133,19 @@ async def test_what_is_typed_on_a_card_or_in_a_form_stays(guarded):
         await keys(pilot, "3")
         form = await dialog(pilot)
         assert (form.text("code"), form.text("name")) == ("417-tiger", "Dee")
+
+
+async def test_a_card_that_cannot_be_drawn_is_put_away(guarded, monkeypatch):
+    async with running(app=guarded) as pilot:
+        await keys(pilot, "ctrl+n")
+        await keys(pilot, *"smith")
+        with monkeypatch.context() as broken:
+            broken.setattr(card_writing, "preview", fault)
+            burst(guarded, "y")
+            await until(pilot, lambda: guarded.viewer.unsent_cards)
+            await until(pilot, lambda: not guarded._moves_due and guarded.focused)
+        await keys(pilot, "ctrl+n")
+        await sees(pilot, "smithy")
 
 
 @pytest.fixture

@@ -49,9 +49,12 @@ class CardEditor(Sheet):
         self._refusal = ""
         self._writer = viewer.view
         self._unsent = viewer.unsent_cards
+        self._only_reopened = False
 
     def on_unmount(self) -> None:
-        if self._form:
+        if self._only_reopened:  # It may be this very card that cannot be drawn.
+            self._keep()
+        elif self._form:
             form = replace(self._form, card=self.card)
             self._viewer.open_card = self._writer, form, self._row, self._column
 
@@ -60,7 +63,12 @@ class CardEditor(Sheet):
         left, self._viewer.open_card = self._viewer.open_card, None
         if left:
             writer, form, row, column = left
-            self.open(form, writer)
+            self._only_reopened = True
+            try:
+                self.open(form, writer)
+            except Exception:
+                self._keep()  # A screen that fails as it is mounted is never unmounted.
+                raise
             row = min(row, len(self._entries) - 1)  # Empty lines were not kept.
             self._go(row, min(column, len(self._entries[row].text)))
 
@@ -100,15 +108,18 @@ class CardEditor(Sheet):
         self._go(last if card.component is not None else _NAME if card.role else _ROLE)
 
     def put_away(self) -> None:
+        self._keep()
+        self.close()
+
+    def _keep(self) -> None:
         if self._form:
             card = self.card
             if card.component is not None or card.role or card.name or card.lines:
                 self._unsent[self._writer.seat, card.component, card.draft] = card
-            self.close()
 
     def close(self) -> None:
         if self._form:
-            self._form, self.display = None, False
+            self._form, self.display, self._only_reopened = None, False, False
             self.post_message(self.Closed())
             self.screen.set_focus(self.screen.query_one("#editor"))
 
@@ -136,6 +147,7 @@ class CardEditor(Sheet):
             self._draw()
 
     async def on_key(self, event: events.Key) -> None:
+        self._only_reopened = False
         if not self._form:  # The key came in a burst, after the one that closed the card.
             if focused := self.screen.focused:
                 focused.post_message(events.Key(event.key, event.character))
