@@ -7,6 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.benchmark.screen import CLEAR, tui
+from tests.benchmark.terminal import cpu_seconds, family, peak_megabytes
 from tests.browser.phones import Phone, chromium, laptop
 from tests.lan import Lan
 from tests.players import Players
@@ -16,6 +18,7 @@ NAMES = ["Ben", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Kim", "Le
 HOSTING = "--guests", "--coins", "500"
 FRAME = "/place the salt flats", "/time now", "/card smuggler: =Kit, quick", "/card guard: slow"
 WARM_UP = 3
+SETTLING_SECONDS = 10
 
 _NOTE_ARRIVALS = """() => {
   window.arrived = {};
@@ -72,11 +75,11 @@ def received(host):
     return next(int(line.split()[1]) for line in lines if "eth0:" in line)
 
 
-async def on_the_wire(folder, moves):
-    """The laptop's share: from sending a move until the last of 11 clients has opened it."""
+async def on_the_wire(folder, moves, idle_seconds):
+    """The laptop's share: first headless, and then the same game in the TUI."""
     with Players(folder) as players:
         ann = players.new("Ann").host(*HOSTING, "--offline")
-        url, times = ann.event("guests")["url"], []
+        url = ann.event("guests")["url"]
         async with client() as http:
             pages = [await (await Page(http, url).connect()).sit(name) for name in NAMES]
             ann.play("/start", "/pass")
@@ -87,14 +90,54 @@ async def on_the_wire(folder, moves):
                 await page.play("/bid 1" if page is pages[0] else "/bid 0")
             ann.until(phase="framing")
             await pages[0].play(*FRAME)
-            for number in range(moves):
-                await asyncio.sleep(0.5)
-                began, length = time.perf_counter(), pages[0].shown["length"]
-                await pages[0].play(f"/event bell {number} rings")
-                while any(page.shown["length"] == length for page in pages):
-                    await asyncio.sleep(0.001)
-                times.append((time.perf_counter() - began) * 1000)
-        return times
+            report("a move, to 11 clients", await ring_bells(pages, moves))
+            ann.quit()
+            # Only a link to another laptop starts the child process, and every seat is taken.
+            code = ann.resume().seated().play("/code spectator")["code"]
+            (hall := players.new("Hall")).join(code, ann.address).until(standing="watching")
+            ann.quit()
+            await in_the_tui(ann.home, hall, pages, moves, idle_seconds)
+
+
+async def in_the_tui(home, hall, pages, moves, idle_seconds):
+    """Ann is online, and `hall` watches her table from another laptop."""
+    with tui(home) as terminal:
+        terminal.ready("Test Table")
+        terminal.type(CLEAR)
+        reading = asyncio.create_task(keep_reading(terminal))
+        for page in pages:
+            await page.connect()
+        await asyncio.to_thread(hall.until, online=["Ann", *NAMES])
+        report("a move, to 11 clients of the TUI", await ring_bells(pages, moves))
+        await asyncio.sleep(SETTLING_SECONDS)
+        pid = terminal.process.pid
+        before = cpu_seconds(pid)
+        await asyncio.sleep(idle_seconds)
+        share = (cpu_seconds(pid) - before) / idle_seconds
+        assert not any(page.socket.closed for page in pages)
+        size, count = peak_megabytes(pid), len(family(pid))
+        print(f"the TUI with 11 phones: {size:.0f} MB in {count} processes, {share:.2%} when idle")
+        reading.cancel()
+
+
+async def keep_reading(terminal):
+    """A program whose output nobody reads stands still."""
+    while True:
+        terminal.drain(0.0001)
+        await asyncio.sleep(0.02)
+
+
+async def ring_bells(pages, moves):
+    """From sending each move until the last client has opened it."""
+    times = []
+    for number in range(moves):
+        await asyncio.sleep(0.5)
+        began, length = time.perf_counter(), pages[0].shown["length"]
+        await pages[0].play(f"/event bell {number} rings")
+        while any(page.shown["length"] == length for page in pages):
+            await asyncio.sleep(0.001)
+        times.append((time.perf_counter() - began) * 1000)
+    return times
 
 
 def report(what, times):
@@ -105,12 +148,14 @@ def report(what, times):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--moves", type=int, default=30)
-    parser.add_argument("--no-browser", action="store_true")
+    parser.add_argument("--idle", type=int, default=30, metavar="SECONDS")
+    parser.add_argument("--only", choices=["laptop", "browsers"])
     options = parser.parse_args()
     moves = options.moves + WARM_UP
     with tempfile.TemporaryDirectory() as wire, tempfile.TemporaryDirectory() as browsers:
-        report("a move, to 11 clients", asyncio.run(on_the_wire(wire, moves)))
-        if not options.no_browser:
+        if options.only != "browsers":
+            asyncio.run(on_the_wire(wire, moves, options.idle))
+        if options.only != "laptop":
             report("a move, to 11 pages in Chromium", in_browsers(browsers, moves))
 
 
