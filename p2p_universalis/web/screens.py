@@ -19,7 +19,7 @@ from p2p_universalis.present import (
 from p2p_universalis.present.badges import BADGES
 from p2p_universalis.present.boards.phase import board
 from p2p_universalis.present.intents import Begin, Destination, Open
-from p2p_universalis.present.parts import Control, ControlRow, TickRow
+from p2p_universalis.present.parts import Control, ControlRow, Paragraph, Part, TickRow
 from p2p_universalis.present.prose import StoryReader
 from p2p_universalis.present.viewer import Viewer, for_viewer
 from p2p_universalis.rules import OfferKind, Phase
@@ -31,7 +31,6 @@ from p2p_universalis.web.allowed import for_a_phone, only_allowed
 from p2p_universalis.web.connection import PageConnection
 from p2p_universalis.words.i18n import _, speaking
 from p2p_universalis.words.lines import clean, one_line
-from p2p_universalis.words.table import explain
 
 Sections = dict[str, object]
 
@@ -65,7 +64,11 @@ class Screens:
             return _table(viewer) | _hand(viewer) | self._story(page, bookkeeping)
         with viewer.speaking():
             if standing is Standing.JOINING:
-                return {"screen": "waiting", "cover": self._cover(), "note": explain(standing)}
+                note = _(
+                    "You have asked for a seat. Once a game has begun, the players vote on that "
+                    "between scenes. Keep this page open."
+                )
+                return {"screen": "waiting", "cover": self._cover(), "note": note}
             note = _("You have no seat here now: you left, were turned away, or the seat moved.")
             return {"screen": "gone", "cover": self._cover(), "note": note}
 
@@ -76,7 +79,7 @@ class Screens:
         page.first_page = None  # It keeps to the end.
         sections: Sections = {
             "screen": "room",
-            "board": replace(shown, parts=parts, controls=[]),
+            "board": replace(shown, parts=_without_last_gaps(parts), controls=[]),
             "warning": projector.warning(viewer.view),
             "cover": self._cover(),
         }
@@ -139,6 +142,11 @@ def _only_for_pressing(part: object) -> bool:
     return isinstance(part, TickRow) or (isinstance(part, ControlRow) and not part.lead)
 
 
+def _without_last_gaps(parts: list[Part]) -> list[Part]:
+    """They stood before the buttons."""
+    return _without_last_gaps(parts[:-1]) if parts[-1:] == [Paragraph()] else parts
+
+
 @lru_cache(maxsize=4)
 def _qr_code(address: str) -> list[str]:
     return qr.modules(address, margin=3)
@@ -162,7 +170,7 @@ def _hand(viewer: Viewer) -> Sections:
     shown, buttons = for_a_phone(board(viewer, roomy=True)), _buttons(viewer)
     if shown.head:  # It scrolls, so its buttons go where they stay in sight.
         buttons = [*(each for each in shown.controls if each.enabled), *buttons]
-        shown = replace(shown, controls=[])
+        shown = replace(shown, parts=_without_last_gaps(shown.parts), controls=[])
     return {
         "screen": "seat",
         "me": viewer.seat,

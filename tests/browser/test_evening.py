@@ -161,6 +161,7 @@ class Evening:
     def roll(self):
         ann, ben, cy, dina, eve = self.ann, self.ben, self.cy, self.dina, self.eve
         dina.play("/conflict Orsk vs Kit")
+        expect(dina.board.locator("h2")).to_be_in_viewport()
         dina.tap("patient", "a long rifle")
         expect(dina.board.locator("[aria-pressed=true]")).to_have_count(2)
         dina.inspect("20-complication-ru")

@@ -46,9 +46,10 @@ def test_forms_a_long_story_a_latecomer_and_another_language(ann, browser):
     cy.sheet.get_by_role("searchbox").fill("event")
     cy.tap("Event", "Play it")
     expect(cy.sheet.locator(".complaint")).not_to_be_empty()
-    cy.sheet.get_by_role("textbox").fill("the pedlar knocks")
-    cy.sheet.get_by_label("pedlar").check()
     cy.inspect("30-form-refused")
+    cy.sheet.get_by_role("textbox").fill("the pedlar knocks")
+    expect(cy.sheet.locator(".complaint")).to_be_empty()
+    cy.sheet.get_by_label("pedlar").check()
     cy.tap("Play it")
     expect(cy.story.get_by_text("pedlar knocks")).to_be_in_viewport()
     cy.write("/nonsense")
@@ -68,7 +69,7 @@ def test_forms_a_long_story_a_latecomer_and_another_language(ann, browser):
 
     dee = Phone(browser, url)
     dee.ask_for_a_seat("Dee")
-    expect(dee.page.locator(".door")).to_contain_text("The table has heard you")
+    expect(dee.page.locator(".door")).to_contain_text("You have asked for a seat")
     dee.inspect("33-waiting")
     assert cy.faults + dee.faults == []
 

@@ -141,7 +141,10 @@ export class Sheet {
       about && el("p.about", {}, about),
       fields.map((/** @type {any} */ each) => each.element),
     ];
-    this.open(title, body, sendRow(price, verb), () => this.press(filled())).oninput = reprice;
+    this.open(title, body, sendRow(price, verb), () => this.press(filled())).oninput = () => {
+      this.complain("");
+      reprice();
+    };
     reprice();
   }
 

@@ -153,12 +153,13 @@ export class BoardView {
 
   /** @param {any} board */
   show(board) {
-    const { title, parts: listed = [], controls = [] } = board ?? {};
+    const { title, parts: listed = [], controls = [], head } = board ?? {};
     const usable = controls.filter((/** @type {any} */ each) => each.enabled !== false);
     // The dice fall once, not each time that the board is redrawn.
     const dice = JSON.stringify(listed.flatMap((/** @type {any} */ part) => part.dice ?? []));
     this.element.classList.toggle("falling", dice !== this.dice);
     this.dice = dice;
+    this.element.classList.toggle("long", Boolean(head));
     this.element.hidden = !listed.length && !usable.length;
     fill(
       this.element,
