@@ -1,6 +1,9 @@
 """What a guest is promised: a seat of their own, which outlasts whatever a phone goes through."""
 
 import re
+import time
+
+import pytest
 
 from p2p_universalis import rules
 from p2p_universalis.present.dispatcher import Dispatcher
@@ -26,16 +29,19 @@ async def test_a_refused_name_can_be_followed_by_a_good_one(laptop):
     assert (await (await laptop.visitor()).join("Ben"))["data"]["kind"] == "name_taken"
 
 
-async def test_a_bid_and_a_secret_reach_only_their_owner(laptop, http):
+@pytest.mark.parametrize(("language", "scene"), [("en", "Scene 1"), ("ru", "Сцена 1")])
+async def test_a_bid_and_a_secret_reach_only_their_owner(laptop, http, language, scene):
+    """Those who read one language share some of what they are shown."""
     room = await Page(http, laptop.server.watch_addresses[0]).connect()
     ben, cy = await laptop.bidding()
+    await cy.ask("language", language=language)
     keyboard = Dispatcher(Viewer(laptop.session))
     await ben.play("/bid 17")
     assert "Your sealed bid: 17." in str(ben.shown["board"])
     assert not (await keyboard.line("/sit Ben")).ok
     others = [(await keyboard.line("/status")).text, (await cy.line("/status"))["text"]]
     await room.ask("beat")
-    assert not re.search(r"[ :]17\b", str([others, cy.shown, room.shown]))
+    assert not re.search(r"[ :]17\b", str([others, cy.shown, room.shown, cy.heard, room.heard]))
 
     await keyboard.line("/bid 0")
     await cy.play("/bid 0")
@@ -47,7 +53,7 @@ async def test_a_bid_and_a_secret_reach_only_their_owner(laptop, http):
     assert "guard" in (await cy.ask("line", text="/export"))["book"]
     await room.ask("beat")
     assert "a spy" not in "".join([*cy.heard, *room.heard, (await keyboard.line("/stage")).text])
-    assert "Сцена 1" in cy.shown["status"]["where"]
+    assert scene in cy.shown["status"]["where"]
     assert "Scene 1" in room.shown["status"]["where"]
     assert not any(b"guard" in frame for frame in ben.frames)
 
@@ -122,6 +128,17 @@ async def test_a_silent_phone_is_shown_as_away(laptop, monkeypatch):
     await ben.ask("beat")
     ben.answers_beats = False
     await until(lambda: laptop.table.online == {ANN})
+
+
+async def test_an_overdue_reply_is_shown_though_nobody_moves(laptop):
+    await laptop.session.close()
+    setup = rules.Setup("Slow", rules=rules.HouseRules(reply_within=3600))
+    await laptop.open(Session.host("Ann", setup, online=False))
+    ben, _cy = await laptop.bidding()
+    assert "overdue" not in str(ben.shown["players"])
+    laptop.session.info.moved = time.time() - 3600 + 0.3
+    laptop.table.exchange.report_change()
+    await until(lambda: "overdue" in str(ben.shown["players"]))
 
 
 async def test_only_the_laptops_player_hands_a_seat_back(laptop):

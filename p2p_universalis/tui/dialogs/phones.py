@@ -47,6 +47,7 @@ class PhonesDialog(Dialog[None]):
 
     async def on_mount(self) -> None:
         self._stop_watching = self._session.table.watch(self._heard)
+        self.app.clear_notifications()  # The news of a claim would cover the button for it.
         await self._run(self._argument)
 
     def on_unmount(self) -> None:
