@@ -38,6 +38,7 @@ def fuzz_here(name, read, seconds, corpus):
             os._exit(0)
 
     options = ["-seed=1", "-verbosity=0", f"-artifact_prefix={FOUND / name}-"]
+    options.append("-report_slow_units=1200")  # It goes by the wall clock.
     atheris.Setup([sys.argv[0], *options, str(corpus)], attempt)
     atheris.Fuzz()
 

@@ -74,7 +74,8 @@ class MdnsResponse(NamedTuple):
             if isinstance(one, DNSAddress) and len(one.address) in (4, 16):
                 hosts.setdefault(one.key, []).append(str(ipaddress.ip_address(one.address)))
         for one in self.records:
-            ours = one.key.endswith(f".{SERVICE}")
+            # We repeat instances in our queries, and only ASCII is sure to fit a label again.
+            ours = one.key.isascii() and one.key.endswith(f".{SERVICE}")
             if ours and isinstance(one, DNSText) and (place := places.get(one.key)):
                 named, ttl = hosts.get(place.server_key, []), int(min(one.ttl, place.ttl))
                 yield Service(one.key, one.text, place.port, named, ttl)
@@ -164,7 +165,8 @@ class OwnRecords:
         if not given:
             return []
         packet = DNSOutgoing(_ANSWER, multicast=to is None, id_=to.id if to else 0)
-        for question in to.questions if to else ():
+        # Only those that name us: another's name may grow too long on being written again.
+        for question in filter(self.answering, to.questions if to else ()):
             packet.add_question(question)
         for record in given:
             packet.add_answer_at_time(record, 0)
