@@ -2,11 +2,12 @@
 
 import asyncio
 
+import pytest
 from textual import events
 from textual.widgets._toast import Toast
 
 from p2p_universalis.tui.app import UniversalisApp
-from p2p_universalis.tui.dialogs.file_picker import OpenFile
+from p2p_universalis.tui.dialogs.file_picker import OpenFile, PickFolder
 from p2p_universalis.tui.lobby.forms import HostForm
 from p2p_universalis.tui.lobby.screen import LobbyScreen
 from p2p_universalis.tui.table.screen import TableScreen
@@ -160,3 +161,17 @@ async def test_a_double_enter_in_a_dialog_does_not_send_the_draft_under_it():
         burst(pilot.app, *"theme", "enter", "enter", "!")
         await until(pilot, lambda: draft(pilot).endswith("!"))
         assert (draft(pilot), session.table.state.moves) == ("The bell!", moves)
+
+
+@pytest.mark.parametrize("pasted", [False, True])
+async def test_a_path_goes_to_its_field_though_the_list_of_files_had_the_keys(tmp_path, pasted):
+    (folder := tmp_path / "флешка").mkdir()
+    async with running(await as_one_player(up_to("scene"))) as pilot:
+        app, chosen = pilot.app, []
+        app.push_screen(PickFolder("Where", ".universalis", "About"), chosen.append)
+        await dialog(pilot)
+        if pasted:
+            app.post_message(events.Paste(str(folder)))
+            await until(pilot, lambda: app.screen.text("file"))
+        burst(app, *("" if pasted else str(folder)), "enter")
+        assert await until(pilot, lambda: chosen) == [folder]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from textual import on
 from textual.app import ComposeResult
+from textual.events import Key, Paste
 from textual.widgets import OptionList, Static
 
 from p2p_universalis import system
@@ -54,6 +55,16 @@ class _FilePicker(FormDialog[Path]):
     def on_mount(self) -> None:
         self._enter(self._folder)
         (self._field if self._field.value else self._list).focus()
+
+    def keep_for_later(self, event: Key) -> bool:
+        kept = super().keep_for_later(event)
+        if not kept and event.is_printable and self.focused is self._list:
+            self.set_focus(self._field)  # Whoever starts typing is typing a path.
+        return kept
+
+    def on_paste(self, event: Paste) -> None:
+        self.set_focus(self._field)
+        self._field.on_paste(event)
 
     def _enter(self, folder: Path) -> None:
         try:
