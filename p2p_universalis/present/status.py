@@ -53,6 +53,8 @@ def status(viewer: Viewer) -> Status:
 
 def _awaited_and_away(viewer: Viewer) -> str:
     table, state = viewer.table, viewer.state
+    if viewer.session.folder:  # Nobody need be connected.
+        return ""
     away = [seat for seat in table.awaited if seat not in table.online]
     return listed(state.players[seat].name for seat in away)
 

@@ -14,6 +14,8 @@ import pytest
 from p2p_universalis import bundles, rules
 from p2p_universalis.bundles import folder_files, folder_joining, receiving, watched_folder
 from p2p_universalis.bundles.failures import FileFlaw
+from p2p_universalis.present import status
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.seats import find_seat
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import News
@@ -232,6 +234,7 @@ async def test_moves_get_settled_by_themselves(pair):
     play(ann, "/tenet Pirates")
     await until(lambda: ann.table.settled == ben.table.settled == ann.table.length - 1)
     assert ann.table.format == 2
+    assert "not connected" not in status.status(Viewer(ann)).text + status.status(Viewer(ben)).text
 
 
 async def test_a_stick_is_pulled_out_and_comes_back(pair, tmp_path):
