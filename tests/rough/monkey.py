@@ -70,6 +70,12 @@ class Planted(Exception):
 class Tireless(UniversalisApp):
     """Quitting would end the run. Any error but a planted one does."""
 
+    dispatched = 0
+
+    async def on_event(self, event):
+        self.dispatched += isinstance(event, events.InputEvent)
+        await super().on_event(event)
+
     def exit(self, *_, **__):
         pass
 
@@ -270,10 +276,17 @@ class Monkey:
                 assert word in composer.editor.text, f"{word} is lost"
 
     async def quiet(self):
-        for _ in range(2):
+        """Until every key has had its effect, even one that a dialog held back or passed on."""
+        app, before, deadline = self.app, None, time.monotonic() + PATIENCE
+        while True:
             await self.settle()
             await self.pilot._wait_for_screen(PATIENCE)  # Its `pause` is less patient.
-            self.app.screen._on_timer_update()
+            app.screen._on_timer_update()
+            now = app.screen, app.focused, app.dispatched
+            if now == before and not getattr(app.screen, "_typed_ahead", None):
+                return
+            assert time.monotonic() < deadline, "it never comes to rest"
+            before = now
 
 
 async def play(seed, asked, seen):

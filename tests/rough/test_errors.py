@@ -196,6 +196,6 @@ def test_headless_mode_answers_every_line_and_tells_each_error_once(by_lines, mo
 
 
 def test_any_other_command_ends_with_a_report_and_no_traceback(by_lines, monkeypatch):
-    monkeypatch.setattr("p2p_universalis.table.reading.read", fault)
+    monkeypatch.setattr(cli, "_run", fault)
     status, printed, reports = by_lines("export")
     assert status == 1 and "had to stop" in printed and len(reports) == 1
