@@ -181,8 +181,12 @@ class MoveFlow:
 
         def go(way: Begin) -> Reaction:
             reaction = self.begin(way)
-            taken = way.kind is K.TAKE and reaction == Answer()
-            return self.begin(meant, finish) if taken else reaction
+            if way.kind is not K.TAKE or reaction != Answer():
+                return reaction
+            then = self.begin(meant, finish)
+            if isinstance(then, Answer) and not then.ok:  # Control may have cost the last coin.
+                return Answer(text=_("You have taken control.") + " " + then.text)
+            return then
 
         state, id = self._viewer.state, meant.component
         if id is None or id not in state.components:

@@ -7,9 +7,11 @@ import pytest
 
 from p2p_universalis import rules
 from p2p_universalis.present.answers import Answer
+from p2p_universalis.present.dispatcher import Dispatcher
 from p2p_universalis.present.intents import Begin, Submit
 from p2p_universalis.present.parts import Menu
 from p2p_universalis.present.text import unstyled
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.words.i18n import set_language
 from tests.tui_support import running
@@ -22,8 +24,9 @@ STEPS = 250
 
 
 @pytest.mark.parametrize(("seed", "language"), [(1, "en"), (2, "ru")])
-async def test_random_answers_to_every_question(seed, language):
+async def test_random_answers_to_every_question(seed, language, monkeypatch):
     set_language(language)
+    monkeypatch.setattr("secrets.token_bytes", random.Random(seed).randbytes)  # For the rolls.
     dice = random.Random(seed)
     session = await as_one_player(coins=200)
     table, refused, phases = session.table, [], set()
@@ -64,3 +67,16 @@ async def test_random_answers_to_every_question(seed, language):
                 await asyncio.sleep(0)
         assert table.length > STEPS / 3 and len(phases) >= 7
         assert refused == []
+
+
+async def test_control_that_costs_the_last_coin_is_not_called_a_refusal():
+    script = "0: /pass|1: /pass|2: /pass|0: /bid 0|1: /bid 2|2: /bid 0|1: /place mill|1: /time now"
+    script += "|1: /character smith|1: /pass|2: /pass|0: /event Rain|0: /event Hail"
+    session = await as_one_player(script.replace("|", "\n"), coins=3)
+    dispatcher = Dispatcher(Viewer(session))
+    reaction = dispatcher.do(Begin(K.ELIMINATE))
+    for label in "smith", "control":
+        entry = next(each for each in reaction.entries if label in unstyled(each.label))
+        reaction = dispatcher.do(entry.intent)
+    await session.close()
+    assert reaction.ok and reaction.text.startswith("You have taken control. That cannot")
