@@ -28,7 +28,7 @@ from textual.widgets import Button
 from p2p_universalis.present.composing import Purpose
 from p2p_universalis.present.intents import Destination, Open
 from p2p_universalis.tui.app import UniversalisApp
-from p2p_universalis.tui.error_guard import ErrorGuard
+from p2p_universalis.tui.error_guard import CannotDraw, ErrorGuard
 from p2p_universalis.tui.reading.notebook import NotebookScreen
 from p2p_universalis.tui.table.drawing import KEYS
 from p2p_universalis.tui.table.screen import TableScreen
@@ -106,7 +106,7 @@ class Monkey:
 
     async def act(self):
         acts = {self.key: 30, self.keys: 14, self.text: 10, self.click: 22, self.paste: 4}
-        acts |= {self.resize: 2, self.others_move: 8, self.write: 5, self.wander: 3, self.err: 0.3}
+        acts |= {self.resize: 2, self.others_move: 8, self.write: 5, self.wander: 3, self.err: 0.2}
         (chosen,) = self.dice.choices(list(acts), list(acts.values()))
         if waiting := chosen():
             await waiting
@@ -181,9 +181,18 @@ class Monkey:
         self.app._driver._size = size
         self.app.post_message(events.Resize(size, size))
 
-    def err(self):
-        self.note("error", count=0)
-        (self.app.focused or self.app.screen).call_later(plant)
+    async def err(self):
+        """With keys for the moment between two screens. After four errors the guard gives up."""
+        for _ in range(self.dice.choice([1, 1, 1, 4])):
+            await self.settle()
+            if isinstance(screen := self.app.screen, CannotDraw):
+                return
+            self.note("error", count=0)
+            (screen.focused or screen).call_later(plant)
+            for _turn in range(1000):
+                if len(self.app.screen_stack) > 1:
+                    await asyncio.sleep(0)
+            self.keys()
 
     def others_move(self):
         session = self.start.neighbour or self.app.session
