@@ -175,3 +175,19 @@ async def test_a_path_goes_to_its_field_though_the_list_of_files_had_the_keys(tm
             await until(pilot, lambda: app.screen.text("file"))
         burst(app, *("" if pasted else str(folder)), "enter")
         assert await until(pilot, lambda: chosen) == [folder]
+
+
+async def test_a_card_left_open_does_not_take_the_keys_after_a_redraw():
+    async with running(await as_one_player(up_to("scene"))) as pilot:
+        await keys(pilot, "ctrl+n")
+        await keys(pilot, *"smith", "f4")
+        await until(pilot, lambda: pilot.app.focused is pilot.app.screen.composer.editor)
+        await keys(pilot, *"Te")
+        await sees(pilot, "Enter sends it")
+        pilot.app.set_language("ru")
+        await sees(pilot, "F2 Ещё")
+        await keys(pilot, *"a?")
+        await sees(pilot, "Tea?")
+        await keys(pilot, "enter", "escape")
+        await keys(pilot, "ctrl+n")
+        await sees(pilot, "smith")

@@ -50,9 +50,12 @@ class CardEditor(Sheet):
         self._writer = viewer.view
         self._unsent = viewer.unsent_cards
         self._only_reopened = False
+        self.has_keys = False
+        """As against the text box. Unlike the focus, this stays as the screen is taken down."""
 
     def on_unmount(self) -> None:
-        if self._only_reopened:  # It may be this very card that cannot be drawn.
+        # Reopened, a card takes the keys. And it may be this very card that cannot be drawn.
+        if self._only_reopened or not self.has_keys:
             self._keep()
         elif self._form:
             form = replace(self._form, card=self.card)
@@ -103,7 +106,7 @@ class CardEditor(Sheet):
         self._entries += [_WrittenLine(line.text, line.trait) for line in card.lines]
         last = len(self._entries) - bool(card.draft)
         self._add_empty_line()
-        self.display = True
+        self.display = self.has_keys = True
         self.screen.set_focus(self)
         self._go(last if card.component is not None else _NAME if card.role else _ROLE)
 
@@ -147,7 +150,7 @@ class CardEditor(Sheet):
             self._draw()
 
     async def on_key(self, event: events.Key) -> None:
-        self._only_reopened = False
+        self._only_reopened, self.has_keys = False, True
         if not self._form:  # The key came in a burst, after the one that closed the card.
             if focused := self.screen.focused:
                 focused.post_message(events.Key(event.key, event.character))
@@ -228,6 +231,7 @@ class CardEditor(Sheet):
         self.reveal(self._row)
 
     def _click(self, row: int) -> None:
+        self.has_keys = True
         self.screen.set_focus(self)
         self._go(row)
 

@@ -194,6 +194,10 @@ class TableScreen(ScreenLaidOutOnce):
         self._side.set_class(self.composer.purpose is Purpose.TALK, "-talking")
         self.follow()
 
+    def on_text_area_changed(self) -> None:
+        if self.focused is self.composer.editor:
+            self.card.has_keys = False
+
     def on_card_editor_closed(self) -> None:
         self.follow()
 
