@@ -191,3 +191,26 @@ async def test_a_card_left_open_does_not_take_the_keys_after_a_redraw():
         await keys(pilot, "enter", "escape")
         await keys(pilot, "ctrl+n")
         await sees(pilot, "smith")
+
+
+async def test_a_paste_or_a_click_that_reaches_a_card_just_closed():
+    async with running(await as_one_player(up_to("scene"))) as pilot:
+        await keys(pilot, "ctrl+n")
+        await sees(pilot, "Role")
+        card = pilot.app.screen.card
+        presses = [button.run for button in card.pickable]
+        assert len(presses) > 3
+        card.put_away()
+        for press in presses:
+            press()
+        card.post_message(events.Paste("The bell"))
+        await until(pilot, lambda: draft(pilot) == "The bell")
+
+
+async def test_a_late_key_waits_for_a_dialog_that_is_being_built():
+    async with running() as pilot:
+        app = pilot.app
+        app.push_screen(picker := OpenFile("Open", ".universalis"))
+        await app.run_action("cancel", picker)  # As Textual does for a key from the screen before.
+        await until(pilot, lambda: isinstance(app.screen, LobbyScreen) and not picker.is_running)
+    assert not app._exception

@@ -1,5 +1,6 @@
 """An index card to write on, where the stage is. It shows its price as it grows."""
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec import Struct
@@ -163,6 +164,8 @@ class CardEditor(Sheet):
 
     def on_paste(self, event: events.Paste) -> None:
         """Each line of a pasted list goes on a line of the card."""
+        if not self._form:
+            return  # It came just after the card was closed, and goes on to the text box.
         event.stop()
         for number, line in enumerate(event.text.strip().splitlines()[: limits.MAX_PARTS]):
             if number:
@@ -230,6 +233,10 @@ class CardEditor(Sheet):
     def on_resize(self) -> None:
         self.reveal(self._row)
 
+    def _while_open(self, press: Callable[..., object], *arguments: object) -> Callable[[], object]:
+        """A click may have been on its way as the card was closed."""
+        return lambda: self._form and press(*arguments)
+
     def _click(self, row: int) -> None:
         self.has_keys = True
         self.screen.set_focus(self)
@@ -249,7 +256,7 @@ class CardEditor(Sheet):
                 foot.append(Row(plain(f"✗ {self._refusal}", BAD), 2, most=4))
             elif price.complaint or price.note:
                 foot.append(Row(plain(price.complaint or price.note, MUTED), most=3))
-            ways = drawing.buttons(price.ways[:2], self._act)
+            ways = drawing.buttons(price.ways[:2], lambda way: self._form and self._act(way))
             if ways and self._refusal:
                 ways[0].text = plain("Enter ", MUTED) + styled(price.ways[0].label)
             foot += [Buttons(ways), Buttons(self._buttons(card))]
@@ -260,11 +267,26 @@ class CardEditor(Sheet):
         def key(name: str, label: str = "") -> Content:
             return plain(name, MUTED) + (f" {label}" if label else "")
 
-        made = [Button(key("Enter", pgettext("card", "Play")), self.send, "send", primary=True)]
+        made = [
+            Button(
+                key("Enter", pgettext("card", "Play")),
+                self._while_open(self.send),
+                "send",
+                primary=True,
+            )
+        ]
         made.append(Button(key("Esc"), self.put_away, "away"))
         if card.component is None:
-            return [*made, Button(key("^N", pgettext("card", "Kind")), self.next_kind, "kind")]
-        return [*made, Button(plain(_("More…")), partial(self._more, card.component), "more")]
+            return [
+                *made,
+                Button(
+                    key("^N", pgettext("card", "Kind")), self._while_open(self.next_kind), "kind"
+                ),
+            ]
+        return [
+            *made,
+            Button(plain(_("More…")), self._while_open(self._more, card.component), "more"),
+        ]
 
     def _more(self, component: int) -> None:
         self.put_away()
@@ -284,7 +306,7 @@ class CardEditor(Sheet):
             hint = form.hint if row == len(self._entries) - 1 else ""
             room = max(width - 4 - margin, 2)
             written = self._written(entry, room, hint, here=here)
-            click = Button(Content(), partial(self._click, row), row)
+            click = Button(Content(), self._while_open(self._click, row), row)
             spots.append((Region(1, len(lines), max(width - 2, 1), 1), click))
             lines.append(figures.inside(box, _EDGE, width, lead + written))
         lines += [figures.inside(box, _EDGE, width, styled(each)) for each in form.fixed]

@@ -215,6 +215,7 @@ class TableScreen(ScreenLaidOutOnce):
             self._write(event.character)
 
     def on_paste(self, event: events.Paste) -> None:
+        event.stop()
         self._write(event.text)
 
     def _write(self, text: str) -> None:

@@ -68,11 +68,19 @@ class SturdyApp(App[None]):
     async def _shutdown(self) -> None:
         for screen in self.screen_stack:
             deafen(screen)
-        # A screen that is still being built would find its widgets missing.
-        for _turn in range(200):  # Not by the clock, which runs on while a busy computer stalls.
-            if not all(screen.is_mounted for screen in self.screen_stack):
-                await asyncio.sleep(0.01)
+        await self._until_built()
         await super()._shutdown()
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        await self._until_built()  # A late key meets the bindings of whichever screen is on top.
+        return await super().run_action(*arguments, **options)
+
+    async def _until_built(self) -> None:
+        """A screen that is still being built would find its widgets missing."""
+        for _turn in range(200):  # Not by the clock, which runs on while a busy computer stalls.
+            if all(screen.is_mounted for screen in self.screen_stack):
+                return
+            await asyncio.sleep(0.01)
 
     def pop_screen(self) -> AwaitComplete:
         deafen(self.screen)
