@@ -214,3 +214,14 @@ async def test_a_late_key_waits_for_a_dialog_that_is_being_built():
         await app.run_action("cancel", picker)  # As Textual does for a key from the screen before.
         await until(pilot, lambda: isinstance(app.screen, LobbyScreen) and not picker.is_running)
     assert not app._exception
+
+
+async def test_a_key_that_was_bound_on_a_screen_now_closing_does_nothing():
+    async with running(await as_one_player(up_to("scene"))) as pilot:
+        app, old = pilot.app, pilot.app.screen
+        app.redraw()
+        await app.run_action("key('^N')", old)
+        assert not old.card.is_open
+        await until(pilot, lambda: isinstance(app.screen, TableScreen) and app.screen is not old)
+        await app.run_action("key('^N')", old)
+        assert not old.card.is_open

@@ -2,14 +2,18 @@
 
 import asyncio
 import sys
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
+from weakref import WeakSet
 
 from textual import events, widgets
 from textual._xterm_parser import XTermParser
+from textual.actions import ActionParseResult
 from textual.app import App, ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.css.stylesheet import Stylesheet
+from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
@@ -19,6 +23,8 @@ from textual.widgets._footer import FooterKey
 
 from p2p_universalis.tui.terminal import Terminal
 from p2p_universalis.words.i18n import _
+
+_deaf = WeakSet[Screen[Any]]()
 
 
 class _StylesheetParsedOnce(Stylesheet):
@@ -71,9 +77,16 @@ class SturdyApp(App[None]):
         await self._until_built()
         await super()._shutdown()
 
-    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
         await self._until_built()  # A late key meets the bindings of whichever screen is on top.
-        return await super().run_action(*arguments, **options)
+        if isinstance(default_namespace, Widget) and _is_closing(default_namespace):
+            return True
+        return await super().run_action(action, default_namespace, namespaces)
 
     async def _until_built(self) -> None:
         """A screen that is still being built would find its widgets missing."""
@@ -114,6 +127,7 @@ class ScreenLaidOutOnce(Screen[None]):
 
 def deafen(screen: Screen[Any]) -> None:
     """From now on the screen drops all input, and all that its widgets report, even if queued."""
+    _deaf.add(screen)
     dispatch = screen._dispatch_message
 
     async def unless_late(message: Message) -> None:
@@ -121,6 +135,10 @@ def deafen(screen: Screen[Any]) -> None:
             await dispatch(message)
 
     screen._dispatch_message = unless_late  # type: ignore[method-assign]
+
+
+def _is_closing(widget: Widget) -> bool:
+    return not widget.is_attached or widget.screen in _deaf
 
 
 def paint_now(screen: Screen[Any], changed: Widget) -> None:
