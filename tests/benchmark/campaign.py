@@ -106,6 +106,8 @@ def seat(home, number, store=None, format=None, **changes):
     record.write(Remembered(complete=bool(store) and store.suffix != ".earlier"))
     if store:
         shutil.copyfile(store, saved.store_path)
+        with saved.store_path.open("r+b") as copy:
+            os.fsync(copy.fileno())  # Or the first durable write would wait for all of it.
     return home
 
 
