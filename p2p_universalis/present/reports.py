@@ -52,14 +52,9 @@ class Changes:
             if self._provisional:
                 yield _("Every move is settled now.")
             self._provisional = False
-        elif not self._provisional and _cut_off(viewer):
+        elif not self._provisional and viewer.table.cut_off:
             self._provisional = True
             yield _provisional(viewer)
-
-
-def _cut_off(viewer: Viewer) -> bool:
-    seated = viewer.state.order
-    return 2 * len(viewer.table.online.intersection(seated)) <= len(seated)
 
 
 def _provisional(viewer: Viewer) -> str:
@@ -115,7 +110,7 @@ def status_line(viewer: Viewer) -> str:
     line = status.status(view.state, view.seat, viewer.table.awaited)
     if (sealing := view.sealing) is None:
         return line
-    if sealing.confirming and _cut_off(viewer):
+    if sealing.confirming and viewer.table.cut_off:
         line = words.confirming(viewer.table.confirming, view.state)
     if viewer.shared:
         sealing = replace(sealing, mine=None, lapsed=None)

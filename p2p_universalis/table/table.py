@@ -121,6 +121,12 @@ class Table:
         return [seat for seat in shown.state.order if seat in lacking]
 
     @property
+    def cut_off(self) -> bool:
+        """Whether too few players are in reach to settle a move."""
+        seated = self.game_loop.shown.state.order
+        return 2 * len(self.online.intersection(seated)) <= len(seated)
+
+    @property
     def fork(self) -> Notice | None:
         """Set while two settled stories exist. Ours stays, but only a branch can settle more."""
         return self.game_loop.conflicts.fork

@@ -89,10 +89,10 @@ _NEWS = {
         "The saved game was damaged and is kept as {detail}. What could be read is back, and the "
         "rest comes from the other players when you connect or import their file."
     ),
-    News.REPLAYED: N_("Someone moved at the same moment, so your narration now follows theirs."),
+    News.REPLAYED: N_("Another move got there first, so your narration now follows it."),
     News.RETURNED: N_(
-        "Someone moved at the same moment, and your move came second. It cost nothing and is "
-        "handed back: play it again if it still fits."
+        "Another move got there first. Yours cost nothing and is handed back: "
+        "play it again if it still fits."
     ),
     News.RECOVERING: N_(
         "This seat comes from a backup or from another computer. You can play at once, and your "
@@ -120,9 +120,9 @@ _NEWS = {
     News.OLDER_PLAYERS: N_(
         "These players have an older version of the program: {name}. If the game starts now, it "
         "keeps the old format to its end: in a rare race a settled move can be taken back, and "
-        "there are none of the new moves. To avoid that, update before the start and open this "
-        "table again. With no internet, `universalis share` on an updated computer passes the "
-        "program on."
+        "there are no links, secrets or gifts. To avoid that, update before the start and open "
+        "this table again. With no internet, `universalis share` on an updated computer passes "
+        "the program on."
     ),
     News.NO_OLDER_PLAYERS: N_(
         "Every player now has the new version, so the game will start in the new format."
@@ -292,6 +292,13 @@ def confirming(seats: Sequence[int], state: rules.State) -> str:
     return _("Waiting for the table to confirm. Not yet heard: {names}.").format(
         names=_names(state, seats)
     )
+
+
+def too_few(seats: Sequence[int], state: rules.State) -> str:
+    return _(
+        "Too few players are connected to settle a move or carry a vote. Waiting for: {names}. "
+        "If they are gone for good, /branch the game."
+    ).format(names=_names(state, seats))
 
 
 def open_twice() -> str:

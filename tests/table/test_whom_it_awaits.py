@@ -3,6 +3,7 @@
 from p2p_universalis import commands
 from p2p_universalis import rules as r
 from p2p_universalis.present import reports, status
+from p2p_universalis.present.boards.alerts import alerts
 from p2p_universalis.present.viewer import Viewer
 from tests.table.party import agree, alone, play, until
 
@@ -38,3 +39,21 @@ async def test_a_roll_does_not_wait_for_those_who_have_sealed(party):
     assert reports.status_line(Viewer(ann)).startswith("The dice are rolling. Waiting for Cy.")
     await until(lambda: len(ann.table.online) == 2)
     assert status.status(Viewer(ann)).text.endswith("is not connected: Cy.")
+
+
+async def test_a_player_who_is_cut_off_is_told_whom_the_moves_wait_for(party):
+    ann, ben, cy = await party.scene()
+
+    def told():
+        return str(alerts(Viewer(ann)))
+
+    await cy.close()
+    await until(lambda: len(ann.table.online) == 2)
+    assert ann.view.submit(r.Colour("Dusk.")) is None
+    assert "Too few" not in told()
+    await agree([ann, ben])
+    await ben.close()
+    await until(lambda: len(ann.table.online) == 1)
+    assert "Too few" not in told()
+    assert ann.view.submit(r.Colour("Rain.")) is None
+    assert "Waiting for: Ben, Cy. If they are gone for good, /branch" in told()

@@ -9,7 +9,7 @@ from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.values import Standing
 from p2p_universalis.words.i18n import _, pgettext
 from p2p_universalis.words.lines import Role, one_line
-from p2p_universalis.words.table import explain, open_twice, progress, unheard
+from p2p_universalis.words.table import explain, open_twice, progress, too_few, unheard
 
 
 def alerts(viewer: Viewer) -> list[Part]:
@@ -32,6 +32,8 @@ def alerts(viewer: Viewer) -> list[Part]:
         found += _alert(open_twice(), {})
     if table.unheard:
         found += _alert(unheard(table.unheard, table.state), {})
+    elif _is_kept_waiting(viewer):
+        found += _alert(too_few(table.confirming, table.state), {})
     for number, offer in enumerate(view.branches, 1):
         if offer.id.hex() not in viewer.declined_branches:
             follow = Serve(LocalName.FOLLOW, str(number))
@@ -42,6 +44,13 @@ def alerts(viewer: Viewer) -> list[Part]:
         in_debt = _("Your bid was withheld. You cannot spend until it is revealed or forgiven.")
         found += _alert(in_debt, {})
     return found
+
+
+def _is_kept_waiting(viewer: Viewer) -> bool:
+    """By file nobody is ever connected, and each hand-over says who needs the next."""
+    session, table = viewer.session, viewer.table
+    linking = session.online and not session.folder and viewer.view.standing is Standing.SEATED
+    return linking and table.cut_off and bool(table.confirming)
 
 
 def _lost_move(viewer: Viewer) -> list[Part]:
