@@ -55,10 +55,10 @@ class FileCommands:
             return admit(session, request, spectator=name.casefold() in SPECTATOR)
         if not (name := name or waiting_request(session)):
             return refusal("usage", _("Name the file: /import FILE"))
-        if bundles.is_bundle(path := typed_path(name)):
+        if (request := request_in(session, path := typed_path(name))) is None:
             self._progressed = time.monotonic()
             return merged(await bundles.import_into(session, path, self._progress))
-        request = self._request = bundles.read_request(path)
+        self._request = request
         asking = requested(session, request)
         how = _("To agree, type /import yes; to let them only watch, /import spectator.")
         return Answer(text=f"{asking.text} {how}", data={"request": request.name, **asking.data})
@@ -124,6 +124,14 @@ def exported(title: str, path: Path | str, *, record: bool = False) -> Answer:
         )
     shown = text.format(title=one_line(title), path=one_line(str(path)))
     return Answer(text=shown, data={"file": str(path)})
+
+
+def request_in(session: Session, path: Path) -> bundles.SeatRequest | None:
+    """None for a bundle. Raises Failure."""
+    # A sync program may be writing it over again just now.
+    if (folder := bundles.watched(session)) and (request := folder.requests.get(path)):
+        return request
+    return None if bundles.is_bundle(path) else bundles.read_request(path)
 
 
 def waiting_request(session: Session) -> str:

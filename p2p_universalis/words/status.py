@@ -32,8 +32,7 @@ def status(state: State, seat: int | None, unsealed: Iterable[int] | None = None
     if state.phase is Phase.ROLLING and unsealed is not None:
         awaited = tuple(unsealed)
     text = _mine(state, seat) if seat is not None and seat in awaited else None
-    # A shortened name may end a sentence.
-    return one_line(text or _theirs(state, seat, awaited), WIDTH).replace("….", "…")
+    return one_line(text or _theirs(state, seat, awaited), WIDTH)
 
 
 def _names(state: State, seats: Iterable[int]) -> str:

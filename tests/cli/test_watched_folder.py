@@ -14,7 +14,7 @@ import pytest
 from p2p_universalis import bundles, rules
 from p2p_universalis.bundles import folder_files, folder_joining, receiving, watched_folder
 from p2p_universalis.bundles.failures import FileFlaw
-from p2p_universalis.present import status
+from p2p_universalis.present import files, status
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.seats import find_seat
 from p2p_universalis.table.session import Session
@@ -385,3 +385,11 @@ async def test_a_newcomer_whose_first_merge_is_cut_short_goes_on(
         laptops.use("as it was")
         seat = await asyncio.wait_for(bundles.join_through(folder, "Ben", lambda *_: None), 30)
     assert cut_short and (await laptops.open(seat)).view.seat == 1
+
+
+async def test_a_request_that_was_announced_is_answered_though_it_is_being_copied_again(pair):
+    ann, _, folder = pair
+    bundles.ask("Cyd", path := folder / "request.txt")
+    await until(lambda: ann.folder.requests)
+    path.write_bytes(b"")
+    assert files.request_in(ann, files.typed_path(files.waiting_request(ann))).name == "Cyd"

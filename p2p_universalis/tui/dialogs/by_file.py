@@ -49,10 +49,10 @@ def receive_file(screen: Screen[Any], session: Session, typed: str = "") -> None
 
     def chosen(path: Path | None) -> None:
         try:
-            if path and bundles.is_bundle(path):
-                screen.app.push_screen(ProgressDialog(title, partial(merge, path)))
+            if path and (request := files.request_in(session, path)):
+                screen.app.push_screen(_AdmitForm(session, request), admitted)
             elif path:
-                screen.app.push_screen(_AdmitForm(session, bundles.read_request(path)), admitted)
+                screen.app.push_screen(ProgressDialog(title, partial(merge, path)))
         except Failure as failure:
             screen.app.push_screen(NoticeDialog(title, f"✗ {explain(failure)}"))
 
