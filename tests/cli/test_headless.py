@@ -175,8 +175,11 @@ def test_every_line_gets_one_answer_in_order(players, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_closes_cleanly(players, ending):
-    ann = players.new("Ann").host().seated()
-    ann.process.send_signal(ending)
+    # A shell's background jobs ignore SIGINT, and would hand that down.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    ann = players.new("Ann").host()
+    signal.signal(signal.SIGINT, before)
+    ann.seated().process.send_signal(ending)
     assert ann.ended() == 0
     assert not list(ann.home.rglob("*-wal")), "the store was not closed"
 
