@@ -1,10 +1,8 @@
 """An error in the program itself never ends plain or headless mode: it is reported, and told."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from p2p_universalis.present.answers import Answer
 from p2p_universalis.present.news import NewsItem
@@ -31,16 +29,9 @@ class LineGuard:
         except BrokenPipeError:
             raise  # Nobody is left to tell.
         except Exception as error:
-            self._outlive(error)
+            self.outlive(error)
 
-    def in_callback(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-        error = context.get("exception")
-        if error and "handle" in context and not isinstance(error, OSError):
-            self._outlive(error)
-        else:
-            loop.default_exception_handler(context)
-
-    def _outlive(self, error: BaseException) -> None:
+    def outlive(self, error: BaseException) -> None:
         """Told once, since what cannot be printed fails again at every change."""
         known = len(self.reports)
         report = self._report(error)

@@ -14,6 +14,7 @@ from p2p_universalis.commands import Local, LocalName
 from p2p_universalis.network.failures import NetworkFailure
 from p2p_universalis.present import composing
 from p2p_universalis.present.answers import Answer, refused
+from p2p_universalis.present.callback_errors import pass_callback_errors_to
 from p2p_universalis.present.dispatcher import Dispatcher
 from p2p_universalis.present.files import FileCommands
 from p2p_universalis.present.intents import Serve
@@ -72,7 +73,7 @@ async def play(opening: Callable[[], Awaitable[Session]], front: Front, lines: L
     The status is 1 if it could not be opened, or if the program made an error on the way.
     """
     guard = LineGuard(front.news)
-    asyncio.get_running_loop().set_exception_handler(guard.in_callback)
+    pass_callback_errors_to(guard.outlive)
     lines.taken = 0  # Those typed in a lobby do not count.
     while True:
         try:

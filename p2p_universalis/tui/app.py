@@ -14,6 +14,7 @@ from textual.screen import Screen
 
 from p2p_universalis import system
 from p2p_universalis.network.failures import NetworkFailure
+from p2p_universalis.present.callback_errors import pass_callback_errors_to
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage.failures import Failure
 from p2p_universalis.table.session import Session
@@ -68,7 +69,7 @@ def run(opening: Opening | None = None, typed: Mapping[str, str] | None = None) 
 
     async def main() -> None:
         system.on_request_to_stop(asyncio.get_running_loop(), app.exit)
-        asyncio.get_running_loop().set_exception_handler(guard.in_callback)
+        pass_callback_errors_to(guard.outlive)
         await app.run_async()
 
     asyncio.run(main())

@@ -1,9 +1,8 @@
 """An error in a screen never takes the player from the table: the screen is built anew."""
 
-import asyncio
 import time
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -63,14 +62,6 @@ class ErrorGuard:
     @property
     def _gave_up(self) -> bool:
         return any(isinstance(screen, CannotDraw) for screen in self._app.screen_stack)
-
-    def in_callback(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-        """The table tells the screens of its changes from the event loop's own callbacks."""
-        error = context.get("exception")
-        if error and "handle" in context and not isinstance(error, OSError):
-            self.outlive(error)
-        else:
-            loop.default_exception_handler(context)
 
     def _redraw(self, report: Path | None) -> None:
         self._due, now = False, time.monotonic()

@@ -10,6 +10,7 @@ from p2p_universalis import cli, rules
 from p2p_universalis.cli.headless import Headless
 from p2p_universalis.cli.plain import Plain
 from p2p_universalis.present import card_writing
+from p2p_universalis.present.callback_errors import pass_callback_errors_to
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.storage import error_reports
 from p2p_universalis.storage.seats import home
@@ -43,7 +44,7 @@ async def guarded():
 
     app = UniversalisApp(opening)
     app.guard = ErrorGuard(app)
-    asyncio.get_running_loop().set_exception_handler(app.guard.in_callback)
+    pass_callback_errors_to(app.guard.outlive)
     yield app
     shutil.rmtree(home() / error_reports.FOLDER)
 
