@@ -118,19 +118,14 @@ _NEWS = {
         "those who want this story."
     ),
     News.OLDER_PLAYERS: N_(
-        "These players have an older version of the program: {name}. If the game starts now, it "
-        "keeps the old format to its end: in a rare race a settled move can be taken back, and "
-        "there are no links, secrets or gifts. To avoid that, update before the start and open "
-        "this table again. With no internet, `universalis share` on an updated computer passes "
-        "the program on."
+        "Old version of the program: {name}. Update it before the start, or the game will have "
+        "fewer kinds of move, and a settled move may be taken back."
     ),
     News.NO_OLDER_PLAYERS: N_(
         "Every player now has the new version, so the game will start in the new format."
     ),
     News.OLDER_SPECTATORS: N_(
-        "These spectators have an older version of the program: {name}. They must update it to "
-        "watch once the game has started. With no internet, `universalis share` on an updated "
-        "computer passes the program on."
+        "These spectators must update the program to watch once the game starts: {name}."
     ),
     News.TOO_OLD: N_(
         "{name} cannot come in: their version of the program is too old for this table. Ask them "

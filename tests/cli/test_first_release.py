@@ -42,7 +42,7 @@ def test_a_mixed_table_is_warned_and_plays_format_1(players, old, tmp_path):
     assert "format" not in ben.state
     assert "taken back" in ann.event("notice", kind="older_players", player="Ben")["text"]
     said = talk(ben, "Ben")
-    assert said["player"] == "Ann" and "taken back" in said["said"] and "update" in said["said"]
+    assert said["player"] == "Ann" and "taken back" in said["said"] and "Update" in said["said"]
 
     ann.play("/start")
     assert ann.state["format"] == 1

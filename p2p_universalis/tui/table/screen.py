@@ -145,6 +145,7 @@ class TableScreen(ScreenLaidOutOnce):
         viewer = self.viewer
         self.waiting.follow(lobby(viewer) if viewer.state.phase is Phase.LOBBY else None)
         self.story.display = not self.waiting.display
+        self.set_class(self.waiting.display, "-gathering")
         self.story.read_as(viewer.view)
         if viewer.played != self._played:
             self._played = viewer.played
