@@ -274,7 +274,7 @@ def unpack(
     packing.unpack(file.absolute(), as_json)
 
 
-@app.command(help=_("Check every signature, bid, die and coin of a game."))
+@app.command(help=_("Check that nothing in a game is damaged or forged."))
 def verify(
     what: Annotated[
         str | None,

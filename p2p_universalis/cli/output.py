@@ -72,7 +72,7 @@ def counting() -> Iterator[Callable[[int, int], None]]:
     def show(done: int, total: int) -> None:
         nonlocal shown, since
         if sys.stderr.isatty() and time.monotonic() - since >= _QUICK_SECONDS:
-            shown = _("Checked {done} of {total} entries.").format(done=done, total=total)
+            shown = _("Checked {done} of {total}.").format(done=done, total=total)
             since = time.monotonic()
             print(f"\r{shown}", end="", file=sys.stderr, flush=True)
 

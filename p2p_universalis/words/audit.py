@@ -8,40 +8,35 @@ from p2p_universalis.words.table import explain
 def verdict(subject: str, report: Report) -> str:
     if report.bad:
         return _first_flaw(subject, report.bad)
-    sound = _("“{subject}” is sound: every signature, sealed bid, die and coin checks out.")
-    counts = _(
-        "Entries: {entries}. Moves: {moves}, and {cut} in cut scenes. Auctions: {auctions}. "
-        "Sealed rolls: {rolls}. Coins: {coins}. The story ends at {tip}."
-    ).format(
-        entries=report.entries,
-        moves=report.moves,
-        cut=report.cut_moves,
-        auctions=report.auctions,
-        rolls=report.rolls,
-        coins=", ".join(f"{name} {coins}" for name, coins in report.coins.items()),
-        tip=report.tip.hex()[:12],
+    sound = _(
+        "“{subject}” is in order: nothing in it is damaged or forged, and every move, bid and roll "
+        "follows the rules."
     )
-    settled = _("Format {format}. Settled up to move {settled}.")
-    settled = settled.format(format=report.format, settled=report.settled)
-    if report.format > 1:
-        settled += " " + _("Signed confirmations: {votes}.").format(votes=report.votes)
-    lines = [sound.format(subject=subject), counts, settled]
+    moves = _("Moves so far: {moves}.").format(moves=report.moves)
+    if (unsettled := report.moves - report.settled) > 0:
+        moves += " " + _("Not yet confirmed by most players: {count}.").format(count=unsettled)
+    if any(report.coins.values()):
+        coins = ", ".join(f"{name} {coins}" for name, coins in report.coins.items())
+        moves += " " + _("Coins: {coins}.").format(coins=coins)
+    mark = _("The story's check code is {code}. A copy with the same code has the same story.")
+    lines = [sound.format(subject=subject), moves, mark.format(code=report.tip.hex()[:12])]
     if report.signed_both:
         both = _(
-            "These players' keys have each confirmed two stories that contradict each other: "
-            "{names}. A seat that was open on two computers can do that too."
+            "These players have each confirmed two stories that contradict each other: {names}. "
+            "That can happen by accident, when one seat is open on two computers."
         )
         lines.append(both.format(names=", ".join(report.signed_both)))
     return "\n".join(lines)
 
 
 def _first_flaw(subject: str, bad: FirstFlaw) -> str:
+    sentences = [
+        _("“{subject}” did not pass the check: something saved in it is wrong.").format(
+            subject=subject
+        ),
+        *(explain(why) for why in (bad.flaw, bad.refusal) if why),
+        _("All before it is in order. Another player's copy can replace this one."),
+    ]
     details = ", ".join(filter(None, (bad.id.hex()[:12], bad.kind, bad.author))) or "?"
-    which = _("“{subject}” has a bad entry: number {number} ({details}).")
-    return " ".join(
-        [
-            which.format(subject=subject, number=bad.number, details=details),
-            *(explain(why) for why in (bad.flaw, bad.refusal) if why),
-            _("All before it are sound. Another player's copy can replace this one."),
-        ]
-    )
+    which = _("If you ask for help, quote this: entry number {number} ({details}).")
+    return f"{' '.join(sentences)}\n{which.format(number=bad.number, details=details)}"

@@ -199,10 +199,10 @@ _STANDINGS = {
 }
 
 _FLAWS = {
-    Flaw.TOO_LARGE: N_("It is larger than an entry may be."),
-    Flaw.MALFORMED: N_("It is not a well-formed entry."),
+    Flaw.TOO_LARGE: N_("It is far too large."),
+    Flaw.MALFORMED: N_("It is damaged, and cannot be read."),
     Flaw.OTHER_VERSION: N_("It was made by another version of the program. Update yours."),
-    Flaw.FORGED: N_("Its signature does not match: it was changed after signing, or forged."),
+    Flaw.FORGED: N_("It is not what its player made: it was changed later, or forged."),
     Flaw.OTHER_GAME: N_("It belongs to another game."),
     Flaw.NO_SEAT: N_("Its author had no seat at the table at that point."),
     Flaw.AGAINST_RULES: N_("The rules did not allow it at that point."),
@@ -211,8 +211,8 @@ _FLAWS = {
     Flaw.FALSE_REVEAL: N_("What it reveals is not what its author had sealed."),
     Flaw.FALSE_CLOSE: N_("It claims a result that the bids, dice or votes do not give."),
     Flaw.FALSE_VOTE: N_("It confirms the story on grounds that are not in the game."),
-    Flaw.WEAK_KEY: N_("It gives a seat to a key for which anyone could sign."),
-    Flaw.ORPHAN: N_("It follows an entry that is missing."),
+    Flaw.WEAK_KEY: N_("It makes a seat from which anyone at all could play."),
+    Flaw.ORPHAN: N_("Something that came before it is missing."),
 }
 
 # The system's own words for these are always English.

@@ -30,7 +30,7 @@ async def test_verify_counts_its_way_and_wraps_at_words_on_a_terminal_alone(caps
     shown = printed()
     assert shown.out.split() == piped.out.split()
     assert max(map(len, shown.out.splitlines())) < 80 < max(map(len, piped.out.splitlines()))
-    total = int(piped.out.split("Entries: ")[1].split(".")[0])
+    total = audit.audit_seat(session.seat).entries
     *counts, wiped, rest = shown.err.split("\r")[1:]
-    assert counts == [f"Checked {done} of {total} entries." for done in range(4, total + 1, 4)]
+    assert counts == [f"Checked {done} of {total}." for done in range(4, total + 1, 4)]
     assert (wiped, rest) == (" " * len(counts[-1]), "")

@@ -59,7 +59,8 @@ def test_a_stranger_finds_the_game_that_the_players_saw(format, verify):
     assert (said["tip"], said["settled"]) == (table.tip_id.hex(), table.length - 1)
     assert said["coins"] == {player.name: player.coins for player in table.state.players}
     assert (said["auctions"], said["cut_moves"] > 0, said["votes"] > 0) == (3, True, format == 2)
-    assert f"Format {format}. Settled up to move {table.length - 1}." in said["text"]
+    assert f"Moves so far: {table.length - 1}. Coins: Ann {said['coins']['Ann']}, " in said["text"]
+    assert f"check code is {said['tip'][:12]}." in said["text"]
     missing = set(table.exchange.entries()) - set(Parts(record_of(format)).raws)
     assert {body(raw)["kind"] for raw in missing} <= {"reveal"}
 
