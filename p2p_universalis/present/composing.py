@@ -155,7 +155,8 @@ def forecast(viewer: Viewer, line: str, purpose: Purpose) -> Forecast:
         sealed = isinstance(meant, rules.Bid)
         if sealed:
             return Forecast("bid")
-        return replace(_doubles(viewer, meant), sends="move", price=price_in_full(cost))
+        warning = viewer.vote_warning(meant) or _doubles(viewer, meant)
+        return Forecast("move", price=price_in_full(cost), complaint=warning)
     ways = components.ways_past(viewer, meant)
     if isinstance(cost, rules.Refusal) and cost.reason in _NOT_NOW:
         ways += way_in(viewer, cost)
@@ -164,7 +165,7 @@ def forecast(viewer: Viewer, line: str, purpose: Purpose) -> Forecast:
     return Forecast(complaint=refused(cost, viewer.state, viewer.seat).text, ways=ways)
 
 
-def _doubles(viewer: Viewer, action: rules.Action) -> Forecast:
+def _doubles(viewer: Viewer, action: rules.Action) -> str:
     """A word of warning before a second component with a role that the story has."""
     state = viewer.state
     purchases = (
@@ -172,8 +173,7 @@ def _doubles(viewer: Viewer, action: rules.Action) -> Forecast:
     )
     roles = (each.role for each in purchases if isinstance(each, rules.Create))
     known = [heading_of(state, each) for role in roles for each in components.known_as(state, role)]
-    note = _("Already in the story: {names}").format(names="; ".join(known)) if known else ""
-    return Forecast(complaint=note)
+    return _("Already in the story: {names}").format(names="; ".join(known)) if known else ""
 
 
 def plain_words(draft: str) -> str:

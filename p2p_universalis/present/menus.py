@@ -48,16 +48,15 @@ def _for_all(vote: Control) -> bool:
 
 def priced(viewer: Viewer, kinds: Iterable[K]) -> list[Control]:
     """An entry for each of these that is on offer."""
-    return [
-        Control(
-            text(offer_name(kind)),
-            Begin(kind),
-            offer(viewer.offers[kind]).partition(": ")[2],
-            offer_help(kind),
-        )
-        for kind in dict.fromkeys(kinds)
-        if kind in viewer.offers
-    ]
+    return [_entry(viewer, viewer.offers[k]) for k in dict.fromkeys(kinds) if k in viewer.offers]
+
+
+def _entry(viewer: Viewer, offered: rules.Offer) -> Control:
+    kind = offered.kind
+    note, help = offer(offered).partition(": ")[2], offer_help(kind)
+    if viewer.away and (warning := viewer.vote_warning(next(offered.choices()).action)):
+        note, help = _("cannot pass now"), warning
+    return Control(text(offer_name(kind)), Begin(kind), note, help)
 
 
 def _besides_moves(viewer: Viewer) -> Iterator[Control]:

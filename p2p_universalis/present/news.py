@@ -27,6 +27,8 @@ _GRAVE = (
     News.FOLDER_CLOSED,
     News.FOLDER_BAD_FILE,
 )
+_FOR_PHONES = (News.REPLAYED, News.RETURNED, News.KNOCK, News.SPECTATOR, News.SIGNED_BOTH)
+"""The rest are about the laptop: its files, its program and what to type there."""
 
 
 class NewsItem(Struct, frozen=True):
@@ -69,6 +71,7 @@ def new_notices(viewer: Viewer) -> list[NewsItem]:
             notice.news in _GRAVE,
         )
         for notice in new
+        if notice.news in _FOR_PHONES or not viewer.on_phone
     ]
 
 

@@ -122,18 +122,17 @@ def overview(viewer: Viewer) -> Iterator[str]:
     yield status_line(viewer)
     if table.shared_sealing and (way_on := words.withholding(table.shared_sealing, table.state)):
         yield way_on
-    if table.rewind:
-        yield words.explain(table.rewind)
     if table.settled < table.length - 1:
         yield _provisional(viewer)
-    if table.open_twice:
-        yield words.open_twice()
-    elif table.confirming:
+    if table.confirming and not table.open_twice:
         yield words.confirming(table.confirming, table.state)
     if table.unheard:
         yield words.unheard(table.unheard, table.state)
-    if table.fork:
-        yield words.explain(table.fork)
+    troubles = [words.explain(each) for each in (table.rewind, table.fork) if each]
+    troubles += [words.open_twice()] if table.open_twice else []
+    if troubles and viewer.on_phone:
+        troubles = [words.at_the_laptop(viewer.session.view.name)]
+    yield from troubles
     if discovery not in (Discovery.ON, Discovery.STARTING, Discovery.OFF):
         yield network.discovery_status(discovery)
     yield from players(viewer)

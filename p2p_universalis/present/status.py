@@ -11,7 +11,7 @@ from p2p_universalis.table.values import Standing
 from p2p_universalis.words import status as words
 from p2p_universalis.words.i18n import _
 from p2p_universalis.words.lines import Role, Span
-from p2p_universalis.words.table import confirming
+from p2p_universalis.words.table import at_the_laptop, confirming
 from p2p_universalis.words.terms import listed, phase_name, titled
 
 _LONG_BREAK_SECONDS = 3600
@@ -36,6 +36,8 @@ def status(viewer: Viewer) -> Status:
     mine = view.awaited
     if view.standing is Standing.JOINING:
         text = _("Waiting for the table to let you in.")
+    elif viewer.table.rewind and viewer.on_phone:
+        text, mine = at_the_laptop(viewer.session.view.name), False
     elif viewer.table.rewind:
         text, mine = _("Choose which story to go on with."), True
     elif sealing and state.phase in (Phase.BIDDING, Phase.ROLLING) and sealing.confirming:

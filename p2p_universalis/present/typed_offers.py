@@ -25,7 +25,8 @@ def options(viewer: Viewer) -> Answer:
     """The answer to /options: the same, with an example or with the choices as ready lines."""
     sentences, described = [], []
     for each in viewer.view.offers():
-        if each.kind not in viewer.offers and each.kind is not rules.OfferKind.BRANCH:
+        branches = each.kind is rules.OfferKind.BRANCH and not viewer.on_phone
+        if each.kind not in viewer.offers and not branches:
             continue
         choices = [
             {"line": commands.write(choice.action, viewer.state), "price": choice.price.total}

@@ -8,14 +8,15 @@ from types import GeneratorType
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from p2p_universalis import commands, rules
-from p2p_universalis.present.answers import Answer, refused
+from p2p_universalis.present.answers import Answer, refusal, refused
 from p2p_universalis.present.intents import SendCard, TickDraw
 from p2p_universalis.present.parts import CardForm
 from p2p_universalis.rules import OfferKind as K
 from p2p_universalis.table.seat_view import SeatView
 from p2p_universalis.table.session import Session
-from p2p_universalis.table.values import Notice, Standing
+from p2p_universalis.table.values import Notice, Standing, TableRefusal
 from p2p_universalis.words.i18n import language, speaking
+from p2p_universalis.words.table import at_the_laptop, cannot_pass
 
 
 class _HasLanguage(Protocol):
@@ -35,8 +36,12 @@ _BY_THE_PROGRAM = (K.ADMIT, K.SEAT, K.DISCLOSE, K.BRANCH)
 class Viewer:
     """With `only`, the screen belongs to that seat. Otherwise the laptop's seats take turns."""
 
-    def __init__(self, session: Session, only: SeatView | None = None) -> None:
+    def __init__(
+        self, session: Session, only: SeatView | None = None, *, on_phone: bool = False
+    ) -> None:
         self.session, self.only = session, only
+        self.on_phone = on_phone
+        """It is never advised to do what only the laptop can."""
         self.view = only or session.view
         """The seat that has the keyboard."""
         self.table = self.view.table
@@ -136,12 +141,33 @@ class Viewer:
         cost = self.view.quote(action)
         return cost if isinstance(cost, rules.Price) else None
 
+    @property
+    def away(self) -> list[int]:
+        """Who is not connected. By file nobody ever is, so there nobody counts as away."""
+        if not self.session.online or self.session.folder:
+            return []
+        online = self.table.online
+        return [seat for seat in self.state.order if seat not in online]
+
+    def vote_warning(self, action: rules.Action, view: SeatView | None = None) -> str:
+        """Empty unless this opens a vote that those who are connected could not carry."""
+        view, state = view or self.view, self.state
+        if view.seat is None or not isinstance(action, rules.Propose | rules.CallFine):
+            return ""
+        if not (away := self.away) or not (lacking := _lacking(state, view.seat, action, away)):
+            return ""
+        with speaking(view.language):
+            return cannot_pass(lacking, state)
+
     def play(self, action: rules.Action, view: SeatView | None = None) -> Answer:
         """`view` is whoever began the move: the keyboard may pass on while a form is open."""
         view, made = view or self.view, self.state.statements[-1:]
+        warning = self.vote_warning(action, view)
         if (why := view.submit(action)) is None:
             self.played += 1
             self._typed_at = 0.0
+            if warning:
+                return Answer(text=warning)
             if isinstance(action, rules.Undo) and isinstance(made[0].action, rules.Action):
                 return Answer(returned=self._as_typed(made[0].action, view))
         return self._answer(why, view)
@@ -168,6 +194,8 @@ class Viewer:
             return Answer()
         joining = view.standing is Standing.JOINING
         with speaking(view.language):
+            if self.on_phone and why is TableRefusal.REWIND:
+                return refusal(why, at_the_laptop(self.session.view.name))
             return refused(view.standing if joining else why, self.state, view.seat)
 
     # Sharing the keyboard
@@ -239,6 +267,21 @@ class Viewer:
 
     def _pass_to(self, seat: int) -> None:
         self.view = next(view for view in self.views if view.seat == seat)
+
+
+def _lacking(
+    state: rules.State, seat: int, call: rules.Propose | rules.CallFine, away: list[int]
+) -> list[int]:
+    """Those of `away` whom the vote would wait for. Nobody, if it can pass without them."""
+    if isinstance(call, rules.CallFine):
+        return [each for each in away if each in state.active]
+    opened = rules.apply(state, seat, call)
+    if not isinstance(opened, rules.Accepted) or not (votes := rules.votes(opened.state)):
+        return []
+    agreed, _against = rules.tally(opened.state, votes[0])
+    lacking = [each for each in away if each not in agreed]
+    spare = 0 if votes[0].unanimous else len(state.order) - state.majority
+    return lacking if len(lacking) > spare else []
 
 
 def for_viewer(present: Callable[Concatenate[V, P], T]) -> Callable[Concatenate[V, P], T]:

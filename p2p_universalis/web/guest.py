@@ -34,7 +34,7 @@ class Guest:
     """It outlasts the phone's connections, so that an open form survives a locked screen."""
 
     def __init__(self, session: Session, view: SeatView) -> None:
-        self.viewer = Viewer(session, view)
+        self.viewer = Viewer(session, view, on_phone=True)
         self.viewer.notices_told = len(view.notices)
         self.bookkeeping = False
         self._dispatcher = Dispatcher(self.viewer)

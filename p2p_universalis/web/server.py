@@ -248,7 +248,7 @@ class PhoneServer:
         page.outdated = False
         await page.show(sections)
         if guest and guest.viewer.seat is not None and (news := new_notices(guest.viewer)):
-            await page.send({"news": [each.text for each in news if not each.grave]})
+            await page.send({"news": [each.text for each in news]})
 
     def _reported(self, page: PageConnection, write: Callable[[], Path | None]) -> str:
         """Tells the laptop where the report is, and returns what to tell the page."""

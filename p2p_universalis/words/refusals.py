@@ -48,7 +48,8 @@ _REASONS = {
     Reason.EXCUSED: N_("{player} is excused, and must come back to the game first."),
     Reason.NOT_EXCUSED: N_("{player} is not excused, so this does not apply. Play on as usual."),
     Reason.NO_MAJORITY_LEFT: N_(
-        "That would leave no majority at the table. Wait for the others, or branch the game."
+        "That would leave no majority at the table. Wait for the others, or have the game "
+        "branched at a laptop."
     ),
     Reason.WRONG_PHASE: N_("That cannot be done now. {phase}"),
     Reason.NOT_YOUR_TURN: N_("It is the turn of {player}. {meanwhile}"),

@@ -17,6 +17,7 @@ from p2p_universalis.table.failures import Denial, Denied, NewerVersion, NotAllo
 from p2p_universalis.table.values import BranchOffer, News, Notice, Sealing, Standing, TableRefusal
 from p2p_universalis.words import network, refusals, terms
 from p2p_universalis.words.i18n import N_, _, ngettext
+from p2p_universalis.words.lines import one_line
 
 _REFUSALS = {
     TableRefusal.NO_SEAT: N_(
@@ -291,9 +292,18 @@ def confirming(seats: Sequence[int], state: rules.State) -> str:
 
 def too_few(seats: Sequence[int], state: rules.State) -> str:
     return _(
-        "Too few players are connected to settle a move or carry a vote. Waiting for: {names}. "
-        "If they are gone for good, /branch the game."
+        "Too few players are connected to settle a move or carry a vote. Waiting for: {names}."
     ).format(names=_names(state, seats))
+
+
+def cannot_pass(seats: Sequence[int], state: rules.State) -> str:
+    text = _("This vote cannot pass until more players are connected. Away: {names}.")
+    return text.format(names=_names(state, seats))
+
+
+def at_the_laptop(owner: str) -> str:
+    """For a phone, in place of a choice or a repair that it cannot make."""
+    return _("The laptop needs attention. Ask {name} to look at it.").format(name=one_line(owner))
 
 
 def open_twice() -> str:

@@ -9,9 +9,10 @@ from p2p_universalis import rules
 from p2p_universalis.present.dispatcher import Dispatcher
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import News, Notice
 from p2p_universalis.web import connection, server
 from p2p_universalis.web.command import phones
-from tests.table.party import Party
+from tests.table.party import Party, play
 from tests.waiting import until
 from tests.web.page import Page
 
@@ -221,3 +222,26 @@ async def test_a_game_on_one_laptop_serves_no_phones():
     assert "host a table" in (await phones(session)).text
     assert session.phones is None
     await session.close()
+
+
+async def test_a_phone_is_never_advised_to_do_what_only_the_laptop_can(http, monkeypatch):
+    party = Party()
+    try:
+        ann, ben, cy = await party.gather()
+        dee = await Page(http, (await server.serve(ann)).invitations[0]).connect()
+        await dee.sit("Dee")
+        await play([ann, ben, cy], ann, rules.Start())
+        await ben.close()
+        await cy.close()
+        assert ann.view.submit(rules.Pass()) is None
+        await until(lambda: "gone for good, tell Ann, who has the" in str(dee.shown["board"]))
+        monkeypatch.setattr(type(ann.table), "fork", Notice(News.FORK, "Eve"))
+        for news in sorted(News, key=lambda news: news is News.KNOCK):
+            ann.table.exchange.notify(Notice(news, "Eve", "flood"))
+        await until(lambda: "Eve asks for a seat. The table" in "".join(dee.heard))
+        assert "Ask Ann to look at it." in (await dee.line("/status"))["text"]
+        await dee.line("/options")
+        await until(lambda: "Ask Ann to look at it." in str(dee.shown["board"]))
+        assert not re.findall(r"/(?:branch|folder|import|phones)|`universalis", "".join(dee.heard))
+    finally:
+        await party.close()

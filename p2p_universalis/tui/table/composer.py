@@ -239,6 +239,8 @@ class Composer(VerticalGroup):
                 self.turn_to(self._natural)
         if isinstance(sent, Answer):
             self.answered(sent)
+            if sent.ok and sent.text:
+                self.notify(sent.text)
         self._judge()
         if isinstance(sent, Serve):
             self._act(sent)
