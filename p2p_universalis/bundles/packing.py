@@ -1,7 +1,8 @@
 """Moving a seat to another laptop together with the record of its votes, so that it votes at once.
 
 A packed seat is a zip of the seat's own files. The old folder is retired and the pack is used up,
-which leaves one copy that can vote.
+which leaves one copy that can vote. A backup is the same file with no record: whoever opens it has
+to ask the others what the seat has voted since, as any copy does.
 """
 
 import itertools
@@ -22,7 +23,7 @@ from p2p_universalis.storage.vote_record import Remembered
 
 SUFFIX = ".universalis-seat"
 MAX_BYTES = 4 * 2**30
-_RECORD = "votes.msgpack"
+_RECORD, _BACKUP = "votes.msgpack", "backup"
 _SMALL = {"seat.json": 2**20, "seat.key": 2**20, _RECORD: 2**20}
 _PLAIN_ZIP = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 _STORE = "game.sqlite", "game.sqlite-wal"
@@ -35,18 +36,7 @@ def pack(seat: SavedSeat, path: Path) -> tuple[Path, Path]:
     record = seat.vote_record(seat.identities()[0])
     seat.lock()
     try:
-        # An earlier pack may be all that is left of another seat, so none is written over.
-        with files.replacing(path, lambda _: False) as file, zipfile.ZipFile(file, "w") as packed:
-            packed.writestr("seat.json", msgspec.json.encode(seat.info))
-            remembered = record.read() or Remembered(complete=False)
-            packed.writestr(_RECORD, msgspec.msgpack.encode(remembered))
-            for name in ("seat.key", *_STORE):
-                if (source := seat.folder / name).exists():
-                    with (
-                        source.open("rb") as inside,
-                        packed.open(name, "w", force_zip64=True) as to,
-                    ):
-                        shutil.copyfileobj(inside, to)
+        _write(seat, path, record.read() or Remembered(complete=False))
         record.erase()
     finally:
         seat.unlock()
@@ -58,14 +48,36 @@ def pack(seat: SavedSeat, path: Path) -> tuple[Path, Path]:
     return path, retired
 
 
+def back_up(seat: SavedSeat, path: Path) -> None:
+    """Raises Failure."""
+    seat.lock()
+    try:
+        _write(seat, path, Remembered(complete=False), backup=True)
+    finally:
+        seat.unlock()
+
+
+def _write(seat: SavedSeat, path: Path, remembered: Remembered, *, backup: bool = False) -> None:
+    # An earlier pack may be all that is left of another seat, so none is written over.
+    with files.replacing(path, lambda _: False) as file, zipfile.ZipFile(file, "w") as packed:
+        packed.writestr("seat.json", msgspec.json.encode(seat.info))
+        packed.writestr(_RECORD, msgspec.msgpack.encode(remembered))
+        if backup:
+            packed.writestr(_BACKUP, b"")
+        for name in ("seat.key", *_STORE):
+            if (source := seat.folder / name).exists():
+                with source.open("rb") as inside, packed.open(name, "w", force_zip64=True) as to:
+                    shutil.copyfileobj(inside, to)
+
+
 def unpack(path: Path) -> SavedSeat:
-    """Raises Failure, and then nothing changed. The file is deleted if that is possible."""
+    """Raises Failure, and then nothing changed. The file is deleted, unless it is a backup."""
     with as_cannot_write(home()):
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         (home() / "tables").mkdir(mode=0o700, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home()) as scratch:
             (arriving := Path(scratch, "seat")).mkdir(mode=0o700)
-            remembered = _extract(path, arriving)
+            remembered, is_backup = _extract(path, arriving)
             try:
                 seat = SavedSeat.load(arriving)
                 first = seat.identities()[0]
@@ -76,12 +88,13 @@ def unpack(path: Path) -> SavedSeat:
                 raise SeatIsHere(seat.folder)
             arriving.rename(seat.folder)
     seat.vote_record(first).begin(remembered)
-    with suppress(OSError):
-        path.unlink()
+    if not is_backup:
+        with suppress(OSError):
+            path.unlink()
     return seat
 
 
-def _extract(path: Path, folder: Path) -> Remembered:
+def _extract(path: Path, folder: Path) -> tuple[Remembered, bool]:
     with files.reading(path) as file:
         if files.read(file, path, 4) != b"PK\x03\x04":
             raise BadFile(path, FileFlaw.NOT_PACKED)
@@ -102,6 +115,7 @@ def _extract(path: Path, folder: Path) -> Remembered:
                     (folder / name).touch(mode=0o600)
                     with packed.open(name) as inside, (folder / name).open("wb") as to:
                         shutil.copyfileobj(inside, to)
-                return msgspec.msgpack.decode(packed.read(_RECORD), type=Remembered)
+                remembered = msgspec.msgpack.decode(packed.read(_RECORD), type=Remembered)
+                return remembered, _BACKUP in sizes
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
             raise BadFile(path, FileFlaw.DAMAGED) from error

@@ -5,6 +5,7 @@ from pathlib import Path
 from p2p_universalis.bundles import packing
 from p2p_universalis.cli.output import reported, tell
 from p2p_universalis.storage.seats import find_seat
+from p2p_universalis.words.bundle import still_there
 from p2p_universalis.words.i18n import _
 
 
@@ -25,7 +26,5 @@ def unpack(path: Path, as_json: bool) -> None:
     text = _(
         "The seat of {name} in “{title}” is now on this computer. Go on with `universalis resume`."
     )
-    text = text.format(name=seat.info.name, title=seat.info.title)
-    if path.exists():
-        text += " " + _("Delete {file}: it holds your secret key.").format(file=path)
+    text = f"{text.format(name=seat.info.name, title=seat.info.title)} {still_there(path)}".strip()
     tell(as_json, "unpacked", text, table=seat.id, me=seat.info.name, folder=str(seat.folder))

@@ -21,8 +21,8 @@ _FLAWS = {
         "file that you were sent; if it came in an archive, unpack it first."
     ),
     FileFlaw.NOT_PACKED: N_(
-        "{path} is not a packed seat. Make one with `universalis pack` on the old computer; a "
-        "bundle goes to `universalis import`."
+        "{path} is not a backup or a moved game. A file from another player goes to “Play by "
+        "file”, or to `universalis import`."
     ),
     FileFlaw.TRUNCATED: N_(
         "{path} is cut short, so nothing was changed. Let the download or copy finish, or ask for "
@@ -154,3 +154,9 @@ def handover(to: Handover) -> str:
     if to.behind:
         parts.append(_("May lack the latest moves: {names}.").format(names=", ".join(to.behind)))
     return " ".join(parts) or _("Nobody is waiting for a file.")
+
+
+def still_there(file: Path) -> str:
+    """After unpacking: a backup stays, and so does a pack that could not be deleted."""
+    text = _("{file} still holds your secret key: keep it to yourself, or delete it.")
+    return text.format(file=file) if file.exists() else ""

@@ -193,3 +193,25 @@ async def test_a_restored_founder_cannot_settle_a_second_start_with_other_player
     await exchange(ben, ann, cy)
     assert_one_story(ann, ben, cy)
     assert len(ann.state.order) == 3 and not ALARMS & ann.news
+
+
+@pytest.mark.parametrize("laptop", ["Ann", "new laptop"])
+async def test_a_backup_file_cannot_settle_a_rival_of_what_it_has_forgotten(post, tmp_path, laptop):
+    ann, ben, cy = await post.start(*NAMES)
+    await ann.session.close()
+    post.laptops.use("Ann")
+    packing.back_up(find_seat(), file := tmp_path / "backup.universalis-seat")
+    ann = await post.open("Ann")
+    ann.does("/tenet Remembered by Ben")
+    await exchange(ann, ben)
+    assert is_settled(ann)
+    await ann.session.close()
+    shutil.rmtree(ann.session.seat.folder)
+    post.laptops.use(laptop)
+    packing.unpack(file)
+    ann = await post.open(laptop)
+    ann.does("/tenet Its rival")
+    await exchange(ann, cy)
+    assert (is_settled(ann), is_settled(cy), file.exists()) == (False, False, True)
+    await exchange(ann, ben, cy)
+    assert_one_story(ann, ben, cy)

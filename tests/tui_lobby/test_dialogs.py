@@ -196,3 +196,28 @@ async def test_the_step_after_a_job_outlives_its_dialog(tmp_path, host):
         await press(pilot, "enter")
         await sees(pilot, "The game is written")
         assert bundles.is_bundle(tmp_path / "reply.universalis")
+
+
+async def test_a_game_is_backed_up_moved_away_and_brought_back_from_the_lobby(tmp_path):
+    await saved_game("../Winter court")
+    (stick := tmp_path / "stick").mkdir()
+
+    async def choose(*keys, path, told):
+        await press(pilot, "7")
+        await sees(pilot, "(•)")
+        await press(pilot, *keys, "enter")
+        await sees(pilot, "In the folder")
+        await answer(pilot, str(path))
+        await sees(pilot, told)
+        await press(pilot, "escape")
+
+    async with running() as pilot:
+        await choose(path=tmp_path, told="The backup of")
+        [backup] = tmp_path.glob("Winter-court-*.universalis-seat")
+        await choose("down", "down", path=backup, told="already on this computer")
+        await choose("down", path=stick, told="has left this computer")
+        await sees(pilot, "saved here by itself")
+        assert len([*stick.iterdir()]) == 1 and not saved_seats()
+        await choose(path=backup, told="keep it to yourself")
+        await sees(pilot, "one laptop: Ann, Ben, Cleo")
+        assert backup.exists() and len(saved_seats()) == 1

@@ -11,6 +11,7 @@ from p2p_universalis import commands, rules
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.rules import Phase
 from p2p_universalis.table.session import Session
+from p2p_universalis.table.values import News, Notice
 from tests.misbehaving.test_history import ANNS, BENS
 from tests.misbehaving.test_history import asked as asked
 from tests.table.party import agree, alone, play, story
@@ -264,3 +265,13 @@ async def test_leaving_names_me_first(party):
         await click(pilot, "Put it to a vote")
         await until(pilot, lambda: ann.table.state.phase is Phase.VOTE)
         assert ann.table.state.rounds[-1].motion == rules.Remove(1)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (50, 24)])
+async def test_no_notice_covers_the_code(size):
+    session = await Session.host("Ann", rules.Setup("Mill"))
+    async with running(session, size) as pilot:
+        for news in News.PHONE_CLAIM, News.TOO_OLD, News.OLDER_PLAYERS:
+            session.table.exchange.notify(Notice(news, "Ben", "12"))
+        await sees(pilot, "Old version")
+        assert shows(pilot.app, session.code.upper(), codes.spell(session.code, "digits"))

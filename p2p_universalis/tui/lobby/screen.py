@@ -66,6 +66,11 @@ _WAYS = (
         N_("Check the network"),
         N_("Cannot see a friend's table? Find out why, and what to try."),
     ),
+    _Way(
+        "back_up",
+        N_("Back up or move"),
+        N_("Keep a spare copy of a saved game, bring one back, or take it to another computer."),
+    ),
 )
 
 
@@ -127,6 +132,11 @@ class LobbyScreen(Screen[None]):
         from p2p_universalis.tui.lobby.by_file import ByFile
 
         self.app.push_screen(ByFile(self))
+
+    def action_back_up(self) -> None:
+        from p2p_universalis.tui.lobby.backups import BackupForm  # Late for the same reason.
+
+        self.app.push_screen(BackupForm(self))
 
     def action_doctor(self) -> None:
         self.app.push_screen(NetworkCheck())
