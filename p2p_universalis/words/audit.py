@@ -9,8 +9,8 @@ def verdict(subject: str, report: Report) -> str:
     if report.bad:
         return _first_flaw(subject, report.bad)
     sound = _(
-        "“{subject}” is in order: nothing in it is damaged or forged, and every move, bid and roll "
-        "follows the rules."
+        "“{subject}” is in order: it is whole, nothing in it is forged, and every move, bid and "
+        "roll follows the rules."
     )
     moves = _("Moves so far: {moves}.").format(moves=report.moves)
     if (unsettled := report.moves - report.settled) > 0:
