@@ -274,4 +274,5 @@ async def test_no_notice_covers_the_code(size):
         for news in News.PHONE_CLAIM, News.TOO_OLD, News.OLDER_PLAYERS:
             session.table.exchange.notify(Notice(news, "Ben", "12"))
         await sees(pilot, "Old version")
+        assert shows(pilot.app, "Say this code to the other players:")
         assert shows(pilot.app, session.code.upper(), codes.spell(session.code, "digits"))
