@@ -1,4 +1,4 @@
-"""Prints the table in docs/networks.md. As root: python -m tests.lanparty.conditions"""
+"""Prints the times for docs/networks.md. As root: python -m tests.lanparty.conditions"""
 
 import argparse
 import os
