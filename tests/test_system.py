@@ -92,7 +92,7 @@ async def test_a_child_that_outgrows_its_memory_is_killed_where_nothing_stops_it
     with closing(ProcessWorker(job_seconds=1000)) as worker:
         growing = Unscreened("import time; ballast = b'x' * (120 << 20); time.sleep(30)")
         assert await ask(worker, growing) == Failed(PeerFlaw.INFLATED)
-        assert await ask(worker, Unpack(MESSAGE)) == [RAW]
+        assert await ask(worker, Unpack(MESSAGE)) == {RAW: None}
 
 
 async def test_connections_reset_before_they_are_accepted_do_not_end_a_listener(monkeypatch):

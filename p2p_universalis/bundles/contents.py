@@ -14,6 +14,7 @@ from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.entries import FormatNumber
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.ledger.signatures import SIGNATURE_BYTES
 from p2p_universalis.replica.limits import SIGNED_NOTES_BYTES
 
 MAX_ENTRIES = 2_000_000
@@ -69,7 +70,7 @@ class Contents:
             yield self._frame(entries.MAX_ENTRY_BYTES)
         notebook = self._frame(SIGNED_NOTES_BYTES)
         signed = _SIGNED + self._digest.digest()
-        signature = self._frame(entries.SIGNATURE_BYTES)
+        signature = self._frame(SIGNATURE_BYTES)
         if self._place < len(self._buffer) or next(self._pieces, None):
             raise BadFile(self._path, FileFlaw.DAMAGED)
         try:

@@ -16,8 +16,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from p2p_universalis import rules
 from p2p_universalis.bundles import files
 from p2p_universalis.bundles.failures import BadFile, FileFlaw
-from p2p_universalis.ledger.entries import NEWEST, SIGNATURE_BYTES
+from p2p_universalis.ledger.entries import NEWEST
 from p2p_universalis.ledger.identity import CARD_BYTES, Identity, key_of
+from p2p_universalis.ledger.signatures import SIGNATURE_BYTES
 from p2p_universalis.network.pairing import codes
 from p2p_universalis.rules.text import tidy_name
 from p2p_universalis.storage.atomic import write_privately

@@ -2,16 +2,15 @@
 
 import hashlib
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple
 
 import msgspec
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from p2p_universalis import rules
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.identity import CARD_BYTES, Identity, mailbox_of
+from p2p_universalis.ledger.signatures import SIGNATURE_BYTES, is_signed_by
 
 # Which actions exist depends on the format, so a move is generic; `kinds` fills it in.
 if TYPE_CHECKING:
@@ -26,7 +25,6 @@ else:
 FORMATS = {1: (1,), 2: (2,)}
 """Each format of the ledger, with the versions of the rules that it can be played under."""
 NEWEST = max(FORMATS)
-SIGNATURE_BYTES = 64
 MAX_ENTRY_BYTES = 64 * 1024
 MAX_VOTE_BYTES = 1024
 MAX_TALK = 2000
@@ -142,7 +140,6 @@ _IN_EVERY_FORMAT = Founding | Commit | Reveal | Ballot | Close | Talk | Watch
 _ONLY_IN: dict[int, Any] = {1: Ack, 2: Upgrade | Ask | AskAnswer}
 
 _UNKNOWN_TAG = re.compile(r"Invalid value '.*' - at `\$(\.kind|.*\.do)`", re.DOTALL)
-_public_key = lru_cache(maxsize=64)(Ed25519PublicKey.from_public_bytes)
 _encode = msgspec.json.Encoder().encode
 _pack = msgspec.msgpack.Encoder().encode
 _FORMAT = re.compile(rb'\{"kind":"[a-z]{1,20}","universalis":([0-9]{1,9}),')
@@ -198,14 +195,6 @@ def read(raw: bytes) -> Signed:
     if not canonical:
         raise BadEntry(Flaw.MALFORMED)
     return Signed(entry_id(raw), entry, raw)
-
-
-def is_signed_by(author: bytes, raw: bytes) -> bool:
-    try:
-        _public_key(author).verify(raw[-SIGNATURE_BYTES:], raw[:-SIGNATURE_BYTES])
-    except (InvalidSignature, ValueError):
-        return False
-    return True
 
 
 def check_signature(signed: Signed) -> None:

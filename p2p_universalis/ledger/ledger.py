@@ -1,7 +1,6 @@
 """Judging entries one at a time, each against the state that it names."""
 
 from collections import Counter, deque
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -157,17 +156,17 @@ class Ledger:
     def holds(self, id: bytes) -> bool:
         return id in self._unsaved or self._archive.has(id)
 
-    def receive(
-        self, signed: Signed, source: bytes, check: Callable[[Signed], None] | None = None
-    ) -> list[Signed]:
+    def receive(self, signed: Signed, source: bytes, signer: bytes | None = None) -> list[Signed]:
         """Take an entry from outside. Returns it and those that waited for it, in a valid order.
 
         Returns nothing if it is held already or must wait, and raises BadEntry if it is bad.
+        `signer` is a key that is known to have signed it.
         """
         if signed.id in self.orphans or self.holds(signed.id):
             return []
         self._check_game(signed)
-        (check or entries.check_signature)(signed)
+        if signer != signed.entry.author:
+            entries.check_signature(signed)
         return self.admit(signed, source)
 
     def admit(self, signed: Signed, source: bytes = b"") -> list[Signed]:

@@ -14,7 +14,8 @@ from p2p_universalis.replica.jobs import Describe, Failed, Supply
 from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, Link, PendingPull, SyncLinks
 from p2p_universalis.storage.store import ChapterSummary
 
-_WINDOW = 3  # pulls open at once: enough to keep the judge busy
+_WINDOW = 6  # pulls open at once: enough to keep both the worker and the judge busy
+_FAR_BEHIND = 3  # chapters
 _TURN_SECONDS = 1.0
 _SECONDS_PER_ENTRY = 0.005  # what each new entry adds to the source's turn
 _NOTHING = write_message([])
@@ -62,15 +63,16 @@ class CatchUp:
         self.advance()
 
     def offered(self, link: Link, offer: wire.Mention) -> None:
+        lacking = set(self._store.lacking([id for _, id in offer.entries]))
         for chapter, id in offer.entries:
-            if not self._store.has(id):
+            if id in lacking:
                 link.want(chapter)
         if link.wanted:
             self.advance()
 
     def pushed(self, link: Link, push: wire.Push) -> None:
         size = len(push.message)
-        if len(link.wanted) < _WINDOW and self.intake.has_room(link, size):
+        if len(link.wanted) < _FAR_BEHIND and self.intake.has_room(link, size):
             self.intake.accept(link, Delivery(push.chapter, size, push.reached), push.message)
         else:  # we are too far behind to use it now
             link.want(push.chapter)

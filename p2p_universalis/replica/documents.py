@@ -12,6 +12,7 @@ from typing import Any
 
 from automerge import core
 
+from p2p_universalis.ledger.signatures import signer_of
 from p2p_universalis.replica import limits, signed_notes
 from p2p_universalis.replica.changes import (
     read_message,
@@ -153,7 +154,8 @@ class Documents:
     def _run(self, job: Job) -> object:
         match job:
             case Unpack(message):
-                return _unpack(read_message(message, limits.PAGE_ENTRIES)[1])
+                raws = _unpack(read_message(message, limits.PAGE_ENTRIES)[1])
+                return {raw: signer_of(raw) for raw in raws}
             case LoadDocument(document):
                 return _unpack(split_chunks(document, limits.PAGE_ENTRIES))
             case Describe(number, raws):

@@ -1,8 +1,12 @@
 """What a replica asks of the table that owns it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple, Protocol
+
+Signers = Mapping[bytes, bytes | None]
+"""Entries in order, each with the key that has signed it, or None if that is yet to be checked."""
+NO_SIGNERS: Signers = {}
 
 
 class Verdict(Enum):
@@ -53,10 +57,7 @@ class Host(Protocol):
     def send(self, peer: bytes, frame: bytes, /) -> None:
         """Deliver `frame` in order, or else end the link."""
 
-    def precheck(self, raws: Sequence[bytes], /) -> None:
-        """These will be judged soon, unless they turn out to be held already."""
-
-    def judge(self, peer: bytes, chapter: int, raws: Sequence[bytes], /) -> Sequence[Verdict]:
+    def judge(self, peer: bytes, chapter: int, raws: Signers, /) -> Sequence[Verdict]:
         """Verify and store entries, calling `Replica.add` for the new ones. May raise StoreFull."""
 
     def misbehaved(self, peer: bytes, flaw: PeerFlaw, /) -> None:

@@ -3,11 +3,12 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from itertools import islice
 
 from p2p_universalis.ledger.entries import entry_id
 from p2p_universalis.replica import limits
 from p2p_universalis.replica.changes import read_message, screen_entry_changes
-from p2p_universalis.replica.host import Misconduct, PeerFlaw, Verdict
+from p2p_universalis.replica.host import Misconduct, PeerFlaw, Signers, Verdict
 from p2p_universalis.replica.jobs import Failed, Unpack
 from p2p_universalis.replica.links import RETRY_SECONDS, Delivery, EntrySource, Link, SyncLinks
 from p2p_universalis.storage.failures import StoreFull
@@ -40,11 +41,10 @@ class Intake:
         )
 
     def accept(self, link: Link, delivery: Delivery, message: bytes) -> None:
-        def unpacked(answer: list[bytes] | Failed) -> None:
+        def unpacked(answer: Signers | Failed) -> None:
             if isinstance(answer, Failed):
                 raise Misconduct(answer.flaw)
-            delivery.raws = deque(answer)
-            self._links.host.precheck(answer)
+            delivery.raws = dict(answer)
             self._line_up(link)
             if not self._links.waiting("judge"):
                 self._step()
@@ -53,7 +53,7 @@ class Intake:
         if delivery.serial is None and len(message) <= _SMALL_PUSH_BYTES:
             # An entry's change has one spelling, so a live move need not wait for the worker.
             changes = read_message(message, limits.PAGE_ENTRIES)[1]
-            unpacked(list(screen_entry_changes(changes).values()))
+            unpacked(dict.fromkeys(screen_entry_changes(changes).values()))
         else:
             self._links.run(Unpack(message), unpacked, link, urgent=delivery.serial is None)
 
@@ -103,19 +103,14 @@ class Intake:
     def _judge(self, link: Link) -> None:
         delivery, store = link.deliveries[0], self._links.store
         assert delivery.raws is not None
-        fresh: dict[bytes, bytes] = {}
-        taken = 0
         typing = self._links.clock.time() < self._held_until + BRISK_SECONDS
-        with store.reading():
-            for raw in delivery.raws:
-                taken += 1
-                if not store.has(id := entry_id(raw)):
-                    fresh[id] = raw
-                    if len(fresh) == (BRISK_SLICE if typing else SLICE):
-                        break
+        taken = {
+            entry_id(raw): raw for raw in islice(delivery.raws, BRISK_SLICE if typing else SLICE)
+        }
+        fresh = {id: taken[id] for id in store.lacking(taken)}
         accepted = self._ask_host(link, delivery, fresh) if fresh else 0
-        for _ in range(taken):
-            delivery.raws.popleft()
+        for raw in taken.values():
+            del delivery.raws[raw]
         if not delivery.raws:
             link.deliveries.popleft()
         if link.live:
@@ -124,7 +119,9 @@ class Intake:
     def _ask_host(self, link: Link, delivery: Delivery, fresh: dict[bytes, bytes]) -> int:
         origin = EntrySource(link, delivery.chapter, delivery.reached)
         self._origins = dict.fromkeys(fresh, origin)
-        verdicts = self._links.host.judge(link.peer, delivery.chapter, list(fresh.values()))
+        assert delivery.raws
+        raws = {raw: delivery.raws[raw] for raw in fresh.values()}
+        verdicts = self._links.host.judge(link.peer, delivery.chapter, raws)
         if Verdict.TOO_NEW in verdicts:
             # Nobody's fault, but all that follows from it would be orphans. The link stays, idle.
             self._links.drop(link)

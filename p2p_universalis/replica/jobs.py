@@ -8,7 +8,10 @@ from p2p_universalis.replica.host import Authors, PeerFlaw
 
 
 class Unpack(NamedTuple):
-    """Read a peer's sync message. Answer: its entries, in order."""
+    """Read a peer's sync message. Answer: its entries, as `Signers`.
+
+    Signatures are checked here to use a second core. A thread would wait for the GIL instead.
+    """
 
     message: bytes
 

@@ -34,7 +34,7 @@ class Delivery:
     size: int
     reached: list[bytes] | None  # None for a page, which is never relayed by a push
     serial: int | None = None
-    raws: deque[bytes] | None = None  # once the worker has unpacked it
+    raws: dict[bytes, bytes | None] | None = None  # `Signers` still to judge, once unpacked
 
 
 class EntrySource(NamedTuple):

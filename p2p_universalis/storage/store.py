@@ -25,7 +25,7 @@ from p2p_universalis.storage.store_file import (
     wrap,
 )
 
-_PAGE = 256  # rows fetched at a time when streaming
+_PAGE = 256  # rows fetched at a time
 
 
 class StoredEntry(NamedTuple):
@@ -185,6 +185,15 @@ class Store:
     def has(self, id: bytes) -> bool:
         return bool(self.read("SELECT 1 FROM entries WHERE id = ?", id))
 
+    def lacking(self, ids: Iterable[bytes]) -> list[bytes]:
+        """Those that are not stored, in the order given."""
+        asked, held = list(ids), set[bytes]()
+        for start in range(0, len(asked), _PAGE):
+            some = asked[start : start + _PAGE]
+            query = f"SELECT id FROM entries WHERE id IN ({','.join('?' * len(some))})"
+            held.update(id for (id,) in self.read(query, *some))
+        return [id for id in asked if id not in held]
+
     def raw(self, id: bytes) -> bytes | None:
         return self._blob("SELECT raw FROM entries WHERE id = ?", id)
 
@@ -304,7 +313,7 @@ def _prepare(db: sqlite3.Connection, path: Path, read_only: bool) -> None:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
         # Ids are random, so a batch of entries touches as many pages of their index.
-        db.execute("PRAGMA cache_size = -16384")
+        db.execute("PRAGMA cache_size = -6144")
         db.execute("PRAGMA wal_autocheckpoint = 2000")
         db.execute("PRAGMA journal_size_limit = 8388608")
         if blank:

@@ -99,7 +99,6 @@ class Exchange:
     def take(self, batch: Sequence[bytes], sender: bytes = b"") -> list[Verdict]:
         """Judge those that are not here yet. Nothing answers them until `finish`."""
         new = [raw for raw in batch if not is_vote(raw) and not self.holds(entry_id(raw))]
-        self._loop.stored.signatures.precheck(new)
         verdicts = self._loop.take([decode(raw) for raw in new], b"", sender)
         if votes := list(filter(is_vote, batch)):
             verdicts += filter(None, self._loop.take_votes(votes, b"", sender))

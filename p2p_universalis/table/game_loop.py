@@ -11,7 +11,7 @@ from p2p_universalis.ledger.entries import Signed
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Lineage
-from p2p_universalis.replica.host import Verdict
+from p2p_universalis.replica.host import NO_SIGNERS, Signers, Verdict
 from p2p_universalis.replica.worker import Worker
 from p2p_universalis.storage.failures import StoreDamaged, StoreFull
 from p2p_universalis.storage.store import Store
@@ -138,12 +138,17 @@ class GameLoop:
         self._follow(ask=True)
 
     def take(
-        self, offered: Sequence[Signed | Flaw], source: bytes, sender: bytes = b""
+        self,
+        offered: Sequence[Signed | Flaw],
+        source: bytes,
+        sender: bytes = b"",
+        *,
+        signers: Signers = NO_SIGNERS,
     ) -> list[Verdict]:
         """Judge entries from the peer `source`, or the file of `sender`, or else our own disk."""
         try:
             verdicts, accepted = self.stored.receive(
-                offered, source, self._allows(source or sender)
+                offered, source, self._allows(source or sender), signers
             )
         except StoreFull:
             self._disk_full()

@@ -13,7 +13,7 @@ from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.tree import Node
 from p2p_universalis.replica import signed_notes, wire
-from p2p_universalis.replica.host import Authors, Misconduct, PeerFlaw, Verdict
+from p2p_universalis.replica.host import Authors, Misconduct, PeerFlaw, Signers, Verdict
 from p2p_universalis.replica.replica import Replica
 from p2p_universalis.replica.vote_sync import VoteSync
 from p2p_universalis.replica.worker import Worker
@@ -52,7 +52,9 @@ class Transport(Protocol):
 class PeersGame(Protocol):
     allowances: Allowances
 
-    def take(self, offered: Sequence[Signed | Flaw], source: bytes) -> list[Verdict]: ...
+    def take(
+        self, offered: Sequence[Signed | Flaw], source: bytes, *, signers: Signers
+    ) -> list[Verdict]: ...
 
     def take_votes(self, raws: Sequence[bytes], source: bytes) -> list[Verdict | None]: ...
 
@@ -82,7 +84,7 @@ class Peers:
         """Set while all whom we can reach say that we have no place at the table."""
         self._stored, self._shown, self._roster = stored, shown, roster
         self._notices, self._game = notices, game
-        self.precheck, self.store_damaged = stored.signatures.precheck, game.report_damage
+        self.store_damaged = game.report_damage
         self.notebook_changed = notices.changed
         self._timers = Timers(clock)
         self._own_entries: dict[bytes, Counter[int]] = {}
@@ -200,7 +202,7 @@ class Peers:
     def send(self, peer: bytes, frame: bytes) -> None:
         self._send(peer, REPLICA + frame)
 
-    def judge(self, peer: bytes, chapter: int, raws: Sequence[bytes]) -> Sequence[Verdict]:
+    def judge(self, peer: bytes, chapter: int, raws: Signers) -> Sequence[Verdict]:
         # All that lies beyond the story counts as one chapter, or a padded line would never count.
         counted = min(chapter, self._story_end.depth // CHAPTER_DEPTH + 1)
         own = self._own_entries.setdefault(peer, Counter())
@@ -211,7 +213,7 @@ class Peers:
             for each in map(decode, raws)
         ]
         own[counted] += sum(isinstance(s, Signed) and s.entry.author == peer for s in offered)
-        return self._game.take(offered, peer)
+        return self._game.take(offered, peer, signers=raws)
 
     def misbehaved(self, peer: bytes, flaw: PeerFlaw) -> None:
         if max(self._own_entries.get(peer, {}).values(), default=0) > MAX_OWN_ENTRIES:

@@ -15,12 +15,11 @@ from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.ledger.ledger import Ledger, LedgerIndex, Lineage
 from p2p_universalis.ledger.story import Story
 from p2p_universalis.ledger.tree import Node, Place
-from p2p_universalis.replica.host import Verdict
+from p2p_universalis.replica.host import NO_SIGNERS, Signers, Verdict
 from p2p_universalis.storage.failures import StoreDamaged, StoreFull
 from p2p_universalis.storage.store import Store, StoredEntry
 from p2p_universalis.storage.vote_store import StoredVote, VoteStore
 from p2p_universalis.table.failures import NewerVersion
-from p2p_universalis.table.signatures import Signatures
 
 # Raise this whenever anything cached changes its shape; the cache is then rebuilt from entries.
 _CACHE_VERSION = 12
@@ -68,7 +67,6 @@ class StoredLedger:
         self.votes = VoteStore(store)
         self.vote_watchers: list[Callable[[list[SignedVote]], None]] = []
         """They hear of votes once those are stored, in this order."""
-        self.signatures = Signatures()
         self._lineage = lineage
         self.own = own
         if not store.last_seq:
@@ -97,7 +95,11 @@ class StoredLedger:
         return self._store([] if self.ledger.holds(signed.id) else self.ledger.admit(signed))
 
     def receive(
-        self, offered: Sequence[Signed | Flaw], source: bytes, allows: Allows = anyone
+        self,
+        offered: Sequence[Signed | Flaw],
+        source: bytes,
+        allows: Allows = anyone,
+        signers: Signers = NO_SIGNERS,
     ) -> tuple[list[Verdict], list[Signed]]:
         """Judge entries from outside (a flaw stands for an unreadable one), and store the good."""
         accepted: list[Signed] = []
@@ -106,7 +108,7 @@ class StoredLedger:
             for place, signed in enumerate(offered):
                 try:
                     if isinstance(signed, Signed) and allows(signed.entry.author):
-                        accepted += self.ledger.receive(signed, source, self.signatures.check)
+                        accepted += self.ledger.receive(signed, source, signers.get(signed.raw))
                 except BadEntry as error:
                     judged[place] = flaw_of(error)
         new = {signed.raw for signed in self._store(accepted)}

@@ -19,6 +19,8 @@ GATHER = 0.002
 """Seconds before a vote, in which the move is shown and others' votes come in."""
 WINDOW, ROUNDS_IN_WINDOW = 0.1, 2
 """A lone move takes two rounds of votes. Moves that follow within this many seconds share them."""
+RUN_MOVES, RUN_WINDOWS = 3, 4
+"""While this many moves come in each window, up to this many windows share one round."""
 
 
 class Voting:
@@ -47,7 +49,8 @@ class Voting:
         """
         gathered, self._gathered = self._gathered, False
         if self._linked() and not (finishing or urgent or gathered):
-            if "gather" not in self._timers and self._next(finishing):
+            waits = "gather" in self._timers or self._rounds > ROUNDS_IN_WINDOW
+            if not waits and self._next(finishing):
                 self._gather()
             return False
         counted: list[Counted] = []
@@ -61,21 +64,30 @@ class Voting:
         return bool(counted)
 
     def _gather(self) -> None:
-        def vote() -> None:
-            self._gathered = True
-            self._wake()
+        self._rounds += 1
+        if "window" not in self._timers:
+            self._open_window()
+        if self._rounds <= ROUNDS_IN_WINDOW:
+            self._timers.start("gather", GATHER, self._vote_now)
 
-        def next_window() -> None:
-            held_back, self._rounds = self._rounds > ROUNDS_IN_WINDOW, 0
-            if held_back:
+    def _vote_now(self) -> None:
+        self._gathered = True
+        self._wake()
+
+    def _open_window(self, number: int = 1) -> None:
+        depth = self._stored.story.length
+
+        def close() -> None:
+            if self._rounds <= ROUNDS_IN_WINDOW:
+                self._rounds = 0
+            elif number < RUN_WINDOWS and self._stored.story.length - depth >= RUN_MOVES:
+                self._open_window(number + 1)
+            else:
                 self._rounds = ROUNDS_IN_WINDOW - 1  # Each vote of a run also confirms the last.
-                self._timers.start("window", WINDOW, next_window)
-                self._timers.cancel("gather")
+                self._open_window()
                 self._wake()
 
-        self._rounds += 1
-        self._timers.start("window", WINDOW, next_window)
-        self._timers.start("gather", GATHER if self._rounds <= ROUNDS_IN_WINDOW else WINDOW, vote)
+        self._timers.start("window", WINDOW, close)
 
     def _stored_votes(self, counted: list[SignedVote]) -> None:
         own, self._signed = self._signed, set()

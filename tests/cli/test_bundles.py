@@ -12,6 +12,7 @@ from p2p_universalis.bundles import Admission, BadFile, FileFlaw, contents, enve
 from p2p_universalis.ledger import entries, sealing
 from p2p_universalis.ledger.identity import mailbox_of
 from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.ledger.signatures import SIGNATURE_BYTES
 from p2p_universalis.storage.failures import CannotWrite, SeatInUse, TooNew
 from p2p_universalis.storage.seats import find_seat, saved_seats
 from p2p_universalis.table.founding import new_identity
@@ -259,7 +260,7 @@ def test_a_long_game_is_streamed(tmp_path):
     sender, count = new_identity(), 20_000
     founding = entries.found(sender, "Ann", rules.Setup("Long"))
     ack = entries.Ack(1, sender.key, founding.id, founding.id, 0)
-    body = entries.sign(ack, sender).raw[: -entries.SIGNATURE_BYTES]
+    body = entries.sign(ack, sender).raw[:-SIGNATURE_BYTES]
     held = (body + sealing.digest("a", str(n).encode()) * 2 for n in range(count))
     manifest = contents.BundleManifest(Lineage((founding.id,)), sender.key, count)
     tracemalloc.start()

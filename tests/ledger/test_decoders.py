@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from p2p_universalis import rules
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
+from p2p_universalis.ledger.signatures import SIGNATURE_BYTES
 from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.storage.failures import SeatDamaged, TooNew
 from p2p_universalis.storage.seats import SavedSeat
@@ -23,7 +24,7 @@ from tests.misbehaving.hall import Hall
 
 DESK = Desk().complication()
 ANN, (DEE,) = DESK.keys[0], identities(1, first=9)
-SIGNATURE = bytes(entries.SIGNATURE_BYTES)
+SIGNATURE = bytes(SIGNATURE_BYTES)
 DEEP = b'{"x":' + b"[" * 30_000 + b"]" * 30_000 + b"}"
 ODD = [None, True, -1, 0, 2, 2**32, 2**64, 1.5, "", "x" * 300, "\ud800", "\x1b[2J", [], [[]], {}]
 

@@ -107,7 +107,7 @@ def test_an_entry_has_the_change_that_the_specification_spells_out(start, repeat
     body = b"\0\x20" + id + b"\1\1\0\0\0" + layout + b"\x70\2"
     body += b"\x7f\x40" + id.hex().encode() + b"\1\x7f\1" + meta + raw + b"\x7f\0"
     assert forgeries.honest(raw) == forgeries.chunk(body)
-    assert Documents().run(Unpack(changes.write_message([forgeries.chunk(body)]))) == [raw]
+    assert Documents().run(Unpack(changes.write_message([forgeries.chunk(body)]))) == {raw: None}
 
 
 def test_no_other_change_passes_for_an_entry():

@@ -91,7 +91,7 @@ async def test_a_job_that_never_ends_is_killed_and_the_next_one_runs():
         assert await ask(worker, Unscreened("import time; time.sleep(99)")) == Failed(
             PeerFlaw.INFLATED
         )
-        assert await ask(worker, Unpack(MESSAGE)) == [RAW]
+        assert await ask(worker, Unpack(MESSAGE)) == {RAW: None}
     finally:
         worker.close()
 
@@ -104,7 +104,7 @@ async def test_automerge_running_out_of_memory_takes_only_the_child(worker, capf
         f"a.Document().receive_sync_message(a.SyncState(), a.Message.decode({message!r}))"
     )
     assert await ask(worker, blow_up) == Failed(PeerFlaw.INFLATED)
-    assert await ask(worker, Unpack(MESSAGE)) == [RAW]
+    assert await ask(worker, Unpack(MESSAGE)) == {RAW: None}
     assert "536870912" in Path(f"/proc/{worker.pid}/limits").read_text()
     assert capfd.readouterr() == ("", "")
 
@@ -121,7 +121,7 @@ async def test_a_child_that_cannot_start_is_tried_again_and_blames_nobody(worker
     with monkeypatch.context() as patch:
         patch.setattr(sys, "path", [])
         worker.start()
-    assert await ask(worker, Unpack(MESSAGE)) == [RAW]
+    assert await ask(worker, Unpack(MESSAGE)) == {RAW: None}
 
 
 async def test_the_child_works_under_textual(worker):
@@ -129,7 +129,7 @@ async def test_the_child_works_under_textual(worker):
         async def on_mount(self):
             self.exit(await ask(worker, Unpack(MESSAGE)))
 
-    assert await Asker().run_async(headless=True) == [RAW]
+    assert await Asker().run_async(headless=True) == {RAW: None}
 
 
 @linux_only

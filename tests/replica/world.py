@@ -113,9 +113,6 @@ class Player:
     def held(self):
         return {raw for _, raw in self.store.since(0)}
 
-    def precheck(self, raws):
-        pass
-
     def judge(self, peer, chapter, raws):
         self.slices.append(len(raws))
         verdicts, new = [], {}

@@ -9,13 +9,12 @@ from unittest.mock import patch
 import msgspec
 
 from p2p_universalis import rules
-from p2p_universalis.ledger import entries
+from p2p_universalis.ledger import entries, signatures
 from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.identity import Identity
 from p2p_universalis.replica import changes, limits
 from p2p_universalis.replica.documents import Documents
 from p2p_universalis.replica.jobs import Describe, Supply, Unpack
-from p2p_universalis.table.signatures import Signatures
 from tests.replica import inline_worker
 
 _encode, _decode = msgspec.msgpack.encode, msgspec.msgpack.decode
@@ -41,7 +40,7 @@ class PlainDocuments(Documents):
         match job:
             case Unpack(message):
                 held = changes.read_message(message, limits.PAGE_ENTRIES)[1]
-                return list(changes.screen_entry_changes(held).values())
+                return dict.fromkeys(changes.screen_entry_changes(held).values())
             case Describe(_, raws):
                 return _LIST + _encode([raw[-8:] for raw in raws])
             case Supply(_, raws, message):
@@ -66,7 +65,7 @@ def _once_for_each_state(rule):
 def shortcuts():
     replacements = [
         (entries, "is_signed_by", _is_hashed_by),
-        (Signatures, "precheck", lambda *_: None),
+        (signatures, "is_signed_by", _is_hashed_by),
         (inline_worker, "Documents", PlainDocuments),
         (rules, "apply", _once_for_each_state(rules.apply)),
         (rules, "close", _once_for_each_state(rules.close)),

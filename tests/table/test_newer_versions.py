@@ -9,6 +9,7 @@ from p2p_universalis import bundles, rules
 from p2p_universalis.bundles import contents
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.ledger import Lineage
+from p2p_universalis.ledger.signatures import SIGNATURE_BYTES
 from p2p_universalis.storage.store import Store, StoredEntry
 from p2p_universalis.table import admission
 from p2p_universalis.table.audit import audit
@@ -30,7 +31,7 @@ CHANGES = {
 
 def resigned(raw, identity, old, new):
     assert old in raw
-    body = raw[: -entries.SIGNATURE_BYTES].replace(old, new)
+    body = raw[:-SIGNATURE_BYTES].replace(old, new)
     return body + identity.signer.sign(body)
 
 

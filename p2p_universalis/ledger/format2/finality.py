@@ -53,6 +53,7 @@ class Finality:
         self.charge: Callable[[bytes, int], None] = lambda *_: None
         """Hears of the bytes that a key's votes add to what is kept."""
         self._tree, self._game = tree, game
+        self._last_open: bytes | None = None
         self._ready: deque[tuple[SignedVote, bytes]] = deque()
 
     def agreement(self, sitting: Sitting) -> Agreement:
@@ -99,12 +100,16 @@ class Finality:
 
     def is_open(self, root: bytes) -> bool:
         """Whether the votes of this sitting count here."""
+        if root == self._last_open:
+            return True
         if (sitting := self._tree.sittings.get(root)) is None:
             return False
         node = self._tree.nodes[root]
-        if sitting.is_first or not node.sitting:
-            return True
-        return self.agreement(self._tree.sittings[node.sitting]).final == node.place
+        before = None if sitting.is_first or not node.sitting else self._tree.sittings[node.sitting]
+        if before and self.agreement(before).final != node.place:
+            return False
+        self._last_open = root  # Nothing closes it again, and every move asks many times.
+        return True
 
     def stands_by(self, signed: SignedVote) -> bool:
         """Whether a vote counts here, and no later vote of its key could go back on its `seen`."""

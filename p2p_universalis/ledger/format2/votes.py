@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from p2p_universalis.ledger import entries, sealing
+from p2p_universalis.ledger import entries, sealing, signatures
 from p2p_universalis.ledger.entries import Count, Digest
 from p2p_universalis.ledger.flaws import BadEntry, Flaw
 from p2p_universalis.ledger.identity import Identity
@@ -63,7 +63,7 @@ def read(raw: bytes) -> SignedVote:
     """Decode a vote, leaving its signature to `check_signature`."""
     if len(raw) > entries.MAX_VOTE_BYTES:
         raise BadEntry(Flaw.TOO_LARGE)
-    body = raw[: -entries.SIGNATURE_BYTES]
+    body = raw[: -signatures.SIGNATURE_BYTES]
     try:
         vote = _decode(body)
     except (ValueError, RecursionError) as error:
@@ -74,7 +74,7 @@ def read(raw: bytes) -> SignedVote:
 
 
 def check_signature(signed: SignedVote) -> None:
-    if not entries.is_signed_by(signed.vote.author, signed.raw):
+    if not signatures.is_signed_by(signed.vote.author, signed.raw):
         raise BadEntry(Flaw.FORGED)
 
 
