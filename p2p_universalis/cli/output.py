@@ -16,11 +16,12 @@ from p2p_universalis.words.lines import clean
 
 # Legal in JSON, but a terminal would obey them or a reader take them for the end of a line.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _QUICK_SECONDS = 0.5
 
 
 def emit(event: Json) -> None:
-    line = json.dumps(event, ensure_ascii=False)
+    line = _encode(event)
     sys.stdout.write(_UNSAFE.sub(lambda found: f"\\u{ord(found.group()):04x}", line) + "\n")
     sys.stdout.flush()
 

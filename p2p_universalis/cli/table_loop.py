@@ -106,10 +106,11 @@ class _TableLoop:
         self._dispatcher = Dispatcher(self._viewer, files.serve)
         self.program = self._dispatcher.program
         self._unsent = False
+        self._unreported = True
 
     async def play(self) -> None:
         lines = self._lines
-        self._table.watch(lines.changed.set)
+        self._table.watch(self._changed)
         with self._viewer.speaking(), self._guard.outliving():
             self._front.opened(self._viewer)
             self._front.state(self._viewer)
@@ -119,7 +120,10 @@ class _TableLoop:
                 event = "guests" if invited.ok else "notice"
                 self._front.news(NewsItem(event, invited.text, invited.data))
         while not (lines.exhausted or self.program.leaving):
-            self._report()
+            # The keyboard does not follow the turn: a line typed ahead must stay its writer's.
+            self._viewer.keep_a_seat()
+            if self._unreported:
+                self._report()
             if lines.waiting and self._may_take(lines.waiting[0]):
                 answer = await self._answer(lines.take())
                 # The state first, so that whoever reads the answer has already seen its effect.
@@ -132,9 +136,13 @@ class _TableLoop:
         await self._deliver()
         self._report()
 
+    def _changed(self) -> None:
+        self._unreported = True
+        self._lines.changed.set()
+
     def _report(self) -> None:
         viewer, outliving = self._viewer, self._guard.outliving
-        # The keyboard does not follow the turn: a line typed ahead must stay its writer's.
+        self._unreported = False
         viewer.keep_a_seat()
         with viewer.speaking():
             with outliving():

@@ -1,6 +1,7 @@
 """A state as bytes, for checkpoints. Equal states give equal bytes."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Generic
 
 import msgspec
@@ -75,7 +76,8 @@ def restore(data: bytes) -> State:
 
 def _index(labels: Iterable[tuple[str | None, int]]) -> "HashTrieMap[str, tuple[int, ...]]":
     index: dict[str, list[int]] = {}
+    folded = cache(fold)  # Roles repeat.
     for text, key in labels:
         if text is not None:
-            index.setdefault(fold(text), []).append(key)
+            index.setdefault(folded(text), []).append(key)
     return HashTrieMap({text: tuple(keys) for text, keys in index.items()})

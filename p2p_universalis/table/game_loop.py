@@ -35,6 +35,8 @@ QUIET = 0.25
 """While catching up, duties wait for a lull: the story is about to move on anyway."""
 REDRAW = 0.2
 """While catching up, the front end is told no more often than this."""
+CONFIRMING = 0.1
+"""Votes that settle nothing yet are told of this much later, so that they cost one redraw."""
 RETRY = 2.0
 PROOF_PATIENCE = 10.0
 """How long a proven change of the roster may stay unsettled here before the removed are asked."""
@@ -87,6 +89,7 @@ class GameLoop:
         """Start on a store: at first, and again once a damaged one has been set aside."""
         own = self.identities
         self._unsent: list[Signed] = []
+        self._reported: object = None
         self.stored = StoredLedger(store, self.founding, lineage, own)
         self.shown = ShownStory(self.stored, rewinds + 1, ask=not introduced)
         self.chain = RosterChain(self.stored, self.shown)
@@ -219,7 +222,12 @@ class GameLoop:
                 self.stored.checkpoint_if_due(snapshot=True)
         finally:
             self._busy = False
-        self.report_change()
+        story = self.stored.seq, self.shown.tip.id, self.shown.settled, self.shown.rewind
+        if story != self._reported:
+            self._reported = story
+            self.report_change()
+        elif not self.broken:
+            self._timers.start("confirming", CONFIRMING, self.report_change)
 
     def finish_duties(self) -> None:
         """Leave nothing to a timer: the player is about to quit, or to hand over a file."""

@@ -62,6 +62,8 @@ class Presences:
     @property
     def absent(self) -> set[bytes]:
         """A seat's own laptop is believed before any other."""
+        if not any(presence.absent for presence in self.heard.values()):
+            return set(self.absent_here)
         via = self._first_hand()
         return self.absent_here | {
             key

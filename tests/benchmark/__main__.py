@@ -14,18 +14,32 @@ MEASURES = ["latency", "start", "paint", "typing", "catch-up", "idle"]
 SERVER_MOVES = 3000
 
 
-def measure(folder, format, moves, only, rounds):
-    store = campaign(folder, moves, format)
+def measure(folder, format, moves, options):
+    store, rounds = campaign(folder, moves, format), options.rounds
+
+    def latency():
+        # The machine's speed wanders, so the yardstick is taken anew right before each game.
+        peer = {"server": network.server_game(options.peer, SERVER_MOVES)} if options.peer else {}
+        return peer | network.latencies(folder, store, rounds)
+
+    def catch_up():
+        found = network.catch_up(folder, store)
+        if options.release and format == 1:
+            found["release catch-up"] = network.catch_up(folder, store, [options.release])[
+                "catch-up"
+            ]
+        return found
+
     runs = {
-        "latency": lambda: network.latencies(folder, store, rounds),
+        "latency": latency,
         "start": lambda: screen.start(folder, store, rounds),
         "paint": lambda: screen.painting(folder, store, rounds),
         "typing": lambda: screen.typing_in_a_sync(folder, store, rounds),
-        "catch-up": lambda: network.catch_up(folder, store),
+        "catch-up": catch_up,
         "idle": lambda: screen.idle(folder, store, 2 * rounds),
     }
     figures = {}
-    for name in only:
+    for name in options.only:
         figures |= (found := runs[name]())
         rounded = {key: round(value, 2) for key, value in found.items()}
         print(f"format {format}, {moves:,} moves:", rounded, file=sys.stderr)
@@ -34,8 +48,6 @@ def measure(folder, format, moves, only, rounds):
 
 def measure_yardsticks(folder, options):
     found = {"server": options.peer_ms} if options.peer_ms else {}
-    if options.peer:
-        found["server"] = network.server_game(options.peer, SERVER_MOVES)
     if options.release:
         store, program = campaign(folder, SERVER_MOVES, 1), [options.release]
         found["release paint"] = screen.painting(folder, store, options.rounds, program)["paint"]
@@ -62,7 +74,7 @@ def main():
         os.environ["UNIVERSALIS_VOTE_RECORDS"] = str(Path(scratch, "votes"))
         yardsticks = measure_yardsticks(folder, options)
         games = [(format, moves) for moves in options.moves for format in options.formats]
-        figures = {game: measure(folder, *game, options.only, options.rounds) for game in games}
+        figures = {game: measure(folder, *game, options) for game in games}
     print(report(figures, yardsticks))
 
 

@@ -10,7 +10,7 @@ from statistics import median
 from p2p_universalis.storage.store import Store
 from tests.benchmark.campaign import NAMES, format_of, seat
 from tests.benchmark.terminal import peak_megabytes
-from tests.players import Player, Players, agree
+from tests.players import PROGRAM, Player, Players, agree
 
 LINE = "The gate gives way and the rain comes in. " * 2
 
@@ -63,10 +63,10 @@ def latencies(folder, store, rounds):
                 yield until_all(table, ann, f"{LINE}{number}", reports=reports)
                 time.sleep(pause)
 
-        quick = list(moves(30 * rounds, 0.002))[-20 * rounds :]
+        quick = list(moves(70 * rounds, 0.002))[-60 * rounds :]
         slow = list(moves(3 * rounds, 0.2))
         settling = list(moves(3 * rounds, 0.2, "first_settled"))
-        bids, rolls = zip(*(_scene(table) for _ in range(rounds)), strict=True)
+        bids, rolls = zip(*(_scene(table) for _ in range(2 * rounds)), strict=True)
         return {
             "move": median(quick),
             "slow move": median(slow),
@@ -109,11 +109,11 @@ def server_game(folder, moves):
     return float(subprocess.check_output(command, env={**os.environ, "NODE_ENV": "production"}))
 
 
-def catch_up(folder, store):
+def catch_up(folder, store, program=PROGRAM):
     """A player with nothing fetches and verifies the game from one who has it."""
     with resumed(folder, [store, None]) as (ann, ben):
         moves = ann.resume().until()["moves"]
-        began = time.perf_counter()
+        ben.program, began = program, time.perf_counter()
         ben.resume().until(lambda state: state["moves"] >= moves, timeout=1800)
         seconds = time.perf_counter() - began
         assert moves < 5000 or any(event["event"] == "progress" for event in ben.events)

@@ -21,6 +21,7 @@ def report(figures, yardsticks):
         return "… times format 1's", "{:.2f}", ratio(name, f"format 1 {name}"), target
 
     rows = [
+        ("boardgame.io's move (ms)", "{:.1f}", value("server"), None),
         ("a move, until all 5 hold it (ms)", "{:.1f}", value("move"), None),
         ("… times boardgame.io's", "{:.2f}", ratio("move", "server"), 0.5),
         ("the same with 0.2 s between moves (ms)", "{:.1f}", value("slow move"), None),
@@ -33,6 +34,12 @@ def report(figures, yardsticks):
         ("entries kept for each move", "{:.1f}", ratio("entries", "moves"), 1.3),
         ("catching up from nothing (s)", "{:.1f}", value("catch-up"), None),
         beside_format_1("catch-up", 0.3),
+        (
+            "… times the first release's",
+            "{:.2f}",
+            ratio("catch-up", "format 1 release catch-up"),
+            None,
+        ),
         ("start until it takes input (s)", "{:.2f}", value("start"), None),
         ("… times a one-widget app", "{:.2f}", ratio("start", "one widget"), 2),
         ("Enter until painted, p95 (ms)", "{:.0f}", value("paint"), None),
