@@ -26,6 +26,7 @@ from p2p_universalis.export.record import checking, container
 from p2p_universalis.ledger import entries
 from p2p_universalis.ledger.flaws import BadEntry
 from p2p_universalis.ledger.format2 import votes
+from p2p_universalis.ledger.signatures import is_signed_by, signer_of
 from p2p_universalis.network.addresses import ip_of, parse_address
 from p2p_universalis.network.discovery import adverts
 from p2p_universalis.network.discovery.directory import Directory
@@ -179,8 +180,11 @@ def _signed_anew(body):
 
 @parser(lambda: [raw[:-64] for raw in _evening() if not votes.is_vote(raw)])
 def ledger_entries(data):
+    signer = signer_of(raw := _signed_anew(data))
     with suppress(BadEntry):
-        assert msgspec.json.encode(entries.read(_signed_anew(data)).entry) == data
+        entry = entries.read(raw).entry
+        assert msgspec.json.encode(entry) == data
+        assert (signer == entry.author) == is_signed_by(entry.author, raw)
 
 
 @parser(lambda: [raw[:-64] for raw in _evening() if votes.is_vote(raw)])

@@ -34,6 +34,16 @@ def play(machine, action):
     assert machine.run(lambda: machine.view().submit(action)) is None
 
 
+def removal_that_only_ann_has_seen():
+    world = table_of(TWO_SEATS)
+    ann, ben = world.machines
+    play(ben, rules.Propose(rules.Remove(1)))
+    together(world, ann, ben)
+    together(world)
+    play(ann, rules.Vote(True))
+    return world, ann, ben
+
+
 def test_what_was_settled_on_catching_up_outlasts_a_power_cut():
     world = table_of(FIVE_SEATS_IN_A_SCENE)
     narrator = world.machines[world.machines[0].table.state.turn]
@@ -57,12 +67,7 @@ def test_what_was_settled_on_catching_up_outlasts_a_power_cut():
 
 
 def test_a_seat_whose_removal_is_provisional_answers_a_copied_one():
-    world = table_of(TWO_SEATS)
-    ann, ben = world.machines
-    play(ben, rules.Propose(rules.Remove(1)))
-    together(world, ann, ben)
-    together(world)
-    play(ann, rules.Vote(True))
+    world, ann, ben = removal_that_only_ann_has_seen()
     ben.run(lambda: ben.table.exchange.merge(raw for _, raw in ann.program.disk.since(0)))
     ann.restore(ann.backup, with_record=False)
     ann.start()
@@ -73,12 +78,7 @@ def test_a_seat_whose_removal_is_provisional_answers_a_copied_one():
 
 
 def test_a_removal_that_only_the_leaver_has_seen_settled_settles_for_the_rest():
-    world = table_of(TWO_SEATS)
-    ann, ben = world.machines
-    play(ben, rules.Propose(rules.Remove(1)))
-    together(world, ann, ben)
-    together(world)
-    play(ann, rules.Vote(True))
+    world, ann, ben = removal_that_only_ann_has_seen()
     ben.run(lambda: ben.table.exchange.merge(ann.table.exchange.entries()))
     assert ben.table.settled == ben.table.length - 1 > ann.table.settled
     together(world, ann, ben)
