@@ -17,7 +17,7 @@ from p2p_universalis.storage.seats import find_seat, saved_seats
 from p2p_universalis.table.values import News
 from p2p_universalis.words.table import explain
 from tests.players import Players
-from tests.races.post import assert_one_story, exchange
+from tests.races.post import assert_one_story, exchange, frame
 
 NAMES = "Ann", "Ben", "Cy"
 ALARMS = {News.FORK, News.SIGNED_BOTH, News.OPEN_TWICE, News.MISCONDUCT}
@@ -82,6 +82,21 @@ async def test_a_vote_that_never_left_the_lost_folder_does_not_silence_the_seat(
     assert_one_story(ann, ben)
     assert ann.table.exchange.merge(moves) == 1  # The move turns up, but its vote stays dead.
     assert not ALARMS & ann.news
+
+
+async def test_what_only_the_lost_folder_had_shown_as_settled_stays(post):
+    lost, ben = await post.bidding("Ann", "Ben")
+    await frame(lost, ben)
+    await lost.copied("backup")
+    ben.does("/interrupt")
+    await ben.sends(lost)
+    assert is_settled(lost) and not is_settled(ben)
+    lost.does("/interrupt")  # The head of her last vote, which nobody else ever holds.
+    ann = await restored(post, lost, "backup")
+    ann.does("A rival line, and the one that turn order prefers.")
+    await exchange(ann, ben)
+    assert_one_story(ann, ben)
+    assert ann.settled[: len(lost.settled)] == lost.settled
 
 
 async def test_a_copy_at_a_table_of_two_asks_once_across_restarts(post):

@@ -8,6 +8,7 @@ from p2p_universalis import bundles, rules
 from p2p_universalis.ledger.format2 import votes
 from p2p_universalis.ledger.format2.chain import ChangeProof
 from p2p_universalis.network.links.chains import MAX_CHAIN
+from p2p_universalis.table import game_loop
 from p2p_universalis.table.founding import new_identity
 from p2p_universalis.table.roster_chain import MAX_PROOFS
 from p2p_universalis.table.values import Standing
@@ -62,6 +63,24 @@ async def test_a_player_removed_while_away_is_told_by_a_newcomer_and_gets_nothin
     await until(lambda: cy.view.standing is Standing.GONE)
     assert (cy.table.online, cy.table.exchange.count) == ({2}, held)
     assert (await alone(party, cy)).view.standing is Standing.GONE
+
+
+async def test_a_removal_that_is_only_proven_is_fetched_from_the_removed(party, monkeypatch):
+    monkeypatch.setattr(game_loop, "PROOF_PATIENCE", 0.1)
+    ann, ben, cy = table = await started(party)
+    await play(table, ben, rules.Propose(rules.Remove(1)))
+    await cy.close()
+    assert ann.view.submit(rules.Vote(True)) is None
+    await until(lambda: all(len(loop(s).chain.rosters()[-1]) == 2 for s in (ann, ben)))
+    cy = await alone(party, cy)
+    loop(cy).take_chain(loop(ann).chain.show(cy.view.key, loop(cy).chain.sitting))
+    assert cy.view.say("Not for the removed.") is None
+    await ann.close()
+    assert len(cy.table.state.order) == 3
+    cy = await party.reopen(cy)
+    await until(lambda: cy.table.state.order == (0, 2) and cy.table.settled == ben.table.settled)
+    await cy.close()
+    assert not ben.table.talk()
 
 
 async def test_a_player_who_missed_the_start_is_not_taken_for_a_firewall_or_a_removal(party):
