@@ -39,14 +39,16 @@ def is_folder(path: Path) -> bool:
 
 
 @contextmanager
-def replacing(path: Path, is_own_kind: Callable[[Path], bool]) -> Iterator[BinaryIO]:
+def replacing(
+    path: Path, is_own_kind: Callable[[Path], bool], mode: int = 0o666
+) -> Iterator[BinaryIO]:
     """Write `path` whole or not at all, and never over a file of another kind."""
     try:
         if path.exists() and not (
             path.is_file() and (not path.stat().st_size or is_own_kind(path))
         ):
             raise BadFile(path, FileFlaw.IN_THE_WAY)
-        with atomic.whole(path) as file:
+        with atomic.whole(path, mode) as file:
             yield file
     except (OSError, ValueError) as error:
         raise CannotWrite(path, _why(error)) from error

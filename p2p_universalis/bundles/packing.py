@@ -50,6 +50,7 @@ def pack(seat: SavedSeat, path: Path) -> tuple[Path, Path]:
 
 def back_up(seat: SavedSeat, path: Path) -> None:
     """Raises Failure."""
+    seat.identities()  # Without a sound key, the backup would never open.
     seat.lock()
     try:
         _write(seat, path, Remembered(complete=False), backup=True)
@@ -59,7 +60,8 @@ def back_up(seat: SavedSeat, path: Path) -> None:
 
 def _write(seat: SavedSeat, path: Path, remembered: Remembered, *, backup: bool = False) -> None:
     # An earlier pack may be all that is left of another seat, so none is written over.
-    with files.replacing(path, lambda _: False) as file, zipfile.ZipFile(file, "w") as packed:
+    # The mode is asked for as the file is made: a FAT stick ignores that, but may refuse a chmod.
+    with files.replacing(path, lambda _: False, 0o600) as file, zipfile.ZipFile(file, "w") as packed:
         packed.writestr("seat.json", msgspec.json.encode(seat.info))
         packed.writestr(_RECORD, msgspec.msgpack.encode(remembered))
         if backup:

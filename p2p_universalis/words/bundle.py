@@ -28,7 +28,9 @@ _FLAWS = {
         "{path} is cut short, so nothing was changed. Let the download or copy finish, or ask for "
         "the file again."
     ),
-    FileFlaw.DAMAGED: N_("{path} is damaged, so nothing was changed. Ask for the file again."),
+    FileFlaw.DAMAGED: N_(
+        "{path} is damaged, so nothing was changed. Use another copy, or ask for the file again."
+    ),
     FileFlaw.OVERSIZED: N_(
         "{path} is over the limit for a bundle (512 MB, two million entries), so nothing was "
         "changed. Catch up over a network instead."
@@ -72,8 +74,8 @@ _ADMISSIONS_BY_FOLDER = {
 def explain(bad: BadFile | NoFolder | SeatIsHere) -> str:
     if isinstance(bad, SeatIsHere):
         return _(
-            "This seat is already on this computer, so nothing was changed. If that copy is the "
-            "older one, move the folder {path} somewhere else and unpack again."
+            "This seat is already on this computer, so nothing was changed. If that copy is "
+            "older or damaged, move the folder {path} somewhere else and try again."
         ).format(path=bad.folder)
     if isinstance(bad, NoFolder):
         return _(

@@ -408,9 +408,12 @@ def _failure(failure: Failure) -> str:
             ).format(path=path)
         case failures.SeatDamaged(path):
             return _(
-                "{path} is damaged or missing, and was left as it is. Restore that file from a "
-                "backup, or join again under the same name and the table can vote your seat back."
-            ).format(path=path)
+                "{path} is damaged or missing, and was left as it is. If you have a copy of its "
+                "folder, take the file from there. If you have a backup file, move the folder "
+                "{folder} somewhere else, then open the backup with “Back up or move” or "
+                "`universalis unpack`. Otherwise join again under the same name, and the table can "
+                "vote your seat back."
+            ).format(path=path, folder=path.parent)
         case failures.TooNew(path, version):
             return _(
                 "{path} comes from a newer version of the program (format {version}) and was left "

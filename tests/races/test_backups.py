@@ -1,7 +1,9 @@
 """A seat that is restored, copied or moved plays on, and never goes back on its word."""
 
 import json
+import os
 import shutil
+import sys
 import zipfile
 
 import pytest
@@ -12,7 +14,7 @@ from p2p_universalis.ledger.format2.votes import is_vote
 from p2p_universalis.present import reports
 from p2p_universalis.present.boards.phase import board
 from p2p_universalis.present.viewer import Viewer
-from p2p_universalis.storage.failures import SeatInUse
+from p2p_universalis.storage.failures import SeatDamaged, SeatInUse
 from p2p_universalis.storage.seats import find_seat, saved_seats
 from p2p_universalis.table.values import News
 from p2p_universalis.words.table import explain
@@ -230,3 +232,32 @@ async def test_a_backup_file_cannot_settle_a_rival_of_what_it_has_forgotten(post
     assert (is_settled(ann), is_settled(cy), file.exists()) == (False, False, True)
     await exchange(ann, ben, cy)
     assert_one_story(ann, ben, cy)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+@pytest.mark.parametrize("write", [packing.back_up, packing.pack])
+async def test_only_its_owner_can_read_a_file_with_the_key(post, tmp_path, write):
+    ann, _ = await post.start("Ann", "Ben")
+    await ann.session.close()
+    usual = os.umask(0o022)
+    try:
+        write(ann.session.seat, file := tmp_path / "mine.universalis-seat")
+    finally:
+        os.umask(usual)
+    assert file.stat().st_mode & 0o777 == 0o600
+
+
+async def test_a_damaged_key_is_not_backed_up_and_its_advice_brings_the_seat_back(post, tmp_path):
+    ann, _ = await post.start("Ann", "Ben")
+    await ann.session.close()
+    post.laptops.use("Ann")
+    packing.back_up(seat := find_seat(), file := tmp_path / "sound")
+    (seat.folder / "seat.key").write_bytes(b"")
+    with pytest.raises(SeatDamaged) as damaged:
+        packing.back_up(seat, tmp_path / "useless")
+    assert not (tmp_path / "useless").exists()
+    assert f"move the folder {seat.folder} somewhere else" in explain(damaged.value)
+
+    seat.folder.rename(tmp_path / "somewhere else")
+    packing.unpack(file)
+    (await post.open("Ann")).does("/tenet Back again")
