@@ -52,7 +52,7 @@ def _mine(state: State, seat: int) -> str | None:
     funds = rules.funds(state, seat)
     match state.phase:
         case Phase.LOBBY if len(state.order) < MIN_PLAYERS:
-            return _("Waiting for players. Tell them the code.")
+            return _("Waiting for other players to join.")
         case Phase.LOBBY:
             return _("Start the game when everyone is here.")
         case Phase.TENETS if funds and state.rules.world_building:

@@ -11,6 +11,8 @@ import pytest
 from p2p_universalis import bundles, commands, rules
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.story import Rewind
+from p2p_universalis.present import reports
+from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.storage import failures
 from p2p_universalis.storage.store_file import unwrap, wrap
@@ -159,3 +161,14 @@ def test_everything_has_words_of_its_own(language, tmp_path):
     texts = [explain(each) for each in everything]
     assert len(set(texts)) == len(texts)
     assert all(bool(re.search("[а-я]", text)) == (language == "ru") for text in texts)
+
+
+async def test_a_table_with_no_network_says_how_to_join_it_and_asks_for_no_code(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("UNIVERSALIS_HOME", str(tmp_path))
+    session = await Session.host("Ann", rules.Setup("By Post"), online=False)
+    viewer = Viewer(session)
+    said = " ".join([*reports.welcome(viewer), reports.status_line(viewer)])
+    await session.close()
+    assert "/import FILE" in said and "code" not in said
