@@ -87,12 +87,12 @@ def buttons(viewer: Viewer) -> list[Control]:
         interrupt = f"{state.rules.interrupt}¢" if state.rules.interrupt else ""
         clash = pgettext("bar", "Complication")
         return [
-            short(pgettext("bar", "Card"), Shortcut("card"), K.CARD),
+            short(offer_name(K.CARD), Shortcut("card"), K.CARD),
             short(offer_name(K.TRAIT), Shortcut("trait"), K.TRAIT, cost="1¢"),
             short(offer_name(K.EVENT), Shortcut("event"), K.EVENT, cost="1¢"),
             short(pgettext("bar", "Said aloud"), Shortcut("spend"), K.SPEND),
             short(pgettext("bar", "Take back"), Begin(K.UNDO), K.UNDO),
-            short(pgettext("bar", "Mend"), Shortcut("mend"), K.REWORD),
+            short(offer_name(K.REWORD), Shortcut("mend"), K.REWORD),
             usual(K.PASS),
             usual(K.INTERRUPT, interrupt),
             short(pgettext("bar", "End scene"), Begin(K.END), K.END),

@@ -10,7 +10,7 @@ from p2p_universalis.words.wording import NP_, OfferWords, Wording, bought
 
 # fmt: off
 _OFFERS: dict[str, OfferWords] = {
-    OfferKind.CARD: OfferWords(NP_("offer", "Whole card"),
+    OfferKind.CARD: OfferWords(NP_("offer", "Card"),
         N_("Buy a component with its name and traits, in one move.")),
     OfferKind.LINK: OfferWords(NP_("offer", "Link"),
         N_("Add a trait that ties one component to another.")),
