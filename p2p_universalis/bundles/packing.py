@@ -60,8 +60,11 @@ def back_up(seat: SavedSeat, path: Path) -> None:
 
 def _write(seat: SavedSeat, path: Path, remembered: Remembered, *, backup: bool = False) -> None:
     # An earlier pack may be all that is left of another seat, so none is written over.
-    # The mode is asked for as the file is made: a FAT stick ignores that, but may refuse a chmod.
-    with files.replacing(path, lambda _: False, 0o600) as file, zipfile.ZipFile(file, "w") as packed:
+    # The mode is set as the file is made: a FAT stick ignores that, but may refuse a chmod.
+    with (
+        files.replacing(path, lambda _: False, 0o600) as file,
+        zipfile.ZipFile(file, "w") as packed,
+    ):
         packed.writestr("seat.json", msgspec.json.encode(seat.info))
         packed.writestr(_RECORD, msgspec.msgpack.encode(remembered))
         if backup:
