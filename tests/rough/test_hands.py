@@ -6,6 +6,8 @@ import pytest
 from textual import events
 from textual.widgets._toast import Toast
 
+from p2p_universalis import rules
+from p2p_universalis.table.session import Session
 from p2p_universalis.tui.app import UniversalisApp
 from p2p_universalis.tui.dialogs.file_picker import OpenFile, PickFolder
 from p2p_universalis.tui.lobby.forms import HostForm
@@ -225,3 +227,38 @@ async def test_a_key_that_was_bound_on_a_screen_now_closing_does_nothing():
         await until(pilot, lambda: isinstance(app.screen, TableScreen) and app.screen is not old)
         await app.run_action("key('^N')", old)
         assert not old.card.is_open
+
+
+async def test_a_double_click_does_not_pass_for_the_next_player_too():
+    session = await Session.one_laptop(["Ann", "Ben", "Cy"], rules.Setup("Twice"))
+    async with running(session) as pilot:
+        await sees(pilot, "F5 Pass")
+        await settle(pilot)
+        moves = session.table.state.moves
+        await pilot.click(offset=place_of(pilot.app, "F5 Pass"), times=2)
+        await settle(pilot)
+        assert session.table.state.moves == moves + 1
+
+
+async def test_each_quick_click_on_a_tick_box_counts():
+    async with running(await as_one_player(up_to("complication")), (100, 30)) as pilot:
+        await sees(pilot, "☐")
+        await settle(pilot)
+        await pilot.click(offset=place_of(pilot.app, "☐"), times=2)
+        await sees(pilot, "☒")
+
+
+async def test_a_double_enter_on_a_button_says_a_remark_once():
+    session = await as_one_player(up_to("scene"))
+    async with running(session) as pilot:
+        await keys(pilot, "f5", *"Tea?")
+        await sees(pilot, "Say it as table talk")
+        hints = pilot.app.screen.composer.hints
+        await keys(pilot, "tab")
+        await until(pilot, lambda: hints.has_focus)
+        await keys(pilot, "end")
+        await until(pilot, lambda: hints.current is hints.pickable[-1])
+        await keys(pilot, "enter", "enter")
+        await until(pilot, lambda: not draft(pilot))
+        await settle(pilot)
+        assert [each.text for each in session.table.talk()].count("Tea?") == 1

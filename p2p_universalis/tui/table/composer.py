@@ -248,6 +248,7 @@ class Composer(VerticalGroup):
     def _go_another_way(self, intent: Intent) -> None:
         if self._act(intent) == Answer() and isinstance(intent, TableTalk):
             self.editor.put("")
+            self._judge()  # At once, or a second Enter would find the button still there.
 
     def _judge(self) -> None:
         """Show what Enter would do with the text as it stands."""

@@ -102,7 +102,8 @@ def _tick_box(box: TickBox, key: str, act: Act) -> Button:
     label = plain(f"{_BOXES[box.effect]} ") + styled(box.label)
     if box.gainer is not None:
         label = plain(label.plain, f"bold {colour_of(box.gainer)}")
-    return Button(plain(f"{key} ", PRICE) + label, partial(act, box.intent), box.intent)
+    label = plain(f"{key} ", PRICE) + label
+    return Button(label, partial(act, box.intent), box.intent, cycles=True)
 
 
 def centred(paragraphs: Iterable[Paragraph]) -> Iterator[Row]:

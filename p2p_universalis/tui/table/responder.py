@@ -138,10 +138,8 @@ class Responder:
             self._push(SheetDialog(answer.title, [Row(plain(answer.text))]))
         elif answer.text:
             self._screen.notify(answer.text, severity="information" if answer.ok else "warning")
-        if self._viewer.shared:
-            self._redraw()  # At once: the next key is for whoever has the keyboard now.
-        else:
-            self._screen.call_next(self._redraw)
+        # At once: the next key may be another player's, or must not find this button still there.
+        self._redraw()
 
     def _choose(self, menu: Menu, more: Iterable[Entry] = ()) -> None:
         def invented(typed: str) -> Iterable[Entry]:

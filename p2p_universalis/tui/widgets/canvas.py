@@ -50,6 +50,10 @@ class Canvas(Widget):
     def clicked(self, x: int, y: int) -> None:
         """A click anywhere but on the scroll bar."""
 
+    def counts_clicks(self, x: int, y: int) -> bool:
+        """Whether several quick clicks here are each meant."""
+        return False
+
     @property
     def size(self) -> Size:
         """Textual works it out anew each time, and every line asks for it several times."""
@@ -126,8 +130,10 @@ class Canvas(Widget):
             self.move_view(-2 if isinstance(event, events.MouseScrollUp) else 2)
 
     def on_click(self, event: events.Click) -> None:
-        if not self._use_scroll_bar(event):
-            self.clicked(*event.get_content_offset_capture(self))
+        at = event.get_content_offset_capture(self)
+        # A double click would also press whatever the first click has put in its place.
+        if not self._use_scroll_bar(event) and (event.chain == 1 or self.counts_clicks(*at)):
+            self.clicked(*at)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button:

@@ -55,6 +55,8 @@ class Button(Struct):
     primary: bool = False
     tip: str = ""
     enabled: bool = True
+    cycles: bool = False
+    """Each press goes on to its next setting."""
 
 
 class Buttons(Struct):
@@ -184,6 +186,11 @@ class Sheet(Canvas):
         if index is not None and index < len(self._spots):
             self.cursor = index
             self.action_pick()
+
+    def counts_clicks(self, x: int, y: int) -> bool:
+        index = self._spot_at(x, y)
+        item = None if index is None else self._spots[index].item
+        return isinstance(item, Button) and item.cycles
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self._hover_over(self._spot_at(*event.get_content_offset_capture(self)))
