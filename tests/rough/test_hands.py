@@ -112,10 +112,10 @@ async def test_nothing_opens_over_a_table_that_is_on_its_way():
 
 async def test_a_click_on_a_row_that_a_list_has_just_lost():
     async with running() as pilot:
-        menu, spot = pilot.app.screen.query_one("#menu"), place_of(pilot.app, "6  Check")
+        menu, spot = pilot.app.screen.query_one("#menu"), place_of(pilot.app, "7  Back up")
         style = pilot.app.screen.get_style_at(*spot)
-        assert style.meta["option"] == 5
-        menu.remove_option_at_index(5)
+        assert style.meta["option"] == 6
+        menu.remove_option_at_index(6)
         menu.post_message(events.Click(menu, 0, 0, 0, 0, 1, False, False, False, style=style))
         await settle(pilot)
         assert isinstance(pilot.app.screen, LobbyScreen) and not pilot.app._exception
