@@ -51,7 +51,8 @@ class Firefox:
 
     def click(self, selector, text=""):
         origin = {"type": "element", "element": self.find(selector, text)}
-        steps = [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}]
+        pause = {"type": "pause", "duration": 350}  # Or it might be taken for a double click.
+        steps = [pause, {"type": "pointerMove", "x": 0, "y": 0, "origin": origin}]
         self._do("pointer", [*steps, *({"type": f"pointer{way}", "button": 0} for way in _WAYS)])
 
     def enter(self, selector, text):

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SMALL, KEYBOARD_OPEN = {"width": 320, "height": 568}, {"width": 320, "height": 290}
 PATIENCE_MS = 40_000
+BETWEEN_TAPS = 0.35
+"""Seconds. The page takes two taps that are quicker, and on one spot, for a double tap."""
 _QUIET = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -55,7 +58,7 @@ class Phone:
         self.context = browser.new_context(**small | sharp | device)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = page = self.context.new_page()
-        self.faults = []
+        self.faults, self._touched = [], 0
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._logged)
         self.box, self.sheet = page.locator("textarea"), page.locator("dialog[open]")
@@ -90,16 +93,21 @@ class Phone:
             expect(self.page.locator(".busy")).to_have_count(0)
             assert self.box.input_value() == "", self.page.locator(".hints").inner_text()
 
+    def touch(self, element):
+        time.sleep(max(self._touched + BETWEEN_TAPS - time.monotonic(), 0))
+        element.tap()
+        self._touched = time.monotonic()
+
     def tap(self, *labels):
         """Each is how a button's label begins."""
         for label in labels:
             within = self.sheet if self.sheet.count() else self.page
             buttons = within.locator("button:visible:enabled")
-            buttons.filter(has_text=re.compile(rf"^\W*{re.escape(label)}")).first.tap()
+            self.touch(buttons.filter(has_text=re.compile(rf"^\W*{re.escape(label)}")).first)
             expect(self.page.locator(".busy")).to_have_count(0)
 
     def close_sheet(self):
-        self.sheet.locator(".head button").tap()
+        self.touch(self.sheet.locator(".head button"))
 
     @contextmanager
     def keyboard_open(self):

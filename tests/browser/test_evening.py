@@ -165,7 +165,7 @@ class Evening:
         dina.tap("patient", "a long rifle")
         expect(dina.board.locator("[aria-pressed=true]")).to_have_count(2)
         dina.inspect("20-complication-ru")
-        dina.page.locator(".bar .primary").tap()
+        dina.touch(dina.page.locator(".bar .primary"))
         ann.until(lambda state: state["pools"].get("Дина") == 2)
         dina.play("/dice 2: the moon is out")
         self.pass_round(dina, eve, ann, ben)
@@ -197,8 +197,8 @@ class Evening:
         ann.play("/finish")
         self.vote_yes()
         agree(ann, self.ben, phase="ended")
-        eve.page.get_by_role("button", name="Help and settings").tap()
-        eve.sheet.get_by_label("Dark").tap()
+        eve.touch(eve.page.get_by_role("button", name="Help and settings"))
+        eve.touch(eve.sheet.get_by_label("Dark"))
         eve.inspect("27-settings-dark")
         with eve.page.expect_download() as download:
             eve.tap("Save the book")
@@ -221,7 +221,7 @@ class Evening:
         while ann.state["phase"] == "vote":
             voter = voters[name := ann.state["awaited"][-1]]
             if isinstance(voter, Phone):
-                voter.board.locator("button[data-key*='\"yes\":true']").tap()
+                voter.touch(voter.board.locator("button[data-key*='\"yes\":true']"))
             else:
                 voter.until(phase="vote")
                 voter.play("/vote yes")

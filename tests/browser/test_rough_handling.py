@@ -1,6 +1,8 @@
 """The page for phones keeps its draft through errors and through the turn of the game."""
 
+import asyncio
 import shutil
+import time
 from collections import Counter
 
 from playwright.async_api import expect
@@ -11,6 +13,7 @@ from p2p_universalis.storage.seats import home
 from p2p_universalis.table.values import News
 from p2p_universalis.web.screens import Screens
 from tests.browser import monkey
+from tests.browser.phones import BETWEEN_TAPS
 from tests.rough.test_errors import SECRET, fault
 from tests.waiting import until
 
@@ -62,10 +65,25 @@ async def redrawn_by_an_error(page):
     await expect(page.locator(".seat-screen:not(.old)")).to_be_visible()
 
 
+async def double_click(page, button, opened):
+    """The second click comes once `opened` is there, and must not close or press it."""
+    box, mouse = await button.bounding_box(), await page.context.new_cdp_session(page)
+    click = {"x": box["x"] + 9, "y": box["y"] + 9, "button": "left", "clickCount": 1}
+    await page.evaluate("addEventListener('click', () => window.clicks++); window.clicks = 0")
+    for moment in (began := time.time()), began + 0.15:
+        for type in "mousePressed", "mouseReleased":
+            await mouse.send(
+                "Input.dispatchMouseEvent", click | {"type": type, "timestamp": moment}
+            )
+        await expect(page.locator(opened)).to_be_visible()
+    assert await page.evaluate("window.clicks") == 1
+    await asyncio.sleep(2 * BETWEEN_TAPS)
+
+
 async def a_form_outlasts_an_error(session, page):
     assert session.view_of(1).submit(rules.Pass()) is None
     await page.fill("#line", "")
-    await page.locator(".bar button", has_text="More").tap()
+    await double_click(page, page.locator(".bar button", has_text="More"), "dialog[open] .entries")
     await page.locator(".entries button", has_text="tenet").first.tap()
     await page.locator("dialog[open] input[type=text]").fill("No sea")
     await redrawn_by_an_error(page)
@@ -82,6 +100,7 @@ async def a_sentence_is_no_bid(session, page):
     await expect(bid).to_be_visible()
     await page.keyboard.type("12")
     assert await page.input_value("#line") == "The bell strikes 12"
+    await asyncio.sleep(BETWEEN_TAPS)
     await bid.tap()
     await expect(page.locator("#line")).to_have_value("")
     await expect(bid).to_be_hidden()

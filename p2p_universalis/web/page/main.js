@@ -2,6 +2,7 @@
 
 import { DoorScreen, NoteScreen } from "./door.js";
 import { el, fill } from "./dom.js";
+import { ignoreSecondTaps } from "./double_taps.js";
 import { Laptop } from "./laptop.js";
 import { useBadges } from "./parts.js";
 import { RoomScreen } from "./room.js";
@@ -106,6 +107,7 @@ function fitToTheKeyboard() {
 for (const event of ["resize", "scroll"]) visualViewport?.addEventListener(event, fitToTheKeyboard);
 addEventListener("error", (event) => outlive(event.error));
 addEventListener("unhandledrejection", (event) => outlive(event.reason));
+ignoreSecondTaps();
 fitToTheKeyboard();
 applySettings();
 fill(document.body, banner, holder);

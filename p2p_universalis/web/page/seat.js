@@ -201,7 +201,7 @@ export class SeatScreen {
     setTimeout(() => toast.remove(), TOAST_MS);
   }
 
-  /** One thing at a time, so that a double tap pays once. @param {any} request */
+  /** One thing at a time, so that an impatient tap pays nothing. @param {any} request */
   async act(request) {
     if (this.busy) return null;
     this.busy = true;
