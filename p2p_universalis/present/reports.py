@@ -78,10 +78,7 @@ def welcome(viewer: Viewer) -> Iterator[str]:
     if session.code and session.addresses:
         yield invitation(session, session.code)
     elif session.code and viewer.state.phase is rules.Phase.LOBBY and not session.info.folder:
-        yield _(
-            "This table is not on a network. Players ask for a seat by file, with `universalis "
-            "join --file`. Open each request with /import FILE."
-        )
+        yield network.join_by_file()
     if viewer.shared:
         yield _("/sit NAME passes a shared laptop to one of its players.")
 

@@ -132,6 +132,13 @@ def discovery_status(status: Discovery) -> str:
     return _(_DISCOVERY[status])
 
 
+def join_by_file() -> str:
+    return _(
+        "This table is not on a network. Players ask for a seat by file, with `universalis "
+        "join --file`. Open each request with /import FILE."
+    )
+
+
 def finding(found: "Finding") -> str:
     text = _(_FINDINGS[found.sign.value])
     return text.format(subject=found.subject, addresses=", ".join(found.addresses))

@@ -12,6 +12,8 @@ from p2p_universalis import bundles, commands, rules
 from p2p_universalis.ledger.flaws import Flaw
 from p2p_universalis.ledger.story import Rewind
 from p2p_universalis.present import reports
+from p2p_universalis.present.boards.lobby import lobby
+from p2p_universalis.present.text import unstyled
 from p2p_universalis.present.viewer import Viewer
 from p2p_universalis.replica.host import PeerFlaw
 from p2p_universalis.storage import failures
@@ -170,5 +172,7 @@ async def test_a_table_with_no_network_says_how_to_join_it_and_asks_for_no_code(
     session = await Session.host("Ann", rules.Setup("By Post"), online=False)
     viewer = Viewer(session)
     said = " ".join([*reports.welcome(viewer), reports.status_line(viewer)])
+    shown = " ".join(unstyled(each.text) for each in lobby(viewer))
     await session.close()
-    assert "/import FILE" in said and "code" not in said
+    for words in said, shown:
+        assert "/import FILE" in words and "code" not in words

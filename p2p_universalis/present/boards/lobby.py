@@ -10,7 +10,7 @@ from p2p_universalis.table.values import Standing
 from p2p_universalis.words.house import in_force
 from p2p_universalis.words.i18n import _, language
 from p2p_universalis.words.lines import Role
-from p2p_universalis.words.network import discovery_status
+from p2p_universalis.words.network import discovery_status, join_by_file
 from p2p_universalis.words.terms import coins, listed
 
 _GAP: Text = ()
@@ -39,6 +39,8 @@ def lobby(viewer: Viewer) -> list[Paragraph]:
 def _invitation(session: Session) -> list[Text]:
     if not session.code:
         return []
+    if not (session.online or session.info.folder):
+        return [_GAP, text(join_by_file())]
     texts = [
         _GAP,
         text(_("Say this code to the other players:")),
