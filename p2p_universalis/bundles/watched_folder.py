@@ -205,7 +205,7 @@ class WatchedFolder:
     def _explain(self, failure: OSError | Failure) -> Notice:
         folder = str(self.path)
         if isinstance(failure, CannotWrite):  # Only our own copy is written that way.
-            return Notice(News.DISK_FULL)
+            return Notice(News.DISK_FULL, detail=failure.why)
         if isinstance(failure, FileNotFoundError | NotADirectoryError):
             return Notice(News.FOLDER_MISSING, detail=folder)
         if isinstance(failure, OSError) and failure.errno not in _FULL:

@@ -81,6 +81,8 @@ def store_failure(error: sqlite3.Error | UnicodeDecodeError) -> StoreFailure:
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
     # A page that the disk cannot give back is as lost as a garbled one.
     damaged = code & 0xFF in _DAMAGE or code == sqlite3.SQLITE_IOERR_READ
+    if code == sqlite3.SQLITE_FULL:
+        return StoreFull(os.strerror(errno.ENOSPC))
     return (StoreDamaged if damaged else StoreFull)(str(error))
 
 
@@ -89,7 +91,7 @@ def as_cannot_write(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, StoreFull) as error:
-        raise CannotWrite(path, _why(error, path, writing=True)) from error
+        raise CannotWrite(path, why_not_written(error, path)) from error
 
 
 @contextmanager
@@ -101,6 +103,10 @@ def as_cannot_read(path: Path) -> Iterator[None]:
         raise SeatDamaged(path) from error
     except (OSError, StoreFull) as error:
         raise CannotRead(path, _why(error, path, writing=False)) from error
+
+
+def why_not_written(error: OSError | StoreFull, path: Path) -> str:
+    return _why(error, path, writing=True)
 
 
 def _why(error: OSError | StoreFull, path: Path, *, writing: bool) -> str:

@@ -12,7 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from p2p_universalis import system
-from p2p_universalis.storage.failures import StoreDamaged, StoreFull, TooNew, store_failure
+from p2p_universalis.storage.failures import (
+    StoreDamaged,
+    StoreFull,
+    TooNew,
+    store_failure,
+    why_not_written,
+)
 from p2p_universalis.storage.store_file import (
     APPLICATION_ID,
     FORMAT,
@@ -46,6 +52,7 @@ class Store:
     def __init__(self, connection: sqlite3.Connection, *, read_only: bool = False) -> None:
         self._db = connection
         self._durable = True
+        self._path: Path | None = None
         self.read_only = read_only
         self.format: int = self.read("PRAGMA user_version")[0][0]
 
@@ -96,10 +103,16 @@ class Store:
             if isinstance(error, sqlite3.Error | UnicodeDecodeError):
                 raise store_failure(error) from error
             raise
-        return cls(db, read_only=read_only)
+        store = cls(db, read_only=read_only)
+        store._path = path if path.name else None
+        return store
 
     def close(self) -> None:
         self._db.close()
+
+    def why_full(self, failure: StoreFull) -> str:
+        """The system's own words for why a write failed, as far as they can be found."""
+        return why_not_written(failure, self._path) if self._path else str(failure)
 
     def check_structure(self) -> None:
         """Read every page, those of the indexes too. Raises StoreDamaged."""

@@ -153,8 +153,8 @@ class GameLoop:
             verdicts, accepted = self.stored.receive(
                 offered, source, self._allows(source or sender), signers
             )
-        except StoreFull:
-            self._disk_full()
+        except StoreFull as failure:
+            self.report_full(failure)
             raise
         if accepted:
             self._spread(accepted)
@@ -173,8 +173,8 @@ class GameLoop:
         before = self.stored.vote_seq
         try:
             verdicts = self.stored.receive_votes(raws, source, self._allows(source or sender))
-        except StoreFull:
-            self._disk_full()
+        except StoreFull as failure:
+            self.report_full(failure)
             raise
         if self.stored.vote_seq != before:
             if source and not self.peers.votes.fetching(source) and not self.peers.replica.progress:
@@ -257,8 +257,8 @@ class GameLoop:
         """Turn a failing disk into a notice, and try again later."""
         try:
             yield
-        except StoreFull:
-            self._disk_full()
+        except StoreFull as failure:
+            self.report_full(failure)
         except StoreDamaged:
             self.report_damage()
 
@@ -267,10 +267,10 @@ class GameLoop:
             self._stop()
             self._clock.call_later(0, self.on_damage)
 
-    def _disk_full(self) -> None:
+    def report_full(self, failure: StoreFull) -> None:
         if not self._full:
             self._full = True
-            self.notices.add(Notice(News.DISK_FULL))
+            self.notices.add(Notice(News.DISK_FULL, detail=self.stored.store.why_full(failure)))
         self._timers.restart("duties", RETRY, self.do_duties)
 
     def _stop(self) -> None:

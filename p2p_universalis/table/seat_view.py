@@ -265,7 +265,8 @@ class SeatView:
             if error.flaw is Flaw.TOO_LARGE:
                 return TableRefusal.TOO_LONG
             return error.refusal or TableRefusal.NOT_BY_HAND
-        except StoreFull:
+        except StoreFull as failure:
+            self._loop.report_full(failure)
             return TableRefusal.DISK_FULL
         except StoreDamaged:
             self._loop.report_damage()

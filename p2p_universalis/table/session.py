@@ -363,9 +363,10 @@ class Session:
             return
         try:
             self._storage.replace_store()
-        except (CannotWrite, StoreFailure):
+        except (CannotWrite, StoreFailure) as failure:
             # The table stays shut; the next start tries again and says what is wrong.
-            self.table.game_loop.notices.add(Notice(News.DISK_FULL))
+            why = failure.why if isinstance(failure, CannotWrite) else str(failure)
+            self.table.game_loop.notices.add(Notice(News.DISK_FULL, detail=why))
             self.table.game_loop.notices.call_watchers()
             return
         if self._network:

@@ -32,7 +32,7 @@ _REFUSALS = {
         "them. Play goes on then. If you play by file, pass it on."
     ),
     TableRefusal.DISK_FULL: N_(
-        "That was not played: the disk is full or cannot be written. Free some room and try again."
+        "That was not played, as it could not be saved. See to the disk, and try again."
     ),
     TableRefusal.DAMAGED: N_("The saved game is being repaired. Try again in a moment."),
     TableRefusal.TOO_LONG: N_("That is too long for one remark. Send it in shorter parts."),
@@ -75,8 +75,8 @@ _NEWS = {
         "ask them to reinstall it, or vote to remove them."
     ),
     News.DISK_FULL: N_(
-        "The disk is full or cannot be written, so the game is paused here. Free some room and it "
-        "goes on by itself. Nothing accepted is lost."
+        "The game cannot be saved: {detail}. It is paused here, and goes on by itself once its "
+        "disk is connected, has room and may be written to. Nothing accepted is lost."
     ),
     News.PAGE_ERROR: N_(
         "The page for phones made an error. A report of it, with nothing secret in it, is in "
@@ -224,6 +224,10 @@ _CAUSES = {
 }
 
 
+def _cause(why: str) -> str:
+    return _(_CAUSES[why]) if why in _CAUSES else why
+
+
 def explain(what: object) -> str:
     """Words for anything that is refused, goes wrong or is worth a notice, from any layer."""
     match what:
@@ -239,7 +243,8 @@ def explain(what: object) -> str:
             return _failure(what)
         case Notice():
             fault = _(_PEER_FLAWS[PeerFlaw(what.detail)]) if what.news is News.MISCONDUCT else ""
-            return _(_NEWS[what.news]).format(name=what.name, detail=what.detail, fault=fault)
+            detail = _cause(what.detail) if what.news is News.DISK_FULL else what.detail
+            return _(_NEWS[what.news]).format(name=what.name, detail=detail, fault=fault)
         case Standing():
             return _(_STANDINGS[what])
         case Flaw():
@@ -423,12 +428,12 @@ def _failure(failure: Failure) -> str:
             return _(
                 "Could not write {path}: {why}. Check that the folder exists, that you may write "
                 "there and that the disk has room."
-            ).format(path=path, why=_(_CAUSES[why]) if why in _CAUSES else why)
+            ).format(path=path, why=_cause(why))
         case failures.CannotRead(path, why):
             return _(
                 "Could not read {path}: {why}. Nothing was changed. Check that the disk is "
                 "connected and that you may open the folder."
-            ).format(path=path, why=_(_CAUSES[why]) if why in _CAUSES else why)
+            ).format(path=path, why=_cause(why))
         case NewerVersion():
             return _(
                 "This game is played with a newer version of the program. Update yours, then try "

@@ -12,6 +12,7 @@ from p2p_universalis.storage.failures import SeatDamaged, TooNew
 from p2p_universalis.storage.seats import find_seat, saved_seats, unreadable_seats
 from p2p_universalis.table.session import Session
 from p2p_universalis.table.values import News, Standing, TableRefusal
+from p2p_universalis.words.table import explain
 from tests import inside
 from tests.table.party import agree, play, story, until
 
@@ -92,6 +93,18 @@ async def test_a_full_disk_refuses_the_move_and_tells_nobody_of_it(party):
     (pages,) = db.execute("PRAGMA page_count").fetchone()
     db.execute(f"PRAGMA max_page_count = {pages}")
     assert ann.view.submit(rules.Colour("Rain. " * 1500)) is TableRefusal.DISK_FULL
+    assert "cannot be saved: the disk is full." in explain(ann.table.notices[-1])
     db.execute("PRAGMA max_page_count = 1000000")
     await play(sessions, ann, rules.Colour("Sun."))
     assert story(ann) == story(ben) == ["Sun."]
+
+
+async def test_a_store_that_may_not_be_written_is_not_called_full(party):
+    sessions = ann, _, _ = await party.scene()
+    db = inside.store(ann.table)._db
+    db.execute("PRAGMA query_only = ON")
+    assert ann.view.submit(rules.Colour("Rain.")) is TableRefusal.DISK_FULL
+    said = explain(ann.table.notices[-1])
+    assert "readonly" in said and "full" not in said
+    db.execute("PRAGMA query_only = OFF")
+    await play(sessions, ann, rules.Colour("Sun."))
