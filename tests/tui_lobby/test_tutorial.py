@@ -22,7 +22,7 @@ from tests.tui_table.play import table_screen
 
 @pytest.fixture(autouse=True)
 def _brisk_companions(monkeypatch):
-    monkeypatch.setattr(Coach, "PAUSE", 0.001)
+    monkeypatch.setattr(Coach, "PAUSE", 0)
 
 
 async def take_the_defaults(pilot, text):

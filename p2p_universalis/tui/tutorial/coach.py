@@ -1,10 +1,10 @@
 """The strip that tells the learner what to do next, and paces the companions."""
 
+import asyncio
 from typing import Any, ClassVar
 
 from textual.content import Content
 from textual.screen import Screen
-from textual.timer import Timer
 from textual.widgets import Static
 
 from p2p_universalis.bots import companions
@@ -37,7 +37,7 @@ class Coach(Hint):
     def __init__(self, course: Course) -> None:
         super().__init__()
         self.course = course
-        self._pending: Timer | None = None
+        self._pending: asyncio.TimerHandle | None = None
         self._copies: list[Hint] = []
 
     def on_mount(self) -> None:
@@ -47,6 +47,8 @@ class Coach(Hint):
 
     def on_unmount(self) -> None:
         self._unwatch()
+        if self._pending:
+            self._pending.cancel()
 
     def _stay_in_sight(self, _screen: Screen[Any]) -> None:
         """A dialog may cover the strip, so the hint moves to the foot of its screen."""
@@ -68,7 +70,9 @@ class Coach(Hint):
             for strip in (self, *self._copies):
                 strip.update(text)
         if self._pending is None:
-            self._pending = self.set_timer(self.PAUSE, self._play)
+            # Textual drops a timer that is overdue as it starts, and the lesson would stand still.
+            loop = asyncio.get_running_loop()
+            self._pending = loop.call_later(self.PAUSE, self.call_next, self._play)
 
     def _play(self) -> None:
         self._pending = None
