@@ -73,7 +73,7 @@ def not_following_a_higher_epoch(patch):
 
 
 def new_roster_votes_once_certified(patch):
-    rewrite(patch, Finality, "is_open", (".final ==", ".best.node =="))
+    rewrite(patch, Finality, "is_open", (".final !=", ".best.node !="))
     rewrite(patch, Finality, "final_sittings", ("(sitting).final", "(sitting).best.node"))
 
 

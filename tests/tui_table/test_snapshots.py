@@ -49,6 +49,7 @@ async def waiting_room(language, monkeypatch):
     session = await Session.host(host, rules.Setup(game.TITLES[language]), online=False)
     session.info.code = CODE
     monkeypatch.setattr(Session, "discovery", Discovery.ON)
+    monkeypatch.setattr(Session, "online", True)  # For the code, with no address to vary.
     for name in guests:
         session.admissions.admit(JoinRequest(name, Identity(name.encode().ljust(32)).card))
     return session
@@ -84,9 +85,10 @@ async def test_each_phase_looks_as_it_did(language, size, monkeypatch):
         await sees(pilot, status(table.state, 0), MUST_SHOW[phase][language == "ru"])
         await compare(pilot, phase)
 
-    session = await waiting_room(language, monkeypatch)
-    async with running(session, size) as pilot:
-        await look(pilot, session.table, "lobby")
+    with monkeypatch.context() as patch:
+        session = await waiting_room(language, patch)
+        async with running(session, size) as pilot:
+            await look(pilot, session.table, "lobby")
     session = await as_one_player(names=game.NAMES[language], title=game.TITLES[language])
     async with running(session, size) as pilot:
         for phase, script in game.phases(language).items():
