@@ -87,7 +87,7 @@ def unpack(path: Path) -> SavedSeat:
                 seat = SavedSeat.load(arriving)
                 first = seat.identities()[0]
                 seat.folder = seat_folder(seat.info.lineage, first)
-            except (SeatDamaged, IndexError) as error:
+            except SeatDamaged as error:
                 raise BadFile(path, FileFlaw.DAMAGED) from error
             if seat.folder.exists():
                 raise SeatIsHere(seat.folder)

@@ -89,7 +89,7 @@ class SeatInfo(msgspec.Struct, kw_only=True):
 
 class _Keys(msgspec.Struct):
     format: int
-    secrets: list[_Secret]
+    secrets: Annotated[list[_Secret], msgspec.Meta(min_length=1)]
 
 
 class _FileFormat(msgspec.Struct):
