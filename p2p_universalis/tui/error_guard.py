@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.screen import Screen
 from textual.widgets import Static
 from textual.worker import WorkerFailed
 
 from p2p_universalis.tui.navigation import Navigator, app_of
 from p2p_universalis.tui.widgets.dialog import NoticeDialog
+from p2p_universalis.tui.widgets.steady_screen import SteadyScreen
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words import errors
 from p2p_universalis.words.i18n import _
@@ -20,7 +20,7 @@ _REDRAWS = 3
 _WITHIN_SECONDS = 30.0
 
 
-class CannotDraw(Screen[None]):
+class CannotDraw(SteadyScreen[None]):
     """Stands in for a screen that fails whenever it is built. The table stays open behind it."""
 
     DEFAULT_CSS = "CannotDraw { align: center middle; Static { max-width: 70; } }"

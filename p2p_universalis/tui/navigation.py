@@ -24,6 +24,7 @@ from p2p_universalis.table.session import Session
 from p2p_universalis.tui import russian_keyboard, themes
 from p2p_universalis.tui.widgets.chooser import Chooser, ChooserEntry
 from p2p_universalis.tui.widgets.dialog import Dialog
+from p2p_universalis.tui.widgets.steady_screen import SteadyScreen
 from p2p_universalis.tui.widgets.text import inert, plain
 from p2p_universalis.tui.widgets.textual_private import SturdyApp, deafen
 from p2p_universalis.words import i18n
@@ -34,7 +35,7 @@ MakeCoach = Callable[[Session], Widget]
 _CAPACITY = 20_000  # characters in a box that names no `capacity`: twice the longest move
 
 
-class WaitingScreen(Screen[None]):
+class WaitingScreen(SteadyScreen[None]):
     """What shows while a table opens or closes."""
 
     DEFAULT_CSS = "WaitingScreen { content-align: center middle; color: $text-muted; }"

@@ -129,7 +129,7 @@ def _fresh(name):
     return path
 
 
-def all_screens():
+def all_screens(base=Screen):
     """The name of each screen and dialog of the program that is more than a base for others."""
     for module in pkgutil.walk_packages(tui.__path__, f"{tui.__name__}."):
         importlib.import_module(module.name)
@@ -138,4 +138,4 @@ def all_screens():
         below = {name for each in kind.__subclasses__() for name in leaves(each)}
         return below or ({kind.__name__} if kind.__module__.startswith(tui.__name__) else set())
 
-    return leaves(Screen)
+    return leaves(base)

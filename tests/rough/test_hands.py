@@ -4,16 +4,21 @@ import asyncio
 
 import pytest
 from textual import events
+from textual.geometry import Size
 from textual.widgets._toast import Toast
 
 from p2p_universalis import rules
+from p2p_universalis.present.intents import Destination, Open
 from p2p_universalis.table.session import Session
 from p2p_universalis.tui.app import UniversalisApp
 from p2p_universalis.tui.dialogs.file_picker import OpenFile, PickFolder
 from p2p_universalis.tui.lobby.forms import HostForm
 from p2p_universalis.tui.lobby.screen import LobbyScreen
+from p2p_universalis.tui.reading.coins import CoinsScreen
 from p2p_universalis.tui.table.screen import TableScreen
+from p2p_universalis.tui.widgets.steady_screen import SteadyScreen
 from tests.rough.hands import burst, click, place_of
+from tests.rough.places import all_screens
 from tests.tui_support import running, sees, until
 from tests.tui_table.game import phases, up_to
 from tests.tui_table.play import as_one_player, at_table, dialog, draft, keys, run, settle, write
@@ -262,3 +267,27 @@ async def test_a_double_enter_on_a_button_says_a_remark_once():
         await until(pilot, lambda: not draft(pilot))
         await settle(pilot)
         assert [each.text for each in session.table.talk()].count("Tea?") == 1
+
+
+async def test_a_window_that_is_resized_twice_while_busy_comes_to_its_last_size():
+    async with running(await as_one_player(up_to("scene"))) as pilot:
+        await at_table(pilot)
+        pilot.app.screen.act(Open(Destination.COINS))
+        await until(pilot, lambda: isinstance(pilot.app.screen, CoinsScreen))
+        await settle(pilot)
+        screen, free = pilot.app.screen, asyncio.Event()
+        screen.call_later(free.wait)
+        for size in Size(100, 30), Size(59, 16):
+            pilot.app._size = size
+            screen.post_message(events.Resize(size, size))
+            screen.call_later(lambda: None)  # Any message between them keeps them apart.
+        free.set()
+        sizes = []
+        for _ in range(10):
+            await pilot._wait_for_screen()
+            sizes.append(screen.outer_size)
+        assert sizes[2:] == [(59, 16)] * 8
+
+
+def test_every_screen_ignores_sizes_that_are_past():
+    assert all_screens(SteadyScreen) == all_screens()

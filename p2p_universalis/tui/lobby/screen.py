@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
@@ -18,6 +17,7 @@ from p2p_universalis.tui.lobby.lists import Nearby, Saved
 from p2p_universalis.tui.navigation import app_of
 from p2p_universalis.tui.widgets.dialog import NoticeDialog
 from p2p_universalis.tui.widgets.fields import PagedList
+from p2p_universalis.tui.widgets.steady_screen import SteadyScreen
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.tui.widgets.textual_private import Footer
 from p2p_universalis.words.i18n import N_, _
@@ -74,7 +74,7 @@ _WAYS = (
 )
 
 
-class LobbyScreen(Screen[None]):
+class LobbyScreen(SteadyScreen[None]):
     CSS_PATH = "lobby.tcss"
     AUTO_FOCUS = "#menu"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (64, "-usual"), (110, "-wide")]  # noqa: RUF012

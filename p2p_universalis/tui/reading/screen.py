@@ -6,10 +6,10 @@ from typing import Any, ClassVar, TypeVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
-from textual.screen import Screen
 from textual.widgets import Static
 
 from p2p_universalis.present.viewer import Viewer
+from p2p_universalis.tui.widgets.steady_screen import SteadyScreen
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.tui.widgets.textual_private import Footer
 from p2p_universalis.words.i18n import N_, _
@@ -17,7 +17,7 @@ from p2p_universalis.words.i18n import N_, _
 T = TypeVar("T")
 
 
-class ReadingScreen(Screen[T | None]):
+class ReadingScreen(SteadyScreen[T | None]):
     """Override `body`, and `follow` to show the table as it is now."""
 
     DEFAULT_CSS = """

@@ -13,6 +13,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Static
 from textual.widgets.button import ButtonVariant
 
+from p2p_universalis.tui.widgets.steady_screen import SteadyScreen
 from p2p_universalis.tui.widgets.text import plain
 from p2p_universalis.words.i18n import _
 
@@ -24,7 +25,7 @@ def button(label: str, id: str, variant: ButtonVariant = "default") -> Button:
     return Button(plain(label), variant, id=id, compact=True)
 
 
-class Dialog(ModalScreen[T | None]):
+class Dialog(ModalScreen[T | None], SteadyScreen[T | None]):
     """A titled box with a body that scrolls, a line for complaints, and buttons.
 
     Override `body`, `buttons` and `accept`. Esc and the button "cancel" dismiss with None;

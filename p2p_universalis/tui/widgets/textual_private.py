@@ -22,6 +22,7 @@ from textual.widget import Widget
 from textual.widgets._footer import FooterKey
 
 from p2p_universalis.tui.terminal import Terminal
+from p2p_universalis.tui.widgets.steady_screen import SteadyScreen
 from p2p_universalis.words.i18n import _
 
 _deaf = WeakSet[Screen[Any]]()
@@ -109,7 +110,7 @@ class SturdyApp(App[None]):
         return _on_real_terminal(usual) if usual.__name__ == "LinuxDriver" else usual
 
 
-class ScreenLaidOutOnce(Screen[None]):
+class ScreenLaidOutOnce(SteadyScreen[None]):
     """Textual's own is laid out and painted three times over as it opens."""
 
     _has_tried_to_paint = False
