@@ -57,6 +57,8 @@ SHOWN = "(all) => Object.keys(all).find((name) => document.querySelector(all[nam
 STARTS = ["playing", "late", "playing", "early", "playing", "playing", "playing", "watching"]
 WORDS = "(words checked)"
 
+expect.set_options(timeout=PATIENCE_MS)  # The laptop paces a guest who is as quick as this one.
+
 
 @asynccontextmanager
 async def chromium():
