@@ -73,9 +73,6 @@ class Exchange:
         entries = islice((raw for _, raw in stored.store.since(0)), stored.seq)
         return chain(entries, stored.votes.since(0))
 
-    def holds(self, id: bytes) -> bool:
-        return self._loop.stored.store.has(id)
-
     def readers(self) -> list[bytes]:
         """The cards of all who may read the game."""
         # The roster that the entries propose: a rewind not yet accepted may hold a removal.
@@ -98,7 +95,9 @@ class Exchange:
 
     def take(self, batch: Sequence[bytes], sender: bytes = b"") -> list[Verdict]:
         """Judge those that are not here yet. Nothing answers them until `finish`."""
-        new = [raw for raw in batch if not is_vote(raw) and not self.holds(entry_id(raw))]
+        ids = [(entry_id(raw), raw) for raw in batch if not is_vote(raw)]
+        lacking = set(self._loop.stored.store.lacking(id for id, _ in ids))
+        new = [raw for id, raw in ids if id in lacking]
         verdicts = self._loop.take([decode(raw) for raw in new], b"", sender)
         if votes := list(filter(is_vote, batch)):
             verdicts += filter(None, self._loop.take_votes(votes, b"", sender))

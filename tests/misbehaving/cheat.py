@@ -157,7 +157,7 @@ def is_linked(one, other):
 
 
 def holds(table, *signed):
-    return all(table.exchange.holds(each.id) for each in signed)
+    return all(table.game_loop.stored.store.has(each.id) for each in signed)
 
 
 def blamed(table):
